@@ -1,0 +1,1 @@
+"""Topological data analysis as SQL on DuckDB."""

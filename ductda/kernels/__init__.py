@@ -1,0 +1,1 @@
+"""Compiled loops for what is sequential by nature: arrays in, arrays out."""
