@@ -1,0 +1,1 @@
+"""Loads the SQL files and runs them, on DuckDB or on Spark."""

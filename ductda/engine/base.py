@@ -1,0 +1,143 @@
+"""What an analysis may ask of an engine."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+
+from ductda.engine import sqlfiles
+from ductda.engine.journal import Journal
+
+if TYPE_CHECKING:
+    from ductda.engine.duck import DuckDBEngine
+
+
+@dataclass(frozen=True)
+class Table:
+    """A finished phase. In a SQL file it stands as its name."""
+
+    name: str
+    rows: int
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True)
+class Query:
+    """One SELECT. In a SQL file it stands as a subquery.
+
+    `slices`, if any, are smaller queries that together give the same rows; an engine runs them one
+    after another so that each fits in memory.
+    """
+
+    text: str
+    slices: Sequence["Query"] = ()
+
+    def __str__(self) -> str:
+        return f"(\n{self.text}\n)"
+
+    @property
+    def parts(self) -> Sequence["Query"]:
+        return self.slices or (self,)
+
+    def then(self, step: Callable[["Query"], "Query"]) -> "Query":
+        """Follow with a row-by-row step, which may therefore run slice by slice too."""
+        return Query(step(self).text, [step(part) for part in self.slices])
+
+
+Relation = Table | Query
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:20]
+
+
+class Engine(ABC):
+    """Runs the SQL of one command. Leaving the `with` block drops all that was not kept."""
+
+    dialect: str
+    journal: Journal
+    local: "DuckDBEngine"
+    """DuckDB on this machine, for the files and tables that only it can reach."""
+    join_memory: float
+    """The bytes that one hash table may take before its join should run in slices."""
+
+    def __init__(self, journal: Journal) -> None:
+        self.journal = journal
+        self._stored: dict[str, Table] = {}
+
+    def sql(self, name: str, /, **values: Any) -> Query:
+        """The file `sql/<name>.sql` with its placeholders filled."""
+        self.journal.sql_files |= sqlfiles.files_behind(name, self.dialect)
+        return Query(sqlfiles.render(name, self.dialect, **values))
+
+    def store(self, phase: str, query: Query) -> Table:
+        """The query's rows as a temporary table, computed once.
+
+        A table is named after its query's text, which holds the names of the tables that it reads.
+        Equal names therefore mean equal rows, which is what makes reuse safe.
+        """
+        name = f"{phase}_{digest(query.text)}"
+        if name not in self._stored:
+            self._stored[name] = self._create(name, query)
+        return self._stored[name]
+
+    def drop(self, table: Table) -> None:
+        """Free a temporary table early. A kept table stays."""
+        for name in [name for name, stored in self._stored.items() if stored == table]:
+            self._drop(self._stored.pop(name))
+
+    def keep(self, phase: str, query: Query) -> Table:
+        """As `store`, but in the database if there is one, where a later run finds it."""
+        return self.store(phase, query)
+
+    def keep_input(self, phase: str, table: Table) -> Table:
+        """Keep rows that came from outside, named after their contents. Kept phases start here."""
+        return table
+
+    def has_kept(self, phase: str, query: Query) -> bool:
+        """Whether `keep` would find the rows left by an earlier run."""
+        return False
+
+    def count(self, query: Query) -> int:
+        return sum(self.row(self.sql("output/count", rows=part))["total"] for part in query.parts)
+
+    def rows(self, query: Query) -> list[dict[str, Any]]:
+        """A small result, as Python values."""
+        return list(self.fetch(query).to_pylist())
+
+    def row(self, query: Query) -> dict[str, Any]:
+        return self.rows(query)[0]
+
+    @abstractmethod
+    def fetch(self, query: Query) -> pa.Table:
+        """A result that fits in memory."""
+
+    @abstractmethod
+    def batches(self, query: Query) -> Iterator[pa.RecordBatch]:
+        """A result of any size, in pieces."""
+
+    @abstractmethod
+    def schema(self, query: Query) -> pa.Schema: ...
+
+    @abstractmethod
+    def upload(self, phase: str, rows: pa.Table) -> Table:
+        """Rows made in Python, such as a kernel's, as a temporary table."""
+
+    @abstractmethod
+    def adopt(self, table: Table) -> Table:
+        """A table of `local` as one of this engine."""
+
+    @abstractmethod
+    def localise(self, phase: str, query: Query) -> Query:
+        """A query that gives the same rows from tables kept in the database."""
+
+    @abstractmethod
+    def _create(self, name: str, query: Query) -> Table: ...
+
+    @abstractmethod
+    def _drop(self, table: Table) -> None: ...

@@ -1,0 +1,122 @@
+"""A DuckDB connection with its temporary folder and its limits."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from ductda.engine import sqlfiles
+from ductda.engine.failures import first_line
+from ductda.engine.scratch import Scratch
+from ductda.errors import InputError
+from ductda.options import PathLike
+
+# Files in this format also open in DuckDB 1.4 and later.
+_STORAGE_VERSION = "v1.4.0"
+# By default temporary files may not take the last fifth of the free disk.
+_TEMP_SHARE_OF_FREE_DISK = 0.8
+
+
+class Database:
+    """Opens `target`: a file, nothing for memory alone, or a connection that stays the user's."""
+
+    def __init__(
+        self,
+        target: PathLike | duckdb.DuckDBPyConnection | None,
+        temp_dir: PathLike | None = None,
+    ) -> None:
+        with ExitStack() as opened:
+            self.scratch = Scratch(temp_dir)
+            opened.callback(self.scratch.close)
+            self.created = False
+            if isinstance(target, duckdb.DuckDBPyConnection):
+                self.connection = target
+            else:
+                self.connection = opened.enter_context(self._connect(target))
+            catalog, path, self.read_only, connections = self.connection.sql(
+                sqlfiles.render("store/current_database", "duckdb")
+            ).fetchall()[0]
+            self.catalog: str = catalog
+            self.path = Path(path) if path else None
+            # With another connection to it, the instance outlives our folder.
+            if self.connection is not target and connections == 1:
+                self.set("temp_directory", str(self.scratch.path / "spill"))
+                self.set("enable_progress_bar", False)
+                cap = shutil.disk_usage(self.scratch.path).free * _TEMP_SHARE_OF_FREE_DISK
+                self.set("max_temp_directory_size", f"{int(cap)}B")
+            self._opened = opened.pop_all()
+
+    def close(self) -> None:
+        self._opened.close()
+
+    def get(self, setting: str) -> Any:
+        return self.connection.sql("SELECT current_setting(?)", params=[setting]).fetchall()[0][0]
+
+    def set(self, setting: str, value: object) -> None:
+        self.connection.sql(f"SET {setting} = {sqlfiles.literal(str(value))}")
+
+    @contextmanager
+    def settings(self, **values: object) -> Iterator[None]:
+        """Change settings for a while; None leaves one as it is."""
+        with ExitStack() as changed:
+            for setting, value in values.items():
+                if value is not None:
+                    changed.callback(self._restore, setting, self.get(setting))
+                    self.set(setting, value)
+            yield
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        self.connection.begin()
+        try:
+            yield
+            self.connection.commit()
+        except BaseException:
+            with suppress(duckdb.Error):  # A failed commit has rolled back already.
+                self.connection.rollback()
+            raise
+
+    def in_transaction(self) -> bool:
+        first, second = (self.connection.sql("SELECT txid_current()").fetchall() for _ in range(2))
+        return first == second
+
+    def _restore(self, setting: str, value: object) -> None:
+        with suppress(duckdb.Error):  # After a fatal error there is nothing left to restore.
+            # Sizes read back rounded, so a default is restored as such, not from its text.
+            self.connection.sql(f"RESET {setting}")
+            if self.get(setting) != value:
+                self.set(setting, value)
+
+    def _connect(self, target: PathLike | None) -> duckdb.DuckDBPyConnection:
+        if target is None or target == ":memory:":
+            return duckdb.connect()
+        path = Path(target).expanduser().absolute()
+        if not path.parent.is_dir():
+            raise InputError(f"cannot make {target}: the folder {path.parent} does not exist")
+        try:
+            if not path.exists():
+                self._create(path)
+            connection = duckdb.connect(path)
+        except (duckdb.Error, OSError) as error:
+            if "Could not set lock" in str(error):
+                raise InputError(
+                    f"{target} is open in another program, such as a DuckDB shell; "
+                    "close it there and run again"
+                ) from error
+            raise InputError(f"cannot open the database {target}: {first_line(error)}") from error
+        # Given a CSV or Parquet file, DuckDB opens a database in memory with a view of that file.
+        if not connection.sql(sqlfiles.render("store/current_database", "duckdb")).fetchall()[0][1]:
+            connection.close()
+            raise InputError(f"{target} is a data file, not a DuckDB database")
+        return connection
+
+    def _create(self, path: Path) -> None:
+        """Under another name first, so that a kill cannot leave half a header."""
+        partial = self.scratch.partial_beside(path)
+        duckdb.connect(partial, config={"storage_compatibility_version": _STORAGE_VERSION}).close()
+        if not path.exists():
+            partial.rename(path)
+            self.created = True

@@ -1,0 +1,182 @@
+"""Runs phases on DuckDB."""
+
+import uuid
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any, Self
+
+import duckdb
+import pyarrow as pa
+
+from ductda.engine.base import Engine, Query, Table, digest
+from ductda.engine.database import Database
+from ductda.engine.journal import Journal
+from ductda.engine.sqlfiles import identifier
+from ductda.engine.store import Store
+from ductda.errors import InputError
+
+# A file with this header line lists its joins with the streamed side first and the hashed side
+# second. DuckDB cannot see that keys emitted in cell order are the side to stream.
+_JOINS_AS_WRITTEN = "-- Joins: as written"
+_JOIN_OPTIMIZERS = (
+    "join_order,build_side_probe_side,join_filter_pushdown,compressed_materialization"
+)
+# Threads share out row groups; with DuckDB's 122,880 rows each, a small dense cloud gets one core.
+_ROW_GROUP_SIZE = 16_384
+_BATCH_ROWS = 122_880
+
+
+class DuckDBEngine(Engine):
+    dialect = "duckdb"
+
+    def __init__(
+        self,
+        database: Database,
+        journal: Journal,
+        *,
+        store: Store | None = None,
+        memory: int | None = None,
+        threads: int | None = None,
+        temp_limit: int | None = None,
+    ) -> None:
+        super().__init__(journal)
+        self.local = self
+        self.database = database
+        self.connection = database.connection
+        self._store = store
+        self._catalog = f"ductda_work_{uuid.uuid4().hex[:8]}"
+        self._settings = {
+            "memory_limit": memory and f"{memory}B",
+            "threads": threads,
+            "max_temp_directory_size": temp_limit and f"{temp_limit}B",
+            "preserve_insertion_order": False,
+            "max_expression_depth": 100_000,  # A sum over n coordinates nests n deep.
+            "enable_progress_bar_print": False if journal.shows_progress else None,
+            "enable_progress_bar": journal.shows_progress,
+        }
+        self._cleanup = ExitStack()
+
+    def __enter__(self) -> Self:
+        if self.database.in_transaction():
+            raise InputError("the connection has an open transaction; commit or roll it back first")
+        with ExitStack() as cleanup:
+            cleanup.enter_context(self.database.settings(**self._settings))
+            self.connection.sql(
+                f"ATTACH ':memory:' AS {self._catalog} "
+                f"(READ_WRITE, ROW_GROUP_SIZE {_ROW_GROUP_SIZE})"
+            )
+            cleanup.callback(self._detach)
+            self.join_memory = self.memory / 3
+            self.journal.percent_done = self.connection.query_progress
+            self._cleanup = cleanup.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cleanup.close()
+
+    @property
+    def memory(self) -> int:
+        """The bytes that DuckDB may use now."""
+        limit = self.database.get("memory_limit")
+        return int(
+            self.connection.sql("SELECT parse_formatted_bytes(?)", params=[limit]).fetchall()[0][0]
+        )
+
+    def register(self, rows: Any) -> str:
+        """A name under which SQL can scan an Arrow-compatible object until the run ends."""
+        name = f"ductda_input_{uuid.uuid4().hex[:8]}"
+        self.connection.register(name, rows)
+        self._cleanup.callback(self._unregister, name)
+        return name
+
+    def keep(self, phase: str, query: Query) -> Table:
+        if self._store is None:
+            return self.store(phase, query)
+        return self._keep(self._store, phase, self._identity(query), query)
+
+    def keep_input(self, phase: str, table: Table) -> Table:
+        if self._store is None:
+            return table
+        everything = self.sql("output/all_rows", rows=table)
+        contents = self.row(self.sql("store/fingerprint", rows=table))
+        kept = self._keep(self._store, phase, f"{self.schema(everything)}{contents}", everything)
+        self.drop(table)
+        return kept
+
+    def has_kept(self, phase: str, query: Query) -> bool:
+        return self._store is not None and self._store.has(
+            f"{phase}_{digest(self._identity(query))}"
+        )
+
+    def fetch(self, query: Query) -> pa.Table:
+        tables = []
+        for part in query.parts:
+            with self._planned(part):
+                tables.append(self.connection.sql(part.text).to_arrow_table())
+        return pa.concat_tables(tables)
+
+    def batches(self, query: Query) -> Iterator[pa.RecordBatch]:
+        # On a cursor, because any other query on a connection ends its open stream.
+        with self.connection.cursor() as cursor:
+            cursor.sql(f"USE {identifier(self.database.catalog)}")
+            for part in query.parts:
+                with self._planned(part):
+                    reader = cursor.sql(part.text).to_arrow_reader(_BATCH_ROWS)
+                yield from reader
+
+    def schema(self, query: Query) -> pa.Schema:
+        return self.connection.sql(query.text).limit(0).to_arrow_table().schema
+
+    def upload(self, phase: str, rows: pa.Table) -> Table:
+        name = self.register(rows)
+        try:
+            return self.store(phase, self.sql("output/all_rows", rows=name))
+        finally:
+            self._unregister(name)
+
+    def adopt(self, table: Table) -> Table:
+        return table
+
+    def localise(self, phase: str, query: Query) -> Query:
+        return query
+
+    def _identity(self, query: Query) -> str:
+        return query.text.replace(self._catalog, "")
+
+    def _keep(self, store: Store, phase: str, identity: str, query: Query) -> Table:
+        name = f"{phase}_{digest(identity)}"
+        if store.has(name):
+            table = store.use(name)
+            self.journal.reused.append(phase)
+            return Table(table, self.count(self.sql("output/all_rows", rows=table)))
+        with store.adding(name) as table:
+            return self._fill(table, query)
+
+    def _create(self, name: str, query: Query) -> Table:
+        return self._fill(f"{self._catalog}.{name}", query)
+
+    def _fill(self, name: str, query: Query) -> Table:
+        rows, statement = 0, f"CREATE OR REPLACE TABLE {name} AS"
+        for part in query.parts:
+            with self._planned(part):
+                rows += self.connection.sql(f"{statement}\n{part.text}").fetchall()[0][0]
+            statement = f"INSERT INTO {name}"
+        return Table(name, rows)
+
+    def _drop(self, table: Table) -> None:
+        self.connection.sql(f"DROP TABLE {table}")
+
+    @contextmanager
+    def _planned(self, query: Query) -> Iterator[None]:
+        self.journal.running(query.text)
+        disabled = _JOIN_OPTIMIZERS if _JOINS_AS_WRITTEN in query.text else None
+        with self.database.settings(disabled_optimizers=disabled):
+            yield
+
+    def _unregister(self, name: str) -> None:
+        with suppress(duckdb.Error):
+            self.connection.unregister(name)
+
+    def _detach(self) -> None:
+        with suppress(duckdb.Error):  # A fatal error, or closing the connection, has dropped it.
+            self.connection.sql(f"DETACH {self._catalog}")

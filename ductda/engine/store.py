@@ -1,0 +1,153 @@
+"""What ductda keeps in a database: finished phases, the views over them, and the run record.
+
+Every object carries a comment that marks it as ours. One without the mark is the user's, and is
+never replaced or dropped.
+"""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from ductda.engine import macros, sqlfiles
+from ductda.engine.base import Query, digest
+from ductda.engine.database import Database
+from ductda.engine.journal import Journal
+from ductda.engine.macros import MARK
+from ductda.engine.sqlfiles import identifier, literal
+from ductda.errors import InputError
+from ductda.version import __version__
+
+SCHEMA = "ductda_store"
+_MIGRATIONS = sqlfiles.names_in("schema")
+FORMAT_VERSION = len(_MIGRATIONS)
+
+
+class Store:
+    """The stored side of one run, whose results go under `name`."""
+
+    def __init__(self, database: Database, name: str) -> None:
+        if not isinstance(name, str) or not name.strip() or "\0" in name:
+            raise InputError(f"name must be a schema name; got {name!r}")
+        if name.lower() in (SCHEMA, "information_schema", "pg_catalog", "system", "temp"):
+            raise InputError(f"the name {name} is reserved; choose another --name")
+        if database.catalog.lower() == SCHEMA:
+            raise InputError(f"a database may not be called {SCHEMA}; rename the file")
+        self._database = database
+        self._connection = database.connection
+        self._name = name
+        # DuckDB finds `x.edges` ambiguous when x is both the file and a schema. With no such schema
+        # it looks in the file's main schema, so that is where the views go.
+        self.schema = "main" if name.lower() == database.catalog.lower() else name.lower()
+        self._used: set[str] = set()
+        self._stored_format()
+
+    @property
+    def is_used(self) -> bool:
+        return bool(self._used)
+
+    def has(self, phase: str) -> bool:
+        return phase in self._objects(SCHEMA)
+
+    def use(self, phase: str) -> str:
+        """The name of a kept phase, which now stays for as long as this run's results do."""
+        self._used.add(phase)
+        return f"{SCHEMA}.{phase}"
+
+    @contextmanager
+    def adding(self, phase: str) -> Iterator[str]:
+        """Yields the name of a table to make. It is kept whole or not at all."""
+        with self._database.transaction():
+            self._upgrade()
+            yield f"{SCHEMA}.{phase}"
+            self._connection.sql(f"COMMENT ON TABLE {SCHEMA}.{phase} IS {literal(MARK)}")
+        self.use(phase)
+
+    def check_free(self, view: str) -> None:
+        if not self._objects(self.schema).get(view, True):
+            raise InputError(
+                f"{self._name}.{view} exists in the database and ductda did not make it; "
+                "choose another --name"
+            )
+
+    def publish(
+        self,
+        views: dict[str, Query],
+        options: dict[str, Any],
+        summary: dict[str, Any],
+        journal: Journal,
+    ) -> None:
+        """Show the results and record the run, all at one moment."""
+        versions = {view: digest(query.text) for view, query in views.items()}
+        runs = Query(sqlfiles.render("store/runs", "duckdb", schema=self.schema))
+        with self._database.transaction():
+            self._upgrade()
+            self._connection.sql(f"CREATE SCHEMA IF NOT EXISTS {self._qualified()}")
+            self._retire_outdated(versions)
+            for view, query in {**views, "runs": runs}.items():
+                self.check_free(view)
+                self._connection.sql(f"CREATE OR REPLACE VIEW {self._qualified(view)} AS {query}")
+                self._connection.sql(f"COMMENT ON VIEW {self._qualified(view)} IS {literal(MARK)}")
+            files = sorted(journal.sql_files, key=lambda file: file.path)
+            self._run(
+                "store/record_run",
+                schema=self.schema,
+                command=summary["command"],
+                options=json.dumps(options, default=str),
+                summary=json.dumps(summary),
+                sql_files=[
+                    {"path": f.path, "version": f.version, "sha256": f.sha256} for f in files
+                ],
+                ductda_version=__version__,
+                views=json.dumps(versions),
+                phases=sorted(self._used),
+            )
+            for (phase,) in self._run("store/unused_phases", mark=MARK):
+                self._connection.sql(f"DROP TABLE {SCHEMA}.{identifier(phase)}")
+            macros.install(self._connection, temporary=False)
+
+    def _retire_outdated(self, versions: dict[str, str]) -> None:
+        """An earlier run's other views stay only if the views it shares with this one agree."""
+        outdated: set[str] = set()
+        current = set(versions)
+        for run, stored in self._run("store/runs_views", schema=self.schema):
+            earlier = json.loads(stored)
+            agrees = all(
+                versions.get(view, version) == version for view, version in earlier.items()
+            )
+            if agrees and earlier.keys() - versions.keys():
+                current |= earlier.keys()
+            else:
+                outdated |= earlier.keys()
+                self._run("store/forget_run", run=run)
+        ours = self._objects(self.schema)
+        for view in outdated - current:
+            if ours.get(view):
+                self._connection.sql(f"DROP VIEW {self._qualified(view)}")
+
+    def _stored_format(self) -> int:
+        objects = self._objects(SCHEMA)
+        if "format" not in objects:
+            return 0
+        version: int = self._run("store/format_version")[0][0]
+        if version > FORMAT_VERSION:
+            raise InputError(
+                f"{self._database.path or 'the database'} was written by a newer ductda, in format "
+                f"{version}; this one reads formats up to {FORMAT_VERSION}, so upgrade ductda"
+            )
+        return version
+
+    def _upgrade(self) -> None:
+        for migration in _MIGRATIONS[self._stored_format() :]:
+            self._run(migration)
+
+    def _objects(self, schema: str) -> dict[str, bool]:
+        """The tables and views of a schema, each with whether it is ours."""
+        return dict(self._run("store/objects", schema=schema, mark=MARK))
+
+    def _qualified(self, *view: str) -> str:
+        return ".".join(map(identifier, (self._database.catalog, self.schema, *view)))
+
+    def _run(self, name: str, /, **parameters: Any) -> list[Any]:
+        text = sqlfiles.render(name, "duckdb")
+        return self._connection.sql(text, params=parameters or None).fetchall()

@@ -1,0 +1,10 @@
+-- The database that a connection writes to.
+-- Produces: database_name, path, readonly, connections
+-- Version: 1
+SELECT
+    database_name,
+    path,
+    readonly,
+    (SELECT * FROM duckdb_connection_count()) AS connections
+FROM duckdb_databases()
+WHERE database_name = current_database()
