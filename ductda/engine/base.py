@@ -81,7 +81,7 @@ class Engine(ABC):
         A table is named after its query's text, which holds the names of the tables that it reads.
         Equal names therefore mean equal rows, which is what makes reuse safe.
         """
-        name = f"{phase}_{digest(query.text)}"
+        name = self._name(phase, query.text)
         if name not in self._stored:
             self._stored[name] = self._create(name, query)
         return self._stored[name]
@@ -112,6 +112,9 @@ class Engine(ABC):
 
     def row(self, query: Query) -> dict[str, Any]:
         return self.rows(query)[0]
+
+    def _name(self, phase: str, identity: str) -> str:
+        return f"{phase}_{digest(identity)}"
 
     @abstractmethod
     def fetch(self, query: Query) -> pa.Table:

@@ -8,7 +8,7 @@ from typing import Any, Self
 import duckdb
 import pyarrow as pa
 
-from ductda.engine.base import Engine, Query, Table, digest
+from ductda.engine.base import Engine, Query, Table
 from ductda.engine.database import Database
 from ductda.engine.journal import Journal
 from ductda.engine.sqlfiles import identifier
@@ -92,7 +92,7 @@ class DuckDBEngine(Engine):
     def keep(self, phase: str, query: Query) -> Table:
         if self._store is None:
             return self.store(phase, query)
-        return self._keep(self._store, phase, self._identity(query), query)
+        return self._keep(self._store, phase, query.text, query)
 
     def keep_input(self, phase: str, table: Table) -> Table:
         if self._store is None:
@@ -104,9 +104,7 @@ class DuckDBEngine(Engine):
         return kept
 
     def has_kept(self, phase: str, query: Query) -> bool:
-        return self._store is not None and self._store.has(
-            f"{phase}_{digest(self._identity(query))}"
-        )
+        return self._store is not None and self._store.has(self._name(phase, query.text))
 
     def fetch(self, query: Query) -> pa.Table:
         tables = []
@@ -140,11 +138,12 @@ class DuckDBEngine(Engine):
     def localise(self, phase: str, query: Query) -> Query:
         return query
 
-    def _identity(self, query: Query) -> str:
-        return query.text.replace(self._catalog, "")
+    def _name(self, phase: str, identity: str) -> str:
+        # The work catalog's name differs from run to run; the names of phases must not.
+        return super()._name(phase, identity.replace(self._catalog, ""))
 
     def _keep(self, store: Store, phase: str, identity: str, query: Query) -> Table:
-        name = f"{phase}_{digest(identity)}"
+        name = self._name(phase, identity)
         if store.has(name):
             table = store.use(name)
             self.journal.reused.append(phase)
