@@ -1,0 +1,109 @@
+"""The phases of a barcode, for one batch of groups.
+
+The batch is one graph. Its edges are ranked group after group, which gives each group's own
+pairs, since no simplex meets two groups.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ductda.kernels.homology.cohomology import Pairs, clear, reduce_coboundaries
+from ductda.kernels.homology.collapse import collapse_edges
+from ductda.kernels.homology.components import merge_components
+from ductda.kernels.homology.critical import critical_simplices
+from ductda.kernels.homology.cycles import Cycles, in_bar_order, loop_cycles, void_cycles
+from ductda.kernels.homology.graph import NONE, Graph, build_graph, find_apexes
+from ductda.kernels.homology.result import Bars, offsets
+from ductda.kernels.runtime import Floats, Ints, Job
+
+# Below this dimension, a collapse costs more than the reduction that it would shorten.
+_COLLAPSE_FROM = 2
+# Collapse again while a round leaves at most this share of the edges.
+_WORTHWHILE_SHARE = 0.7
+
+
+class Options(NamedTuple):
+    homology: int
+    field: int
+    cycles: float  # how many bars of each group get one; may be infinite
+
+
+class _Pairing(NamedTuple):
+    graph: Graph
+    entry: Ints | None  # if the graph is collapsed: the given rank at which each edge enters
+    merges: Ints  # [vertex] -> the rank that ends its bar of dimension 0, or NONE
+    pairs: list[Pairs]  # of dimensions 1, 2, ...
+
+    def given_rank(self, ranks: Ints) -> Ints:
+        return ranks if self.entry is None else self.entry[ranks]
+
+
+def batch_barcode(
+    job: Job, ends: Ints, distance: Floats, group_start: Ints, options: Options
+) -> Bars:
+    """The bars of a batch whose vertices are numbered from 0."""
+    pairing = _pair(job, ends, group_start, options)
+    graph, _, merges, pairs = pairing
+
+    def value(ranks: Ints) -> Floats:
+        values = np.full(len(ranks), np.inf)
+        values[ranks != NONE] = distance[pairing.given_rank(ranks[ranks != NONE])]
+        return values
+
+    counts = np.array([len(merges), *(len(p.births) for p in pairs)])
+    dim = np.repeat(np.arange(len(counts), dtype=np.int32), counts)
+    birth = np.concatenate([np.zeros(len(merges)), *(value(p.births[:, 0]) for p in pairs)])
+    death = np.concatenate([value(merges), *(value(p.deaths.keys[:, 0]) for p in pairs)])
+    vertex = np.concatenate(
+        [np.arange(len(merges), dtype=np.int32), *(graph.ends[p.births[:, 0], 0] for p in pairs)]
+    )
+    group = np.searchsorted(group_start, vertex, side="right")
+    kept = np.flatnonzero(birth < death)
+    kept = kept[np.lexsort((birth[kept], (birth - death)[kept], dim[kept], group[kept]))]
+    dim, birth, death, vertex, group = (a[kept] for a in (dim, birth, death, vertex, group))
+
+    found: list[Cycles] = []
+    if options.cycles:
+        chosen = np.flatnonzero((dim == 1) | (dim == 2))
+        chosen = chosen[_longest(birth[chosen], death[chosen], group[chosen], options.cycles)]
+        position = kept - offsets(counts)[dim]
+        if len(voids := chosen[dim[chosen] == 2]):
+            found.extend(void_cycles(job, graph, pairs, voids, position[voids]))
+        if len(loops := chosen[dim[chosen] == 1]):
+            ranks = pairing.given_rank(pairs[0].births[position[loops], 0])
+            if pairing.entry is not None:
+                # Collapse removes the shortcuts, which would make the loops twice as long.
+                graph, _, _, pairs = _pair(job, ends, group_start, options._replace(homology=1))
+            position = np.searchsorted(-pairs[0].births[:, 0], -ranks)
+            found.append(loop_cycles(job, graph, pairs[0], loops, position))
+    return Bars(dim, birth, death, vertex, *in_bar_order(job, dim, found))
+
+
+def _pair(job: Job, ends: Ints, group_start: Ints, options: Options) -> _Pairing:
+    """Pair births with deaths up to `options.homology`, or until no class can remain."""
+    entry = None
+    worthwhile = options.homology >= _COLLAPSE_FROM
+    while worthwhile:
+        before = len(ends)
+        ends, delayed = collapse_edges(job, build_graph(job, ends, group_start))
+        entry = delayed if entry is None else entry[delayed]
+        worthwhile = len(ends) < _WORTHWHILE_SHARE * before
+
+    graph = build_graph(job, ends, group_start)
+    find_apexes(job, graph)
+    merges, births = merge_components(job, graph)
+    pairs: list[Pairs] = []
+    more = True
+    while more and len(pairs) < options.homology:
+        if pairs:
+            keys, more = critical_simplices(job, graph, len(pairs) + 1)
+            births = clear(job, keys, pairs[-1])
+        pairs.append(reduce_coboundaries(job, graph, births, options.field))
+    return _Pairing(graph, entry, merges, pairs)
+
+
+def _longest(birth: Floats, death: Floats, group: Ints, count: float) -> Ints:
+    """The ascending positions of the `count` longest bars in each group; `group` ascends."""
+    place = np.arange(len(group)) - np.searchsorted(group, group)
+    return np.sort(np.lexsort((birth, birth - death, group))[place < count])

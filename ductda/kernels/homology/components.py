@@ -1,0 +1,43 @@
+"""Dimension 0: merge components with a union-find forest, as Kruskal's algorithm does."""
+
+import numpy as np
+
+from ductda.kernels.homology.graph import NONE, Graph
+from ductda.kernels.jit import inline, kernel, poll
+from ductda.kernels.runtime import Ints, Job
+
+
+def merge_components(job: Job, graph: Graph) -> tuple[Ints, Ints]:
+    """The rank at which each vertex meets a lesser one (or NONE), and the critical loop edges.
+
+    Those are the edges, as descending keys, that neither merge components nor have an apex.
+    """
+    edges = np.flatnonzero(graph.apex == NONE)
+    death = job.full(len(graph.extent), NONE)
+    _merge(graph, edges, job.full(len(graph.extent), NONE), death)
+    loops = edges[edges != NONE]
+    births = job.empty((len(loops), 1))
+    births[:, 0] = loops[::-1]
+    return death, births
+
+
+@kernel
+def _merge(graph: Graph, edges: Ints, parent: Ints, death: Ints) -> None:
+    for i in range(len(edges)):
+        poll(graph.stop)
+        rank = edges[i]
+        a, b = _root(parent, graph.ends[rank, 0]), _root(parent, graph.ends[rank, 1])
+        if a != b:
+            parent[max(a, b)] = min(a, b)
+            death[max(a, b)] = rank
+            edges[i] = NONE
+
+
+@inline
+def _root(parent: Ints, vertex: int) -> int:
+    while parent[vertex] != NONE:
+        above = parent[vertex]
+        if parent[above] != NONE:
+            parent[vertex] = parent[above]
+        vertex = parent[vertex]
+    return vertex

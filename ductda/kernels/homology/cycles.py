@@ -1,0 +1,81 @@
+"""Representative cycles over Z/2 for chosen bars of dimensions 1 and 2.
+
+A collapsed complex is at every moment a subcomplex of the given one with the same homology, so
+its representatives are representatives there too.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ductda.kernels.homology.boundaries import Chains, reduce_boundaries
+from ductda.kernels.homology.cohomology import Pairs
+from ductda.kernels.homology.graph import NONE, Graph
+from ductda.kernels.homology.loops import short_loops
+from ductda.kernels.homology.result import offsets
+from ductda.kernels.runtime import Ints, Job
+
+Cycles = tuple[Ints, Chains]  # some bars, and a cycle for each as rows of vertices
+
+
+def loop_cycles(job: Job, graph: Graph, pairs: Pairs, bars: Ints, position: Ints) -> Cycles:
+    """Cycles for `bars`, which are at `position` in the pairs of dimension 1."""
+    deaths, columns = _deaths_needed(pairs, position)
+    reduced = reduce_boundaries(job, graph, deaths, keep_chains=False)
+    order = np.argsort(columns, kind="stable")
+    births = pairs.births[position[order], 0]
+    return bars[order], short_loops(job, graph, reduced, births, columns[order])
+
+
+def void_cycles(
+    job: Job, graph: Graph, pairs: list[Pairs], bars: Ints, position: Ints
+) -> Iterator[Cycles]:
+    """Cycles for `bars`, which are at `position` in the pairs of dimension 2."""
+    deaths, columns = _deaths_needed(pairs[1], position)
+    dies = columns != NONE
+    boundaries = reduce_boundaries(job, graph, deaths, keep_chains=False).boundaries
+    yield bars[dies], _triangles(graph, boundaries, columns[dies])
+    if not dies.all():
+        # A void that never dies is the chain that reduces the boundary of its birth to zero.
+        births = pairs[1].births[position[~dies]]
+        deaths, _ = _deaths_needed(pairs[0], np.arange(len(pairs[0].births)))
+        deaths = deaths[deaths[:, 0] <= births[:, 0].max()]
+        reduced = reduce_boundaries(job, graph, np.concatenate([deaths, births]), keep_chains=True)
+        yield bars[~dies], _triangles(graph, reduced.chains, len(deaths) + np.arange(len(births)))
+
+
+def in_bar_order(job: Job, dim: Ints, found: list[Cycles]) -> tuple[Ints, Ints]:
+    """The number of simplices in each bar's cycle, and all their vertices."""
+    sizes = np.zeros(len(dim), np.int64)
+    for bars, cycles in found:
+        sizes[bars] = np.diff(cycles.start)
+    start = offsets(sizes * (dim + 1))
+    vertices = job.empty(start[-1])
+    for bars, cycles in found:
+        vertices[_ranges(start[bars], start[bars + 1])] = cycles.terms.ravel()
+    return sizes, vertices
+
+
+def _deaths_needed(pairs: Pairs, chosen: Ints) -> tuple[Ints, Ints]:
+    """The deaths in order, up to the last chosen one, and where each chosen one is (or NONE)."""
+    keys = pairs.deaths.keys
+    order = np.lexsort(keys.T[::-1])
+    order = order[keys[order, 0] != NONE]
+    column = np.full(len(keys), NONE, np.int64)
+    column[order] = np.arange(len(order))
+    count = column[chosen].max(initial=NONE) + 1
+    return keys[order[:count]], column[chosen]
+
+
+def _triangles(graph: Graph, chains: Chains, chosen: Ints) -> Chains:
+    """The chosen chains, with each term as its three vertices in ascending order."""
+    begin, end = chains.start[chosen], chains.start[chosen + 1]
+    keys = ~chains.terms[_ranges(begin, end)]
+    vertices = np.column_stack([graph.ends[keys[:, 0]], keys[:, 1]])
+    return Chains(np.sort(vertices, axis=1), offsets(end - begin))
+
+
+def _ranges(begin: Ints, end: Ints) -> Ints:
+    """The concatenation of range(begin[i], end[i])."""
+    start = offsets(end - begin)
+    return np.arange(start[-1]) + np.repeat(begin - start[:-1], end - begin)

@@ -1,0 +1,115 @@
+"""The numba decorators that all kernels use. Import this only when a kernel is about to run.
+
+Compiled code allocates nothing: its arrays come from `Job.empty`, so the budget sees them all.
+That also lets numba drop reference counting (`_nrt=False`), which is slow to compile and to run.
+"""
+
+import contextlib
+import functools
+import inspect
+import sys
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from llvmlite import ir
+from numba.core import cgutils, event
+from numba.extending import intrinsic
+
+from ductda.kernels.runtime import Flags, Stopped, worker
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It releases the interpreter lock, and is cached."""
+    # numba's cache notices a change to the kernel's own file, but not to the helpers' files.
+    function.__qualname__ += "_" + _checksum(Path(inspect.getfile(function)).parent)
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    # numba tries the package's folder, then the user's cache. With neither, each run compiles.
+    with contextlib.suppress(RuntimeError):
+        compiled.enable_caching()
+    return cast(Function, compiled)
+
+
+def helper(function: Function) -> Function:
+    """Compile a function that only compiled code calls."""
+    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+def inline(function: Function) -> Function:
+    """Like `helper`, for a small function in an inner loop."""
+    options = {"no_cpython_wrapper": True, "forceinline": True, **_OPTIONS}
+    return cast(Function, numba.njit(**options)(function))
+
+
+@functools.cache
+def _checksum(folder: Path) -> str:
+    sources = [Path(__file__), *sorted(folder.glob("*.py"))]
+    return f"{zlib.crc32(b''.join(path.read_bytes() for path in sources)):08x}"
+
+
+def _atomic_load(_typing_context: Any, flags: Any) -> Any:
+    """Read `flags[0]` afresh: the compiler may move a plain read out of a loop."""
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        array = context.make_array(flags)(context, builder, arguments[0])
+        return builder.load_atomic(array.data, "monotonic", 1)
+
+    return numba.uint8(flags), generate
+
+
+def _prefetch(_typing_context: Any, array: Any, index: Any) -> Any:
+    """Start fetching `array[index]` into the cache, so that several misses can overlap."""
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        view = context.make_array(array)(context, builder, arguments[0])
+        step = builder.extract_value(view.strides, 0)
+        offset = builder.mul(context.cast(builder, arguments[1], index, numba.intp), step)
+        address = cgutils.pointer_add(builder, view.data, offset, cgutils.voidptr_t)
+        # A read (0), to be kept in every level (3), of data (1).
+        operands = [address, *map(cgutils.int32_t, (0, 3, 1))]
+        signature = ir.FunctionType(ir.VoidType(), [operand.type for operand in operands])
+        builder.call(
+            cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0"), operands
+        )
+        return context.get_dummy_value()
+
+    return numba.void(array, index), generate
+
+
+_is_raised = intrinsic(_atomic_load)
+prefetch = intrinsic(_prefetch)
+
+
+@inline
+def poll(stop: Flags) -> None:
+    """Leave the kernel if its job has been stopped. Call it in every loop that can be long."""
+    if _is_raised(stop):
+        raise Stopped
+
+
+class _CompilerWatch(event.Listener):  # type: ignore[misc]
+    """Announces compilation once, and lets Ctrl-C end it between two compiler passes."""
+
+    announced = False
+
+    def on_start(self, _event: Any) -> None:
+        job = getattr(worker, "job", None)
+        if job is None:
+            return
+        if job.stop[0]:
+            raise Stopped
+        if not (self.announced or job.quiet):
+            self.announced = True
+            print("Compiling for this machine; later runs skip this step.", file=sys.stderr)
+
+    def on_end(self, _event: Any) -> None:
+        pass
+
+
+event.register("numba:run_pass", _CompilerWatch())
