@@ -1,8 +1,12 @@
 import os
+import subprocess
+import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
 
+from ductda.cli import main
 from ductda.engine.database import Database
 from ductda.engine.duck import DuckDBEngine
 from ductda.engine.journal import Journal
@@ -17,6 +21,11 @@ def reference():
     return Path(folder)
 
 
+@pytest.fixture(scope="session")
+def project():
+    return Path(__file__).parent.parent
+
+
 @pytest.fixture
 def engine():
     """A DuckDB engine on a database in memory."""
@@ -24,3 +33,41 @@ def engine():
     with DuckDBEngine(database, Journal()) as opened:
         yield opened
     database.close()
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch, capfd):
+    """Runs the command line in this process, in `tmp_path`, and checks its exit status."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+
+    def run(*arguments, status=0):
+        monkeypatch.setattr(sys, "argv", ["ductda", *map(str, arguments)])
+        capfd.readouterr()
+        with pytest.raises(SystemExit) as exited:
+            main()
+        printed = capfd.readouterr()
+        assert (exited.value.code or 0) == status, printed.err
+        if status:
+            assert len(printed.err.splitlines()) == 1, printed.err
+        return printed
+
+    return run
+
+
+@pytest.fixture
+def shell(tmp_path):
+    """Runs SQL in the plain DuckDB shell, in `tmp_path`, and returns the finished process."""
+
+    def run(sql, database=":memory:"):
+        program = Path(sysconfig.get_path("scripts")) / "duckdb"
+        return subprocess.run(
+            [program, "-bail", "-json", "-init", os.devnull, database],
+            input=sql,
+            cwd=tmp_path,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+
+    return run

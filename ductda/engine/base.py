@@ -44,10 +44,6 @@ class Query:
     def parts(self) -> Sequence["Query"]:
         return self.slices or (self,)
 
-    def then(self, step: Callable[["Query"], "Query"]) -> "Query":
-        """Follow with a row-by-row step, which may therefore run slice by slice too."""
-        return Query(step(self).text, [step(part) for part in self.slices])
-
 
 Relation = Table | Query
 
@@ -74,6 +70,12 @@ class Engine(ABC):
         """The file `sql/<name>.sql` with its placeholders filled."""
         self.journal.sql_files |= sqlfiles.files_behind(name, self.dialect)
         return Query(sqlfiles.render(name, self.dialect, **values))
+
+    @staticmethod
+    def for_each_row(rows: Relation, step: Callable[[Relation], Query]) -> Query:
+        """A step that treats each row by itself, and so may run slice by slice as `rows` does."""
+        slices = rows.slices if isinstance(rows, Query) else ()
+        return Query(step(rows).text, [step(part) for part in slices])
 
     def store(self, phase: str, query: Query) -> Table:
         """The query's rows as a temporary table, computed once.
@@ -122,7 +124,7 @@ class Engine(ABC):
 
     @abstractmethod
     def batches(self, query: Query) -> Iterator[pa.RecordBatch]:
-        """A result of any size, in pieces."""
+        """A result of any size, in pieces. Other queries may run between them."""
 
     @abstractmethod
     def schema(self, query: Query) -> pa.Schema: ...

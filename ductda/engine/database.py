@@ -31,7 +31,7 @@ class Database:
         with ExitStack() as opened:
             self.scratch = Scratch(temp_dir)
             opened.callback(self.scratch.close)
-            self.created = False
+            self._created = False
             if isinstance(target, duckdb.DuckDBPyConnection):
                 self.connection = target
             else:
@@ -49,8 +49,17 @@ class Database:
                 self.set("max_temp_directory_size", f"{int(cap)}B")
             self._opened = opened.pop_all()
 
-    def close(self) -> None:
-        self._opened.close()
+    def close(self, *, discard_if_empty: bool = False) -> None:
+        """`discard_if_empty` removes a file that was made for a run which then stored nothing."""
+        with self._opened:
+            if discard_if_empty and self._created and self.path and self._is_empty():
+                self.connection.close()
+                self.path.unlink()
+
+    def _is_empty(self) -> bool:
+        with suppress(duckdb.Error):
+            return not self.connection.sql(sqlfiles.render("store/contents", "duckdb")).fetchall()
+        return False
 
     def get(self, setting: str) -> Any:
         return self.connection.sql("SELECT current_setting(?)", params=[setting]).fetchall()[0][0]
@@ -119,4 +128,4 @@ class Database:
         duckdb.connect(partial, config={"storage_compatibility_version": _STORAGE_VERSION}).close()
         if not path.exists():
             partial.rename(path)
-            self.created = True
+            self._created = True

@@ -1,13 +1,17 @@
 """The SQL macros for a plain DuckDB shell, built from the same files as the phases."""
 
-from functools import cache, partial
+import math
+import re
+from functools import cache
 
 import duckdb
 
 from ductda.engine import sqlfiles
+from ductda.engine.grid import WIDENING, lay_out
 from ductda.version import __version__
 
 MARK = "Made by ductda"
+_AXES = ["x1", "x2", "x3"]
 
 
 def _phase(name: str, /, **values: object) -> str:
@@ -17,12 +21,15 @@ def _phase(name: str, /, **values: object) -> str:
 @cache
 def _definitions(temporary: bool) -> dict[str, str]:
     """Each macro's statements by its name, in the order in which they depend on each other."""
-    render = partial(_phase, phase=_phase, create=f"CREATE OR REPLACE{' TEMP' * temporary} MACRO")
+    grid = lay_out(dict.fromkeys(_AXES, math.inf))
     definitions = {}
     for file in sqlfiles.names_in("macros"):
-        macro = file.split("_", 1)[1]
-        comment = f"COMMENT ON MACRO TABLE {macro} IS {sqlfiles.literal(MARK)};"
-        definitions[macro] = f"{render(file)}\n{comment}\n"
+        body = _phase(file, phase=_phase, axes=_AXES, grid=grid, widening=WIDENING)
+        [(macro, parameters)] = re.findall(r"^-- Macro: (\w+)(.*)$", body, re.MULTILINE)
+        definitions[macro] = (
+            f"CREATE OR REPLACE {'TEMP ' * temporary}MACRO {macro}{parameters} AS TABLE\n{body};\n"
+            f"COMMENT ON MACRO TABLE {macro} IS {sqlfiles.literal(MARK)};\n"
+        )
     return definitions
 
 
@@ -33,7 +40,7 @@ def script() -> str:
 
 def install(connection: duckdb.DuckDBPyConnection, *, temporary: bool) -> None:
     """Define the macros, except where the user has one of the same name."""
-    taken = connection.sql(_phase("store/users_macros"), params={"mark": MARK}).fetchall()
+    taken = connection.sql(_phase("store/users_macros", mark=MARK)).fetchall()
     for macro, statements in _definitions(temporary).items():
         if (macro,) not in taken:
             connection.sql(statements)

@@ -42,10 +42,6 @@ class Store:
         self._used: set[str] = set()
         self._stored_format()
 
-    @property
-    def is_used(self) -> bool:
-        return bool(self._used)
-
     def has(self, phase: str) -> bool:
         return phase in self._objects(SCHEMA)
 
@@ -95,12 +91,12 @@ class Store:
                 command=summary["command"],
                 options=json.dumps(options, default=str),
                 summary=json.dumps(summary),
-                sql_files=[
-                    {"path": f.path, "version": f.version, "sha256": f.sha256} for f in files
-                ],
+                sql_files=json.dumps(
+                    [{"path": f.path, "version": f.version, "sha256": f.sha256} for f in files]
+                ),
                 ductda_version=__version__,
                 views=json.dumps(versions),
-                phases=sorted(self._used),
+                phases=json.dumps(sorted(self._used)),
             )
             for (phase,) in self._run("store/unused_phases", mark=MARK):
                 self._connection.sql(f"DROP TABLE {SCHEMA}.{identifier(phase)}")
@@ -119,7 +115,7 @@ class Store:
                 current |= earlier.keys()
             else:
                 outdated |= earlier.keys()
-                self._run("store/forget_run", run=run)
+                self._run("store/forget_run", run=str(run))
         ours = self._objects(self.schema)
         for view in outdated - current:
             if ours.get(view):
@@ -148,6 +144,5 @@ class Store:
     def _qualified(self, *view: str) -> str:
         return ".".join(map(identifier, (self._database.catalog, self.schema, *view)))
 
-    def _run(self, name: str, /, **parameters: Any) -> list[Any]:
-        text = sqlfiles.render(name, "duckdb")
-        return self._connection.sql(text, params=parameters or None).fetchall()
+    def _run(self, name: str, /, **values: str) -> list[Any]:
+        return self._connection.sql(sqlfiles.render(name, "duckdb", **values)).fetchall()

@@ -1,8 +1,9 @@
 -- The few expressions that DuckDB and Spark spell differently, as DuckDB spells them.
 -- Version: 1
 
-{% macro list_of(items) %}
-list_value({{ items | join(", ") }})
+{# The function that makes a list of its arguments. #}
+{% macro list_function() %}
+list_value
 {% endmacro %}
 
 {# A number in [0, 1) that depends only on the items. #}
@@ -13,4 +14,9 @@ list_value({{ items | join(", ") }})
 {# One 64-bit number that stands for the items. #}
 {% macro hashed(items) %}
 hash(hash({{ items | join(", ") }}))
+{% endmacro %}
+
+{# Equal for two values exactly when they lie in the same interval; at length 0, each has its own. #}
+{% macro interval_of(value, length) %}
+CASE WHEN {{ length }} > 0 THEN floor({{ value }} / {{ length }}) ELSE {{ value }} END
 {% endmacro %}

@@ -5,6 +5,6 @@ SELECT
     database_name,
     path,
     readonly,
-    (SELECT * FROM duckdb_connection_count()) AS connections
+    (SELECT counted.count FROM duckdb_connection_count() AS counted) AS connections
 FROM duckdb_databases()
 WHERE database_name = current_database()

@@ -1,4 +1,4 @@
 -- Removes the record of a run whose results have been replaced.
 -- Version: 1
 DELETE FROM ductda_store.runs
-WHERE run = $run
+WHERE run = {{ literal(run) }}

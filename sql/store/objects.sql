@@ -3,6 +3,6 @@
 -- Version: 1
 SELECT
     lower(table_name) AS name,
-    table_comment IS NOT DISTINCT FROM $mark AS ours
+    coalesce(table_comment = {{ literal(mark) }}, FALSE) AS ours
 FROM information_schema.tables
-WHERE table_catalog = current_database() AND lower(table_schema) = lower($schema)
+WHERE table_catalog = current_database() AND lower(table_schema) = lower({{ literal(schema) }})

@@ -5,4 +5,4 @@ SELECT
     run,
     views
 FROM ductda_store.runs
-WHERE schema_name = $schema
+WHERE schema_name = {{ literal(schema) }}

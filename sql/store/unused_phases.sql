@@ -6,5 +6,5 @@ FROM duckdb_tables()
 WHERE
     database_name = current_database()
     AND schema_name = 'ductda_store'
-    AND comment = $mark
+    AND comment = {{ literal(mark) }}
     AND table_name NOT IN (SELECT unnest(runs.phases) FROM ductda_store.runs AS runs)

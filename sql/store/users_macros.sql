@@ -7,4 +7,4 @@ WHERE
     NOT internal
     AND database_name IN (current_database(), 'temp')
     AND schema_name = current_schema()
-    AND comment IS DISTINCT FROM $mark
+    AND comment IS DISTINCT FROM {{ literal(mark) }}

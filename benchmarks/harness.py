@@ -1,0 +1,117 @@
+"""Times each side of a comparison in a process of its own, so that its peak memory is its own.
+
+A side is a module-level function that prepares its input and returns the work to time. The work
+returns a small answer, which both sides must agree on. Sides import what they need themselves:
+GUDHI may be installed only for another Python, which has no ductda.
+"""
+
+import importlib
+import json
+import os
+import resource
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).parent.parent
+missed: list[str] = []
+
+
+class Skipped(Exception):
+    """A peer or a data set is not there."""
+
+
+@dataclass(frozen=True)
+class Measured:
+    seconds: float
+    peak_gb: float
+    answer: Any
+
+
+class Side:
+    def __init__(
+        self,
+        prepare: Callable[..., Callable[[], Any]],
+        *arguments: Any,
+        python: str = sys.executable,
+    ) -> None:
+        self.name = prepare.__name__
+        call = json.dumps([prepare.__module__, prepare.__name__, arguments], default=str)
+        self.command = [python, "-m", "benchmarks.harness", call]
+
+    def run(self, repeats: int) -> Measured:
+        done = subprocess.run(
+            [*self.command, str(repeats)], cwd=ROOT, stdout=subprocess.PIPE, check=True
+        )
+        return Measured(*json.loads(done.stdout.splitlines()[-1]))
+
+
+def measure(*sides: Side, rounds: int = 2, repeats: int = 3) -> list[Measured]:
+    """The best time and the greatest peak of each side. They take turns, to share any noise."""
+    turns = [[side.run(repeats) for side in sides] for _ in range(rounds)]
+    best = []
+    for side, runs in zip(sides, zip(*turns, strict=True), strict=True):
+        seconds, peak = min(run.seconds for run in runs), max(run.peak_gb for run in runs)
+        best.append(Measured(seconds, peak, runs[0].answer))
+        print(f"  {side.name:<28}{seconds:8.2f} s {peak:7.2f} GB   {runs[0].answer}", flush=True)
+    return best
+
+
+def compare(ours: Side, peer: Side, *, at_most: float, **turns: int) -> tuple[Measured, Measured]:
+    """Check that both give the same answer, and hold our time to a share of the peer's."""
+    mine, theirs = measure(ours, peer, **turns)
+    same_answer(mine.answer, theirs.answer)
+    target("time ratio", mine.seconds / theirs.seconds, at_most=at_most)
+    return mine, theirs
+
+
+def same_answer(ours: Any, expected: Any) -> None:
+    if ours != expected:
+        raise AssertionError(f"the answers differ: {ours} and {expected}")
+
+
+def target(what: str, value: float, *, at_most: float) -> None:
+    met = value <= at_most
+    print(f"  {what}: {value:.2f}, target at most {at_most}: {'met' if met else 'MISSED'}")
+    if not met:
+        missed.append(what)
+
+
+def gudhi_python() -> str:
+    """This Python or the system's, whichever has GUDHI; it has no wheel for Arm Linux."""
+    for python in (sys.executable, "/usr/bin/python3"):
+        check = [python, "-c", "import gudhi, scipy"]
+        if Path(python).exists() and not subprocess.run(check, capture_output=True).returncode:
+            return python
+    raise Skipped("needs GUDHI: pip install gudhi, or Debian's python3-gudhi and python3-scipy")
+
+
+def reference_file(name: str) -> Path:
+    if "DUCTDA_REFERENCE_DATA" not in os.environ:
+        raise Skipped("set DUCTDA_REFERENCE_DATA to the folder of reference data")
+    return Path(os.environ["DUCTDA_REFERENCE_DATA"]).absolute() / name
+
+
+def _run_side(call: str, repeats: str) -> None:
+    module, function, arguments = json.loads(call)
+    work = getattr(importlib.import_module(module), function)(*arguments)
+    times = []
+    for _ in range(int(repeats)):
+        start = time.perf_counter()
+        answer = work()
+        times.append(time.perf_counter() - start)
+    peak = max(
+        resource.getrusage(who).ru_maxrss
+        for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
+    )
+    print(
+        json.dumps([min(times), peak / (1e9 if sys.platform == "darwin" else 1e9 / 1024), answer])
+    )
+
+
+if __name__ == "__main__":
+    _run_side(*sys.argv[1:])

@@ -1,0 +1,3 @@
+from ductda.cli import main
+
+main()

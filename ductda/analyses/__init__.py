@@ -1,0 +1,1 @@
+"""The commands: for each subject, the order of its phases and its loops."""

@@ -1,0 +1,1 @@
+"""The Vietoris-Rips complex: finding the edges, forecasting the rest, and raising."""

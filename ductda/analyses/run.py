@@ -1,0 +1,217 @@
+"""One run of one command: its engine, where its rows go, and what it leaves in the database."""
+
+import json
+import math
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack
+from typing import Any, Self
+
+import pyarrow as pa
+
+from ductda.analyses.room import Room
+from ductda.engine.base import Engine, Query
+from ductda.engine.database import Database
+from ductda.engine.duck import DuckDBEngine
+from ductda.engine.failures import explained_failures
+from ductda.engine.journal import Journal
+from ductda.engine.store import Store
+from ductda.errors import InputError
+from ductda.io.output import Output
+from ductda.options import RunOptions, format_size, parse_size
+
+PREVIEW_ROWS = 40
+_SUMMARY_KEY = b"ductda"
+# DuckDB gets this share of the memory; the rest is for what it and Python allocate unaccounted.
+_ENGINE_SHARE = 0.8
+_LEAST_MEMORY = 100_000_000
+_MEMORY_PER_THREAD = 125_000_000
+
+
+def summary(result: pa.Table | pa.RecordBatchReader) -> dict[str, Any]:
+    """What the command that made this result would print, as a dict."""
+    metadata = getattr(getattr(result, "schema", None), "metadata", None) or {}
+    if _SUMMARY_KEY not in metadata:
+        raise InputError("this is not the result of a ductda command, so it has no summary")
+    return dict(json.loads(metadata[_SUMMARY_KEY]))
+
+
+class Run:
+    """An analysis fills `summary`, names its views and delivers its rows; `finish` does the rest.
+
+    Until `finish`, nothing that a user can see has changed.
+    """
+
+    engine: Engine
+    room: Room
+
+    def __init__(self, command: str, options: RunOptions, *, stores: bool = True) -> None:
+        self.options = options
+        self.summary: dict[str, Any] = {"command": command}
+        self.journal = Journal(show_sql=options.show_sql, quiet=options.quiet)
+        self._stores = stores and options.db is not None
+        self._fetch = options.fetch or ("table" if options.output is None else "none")
+        self._store: Store | None = None
+        self._views: dict[str, Query] = {}
+        self._result = _no_rows(pa.schema([]))
+        self._streams: Sequence[Iterable[pa.RecordBatch]] = ()
+        self._resources = ExitStack()
+
+    def __enter__(self) -> Self:
+        options = self.options
+        memory = parse_size("memory", options.memory)
+        if memory is not None and memory < _LEAST_MEMORY:
+            raise InputError(f"memory must be at least {format_size(_LEAST_MEMORY)}")
+        temp_limit = parse_size("temp_limit", options.temp_limit)
+        with ExitStack() as resources:
+            self.output = None if options.output is None else Output(options.output)
+            self.database = self._open_database(resources)
+            if self.output and self.database.path:
+                self.output.check_is_not(self.database.path)
+            if self._stores and not self.database.read_only:
+                self._store = Store(self.database, options.name)
+            local = resources.enter_context(self._local_engine(memory, temp_limit))
+            self.engine = local
+            self.room = Room(
+                memory=memory or local.memory / _ENGINE_SHARE,
+                temp_folder=self.database.scratch.path.parent,
+                temp_limit=temp_limit,
+                database=self.database.path if self._store else None,
+                output=self.output.path if self.output else None,
+                collects=self._fetch == "table",
+                takes_rows=self.wants_rows,
+            )
+            self._resources = resources.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._resources.close()
+
+    @property
+    def wants_rows(self) -> bool:
+        """False if the user wants only the summary and what is kept in the database."""
+        return self._fetch != "none" or self.output is not None
+
+    @property
+    def keeps_result(self) -> bool:
+        """Whether the result's rows will be read again later, and so should be in tables."""
+        return self._store is not None or self._fetch == "batches"
+
+    def phase(self, name: str) -> AbstractContextManager[None]:
+        return self.journal.phase(name)
+
+    def view(self, name: str, query: Query) -> None:
+        """Show these rows in the database, if there is one. They must come from kept tables."""
+        if self._store:
+            self._store.check_free(name)
+            self._views[name] = query
+
+    def deliver(self, *parts: Query) -> list[int]:
+        """Send the result where the user wants it, and return the number of rows of each part."""
+        engine = self.engine
+        if self._fetch == "table":
+            tables = [engine.fetch(part) for part in parts]
+            self._result = pa.concat_tables(tables)
+            return [table.num_rows for table in tables]
+        self._result = _no_rows(engine.schema(parts[0]))
+        streams = [engine.batches(part) for part in parts]
+        if self.output:
+            return self._write(self.output, streams)
+        if self._fetch == "batches":
+            self._streams = streams
+        return [engine.count(part) for part in parts]
+
+    def deliver_stream(self, reader: pa.RecordBatchReader) -> int | None:
+        """As `deliver`, for rows that can be read only once; their number may not be known yet."""
+        self._result = _no_rows(reader.schema)
+        if self.output:
+            return self._write(self.output, [reader])[0]
+        if self._fetch == "batches":
+            self._streams = [reader]
+            return None
+        rows, kept = 0, []
+        for batch in reader:
+            kept.append(batch if self._fetch == "table" else batch[: max(0, PREVIEW_ROWS - rows)])
+            rows += batch.num_rows
+            if not kept[-1].num_rows:
+                kept.pop()
+        self._result = pa.Table.from_batches(kept, reader.schema)
+        return rows
+
+    def preview(self, rows: pa.Table) -> None:
+        """The few rows to return, and for the command line to show, in place of the result."""
+        self._result = rows
+
+    def finish(self, arguments: dict[str, Any]) -> pa.Table | pa.RecordBatchReader:
+        store = self._store
+        if store:
+            views = {name: self.engine.localise(name, view) for name, view in self._views.items()}
+            self.summary.update(
+                db=str(self.database.path or ":memory:"),
+                views=[f"{self.options.name}.{name}" for name in views],
+                reused=self.journal.reused,
+            )
+        self.summary["seconds"] = {name: round(s, 3) for name, s in self.journal.seconds.items()}
+        self.summary = _strict_json(self.summary)
+        if store:
+            store.publish(views, _strict_json(arguments), self.summary, self.journal)
+        if self.output:
+            self.output.reveal()
+        result = self._result.replace_schema_metadata({_SUMMARY_KEY: json.dumps(self.summary)})
+        if self._fetch != "batches":
+            return result
+        batches = self._stream(result, self._resources.pop_all())
+        next(batches)
+        return pa.RecordBatchReader.from_batches(result.schema, batches)
+
+    def _stream(self, rows: pa.Table, resources: ExitStack) -> Iterator[pa.RecordBatch]:
+        with resources, explained_failures():
+            yield None  # Started at once, so that a reader dropped unread still frees the run.
+            yield from rows.to_batches()
+            for stream in self._streams:
+                yield from stream
+
+    def _write(self, output: Output, streams: Sequence[Iterable[pa.RecordBatch]]) -> list[int]:
+        self._resources.callback(output.discard)
+        with output.writing(self._result.schema, self.database.scratch) as write:
+            counts = [sum(map(write, stream)) for stream in streams]
+        self.summary.update(output.summary)
+        return counts
+
+    def _open_database(self, resources: ExitStack) -> Database:
+        options = self.options
+        if isinstance(options.db, Database):
+            if options.temp_dir is not None:
+                raise InputError("a workspace has one temp_dir; give it to ductda.connect")
+            return options.db
+        database = Database(options.db, options.temp_dir)
+        resources.callback(database.close, discard_if_empty=True)
+        return database
+
+    def _local_engine(self, memory: int | None, temp_limit: int | None) -> DuckDBEngine:
+        threads = self.options.threads
+        if memory is not None:
+            threads = min(threads or os.cpu_count() or 1, max(1, memory // _MEMORY_PER_THREAD))
+            # A result that becomes one table may take half the memory.
+            memory = int(memory * _ENGINE_SHARE / (2 if self._fetch == "table" else 1))
+        return DuckDBEngine(
+            self.database,
+            self.journal,
+            store=self._store,
+            memory=memory,
+            threads=threads,
+            temp_limit=temp_limit,
+        )
+
+
+def _no_rows(schema: pa.Schema) -> pa.Table:
+    return pa.Table.from_batches([], schema)
+
+
+def _strict_json(value: Any) -> Any:
+    """JSON has no infinity; null stands for it."""
+    if isinstance(value, dict):
+        return {key: _strict_json(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_strict_json(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value

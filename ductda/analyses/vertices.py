@@ -1,0 +1,84 @@
+"""Numbers the user's rows 0, 1, ... so that joins work on small integers whatever the ids are."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import pyarrow as pa
+
+from ductda.engine.base import Engine, Query, Relation
+from ductda.errors import InputError, LimitError
+from ductda.io.points import Points
+
+MOST_VERTICES = 2**31 - 1
+_SIGNED_TYPES = {
+    pa.int8(): "TINYINT",
+    pa.int16(): "SMALLINT",
+    pa.int32(): "INT",
+    pa.int64(): "BIGINT",
+}
+
+
+@dataclass(frozen=True)
+class Vertices:
+    """Rows numbered in the order of (group, id). `expressions/vertices.sql` maps them back."""
+
+    table: Relation
+    """Columns: vertex, id; grp and group_number if grouped; then the input's other columns."""
+    count: int
+    first_id: int | None
+    """Set if every id is its vertex number plus this, so that no join is needed to find it."""
+    id_type: str | None
+    id_bytes: float
+    """The size of an id in an Arrow table."""
+    id_length: float
+    """The length of an id as text."""
+    group_column: str | None
+    group_count: int
+
+    def check_group_column(self, result_columns: Iterable[str]) -> None:
+        if self.group_column is not None and self.group_column.lower() in result_columns:
+            raise InputError(
+                f"the group column {self.group_column} has the name of a result column; rename it"
+            )
+
+
+def number_vertices(engine: Engine, points: Points) -> Vertices:
+    count = points.table.rows
+    if count > MOST_VERTICES:
+        raise LimitError(f"{points.source} has {count:,} points; the most is {MOST_VERTICES:,}")
+    grouped = points.group_column is not None
+    arrow_type = engine.schema(engine.sql("output/all_rows", rows=points.table)).field("id").type
+    id_type = _SIGNED_TYPES.get(arrow_type)
+    first_id = None
+    if points.id_range and id_type and not grouped:
+        least, greatest = points.id_range
+        first_id = least if greatest - least + 1 == count else None
+
+    table: Relation
+    if first_id is None:
+        ranked = engine.store(
+            "ranked", engine.sql("points/1_rank_ids", points=points.table, grouped=grouped)
+        )
+        engine.drop(points.table)
+        table = engine.keep_input("points", ranked)
+    else:
+        kept = engine.keep_input("points", points.table)
+        table = engine.sql("points/1_offset_ids", points=kept, first_id=first_id)
+
+    groups = engine.sql("points/2_count_groups", vertices=table) if grouped else None
+    return Vertices(
+        table=table,
+        count=count,
+        first_id=first_id,
+        id_type=id_type,
+        id_bytes=arrow_type.byte_width if points.id_range else 4 + points.id_length,
+        id_length=points.id_length,
+        group_column=points.group_column,
+        group_count=engine.row(groups)["group_count"] if groups else 1,
+    )
+
+
+def points_as_given(engine: Engine, points: Points, vertices: Vertices) -> Query:
+    group = {} if points.group_column is None else {"grp": points.group_column}
+    names = group | {"id": "id"} | dict(zip(points.coordinates, points.columns, strict=True))
+    return engine.sql("points/3_as_given", vertices=vertices.table, names=names)

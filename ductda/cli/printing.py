@@ -1,0 +1,99 @@
+"""A result's summary and first rows, for a person or as JSON."""
+
+import json
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+import pyarrow as pa
+
+import ductda
+from ductda.options import format_size
+
+_MOST_LISTED = 12
+_UNPRINTED = ("command", "max_dim", "dry_run")
+_LABELS = {
+    "axes": "grid axes",
+    "candidates": "pairs tested",
+    "db": "database",
+    "disk_bytes": "disk needed",
+    "table_bytes": "as one table",
+    "seconds": "time",
+}
+
+
+def print_result(result: pa.Table, *, as_json: bool, quiet: bool, piped: bool) -> None:
+    summary = ductda.summary(result)
+    stream = sys.stderr if piped else sys.stdout
+    if as_json:
+        preview = {"preview": _json_rows(result)} if result.num_rows else {}
+        print(json.dumps(summary | preview), file=stream)
+        return
+    if not quiet:
+        lines = list(_summary_lines(summary))
+        width = max(len(label) for label, _ in lines)
+        for label, text in lines:
+            print(f"{label:<{width}}  {printable(text)}", file=stream)
+    if result.num_rows:
+        print("\n" * (not quiet) + "\n".join(_table_lines(result)), file=stream)
+        if summary.get("rows", 0) > result.num_rows:
+            print(f"({result.num_rows} of {summary['rows']:,} rows; -o writes all)", file=stream)
+
+
+def printable(text: str) -> str:
+    """Users' text may not move the cursor or start a new line."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+def _summary_lines(summary: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    for key, value in summary.items():
+        label = _LABELS.get(key, key.replace("_", " "))
+        if key == "simplices":
+            about = "about " * summary.get("dry_run", False)
+            yield label, f"{about}{_text(sum(value))}"
+            width = max(len(_text(count)) for count in value)
+            for dim, count in enumerate(value):
+                yield f"  dimension {dim}", f"{_text(count):>{width}}"
+        elif key == "seconds":
+            phases = ", ".join(f"{name} {seconds:.2f}" for name, seconds in value.items())
+            yield label, f"{sum(value.values()):.2f} s" + f" ({phases})" * (len(value) > 1)
+        elif key == "id":
+            yield "ids", "row numbers from 0" if value is None else f"column {value}"
+        elif key == "escaped_formulas":
+            yield "escaped", f"{value:,} cells start with ' so that no spreadsheet runs them"
+        elif key.endswith("_bytes"):
+            yield label, format_size(value)
+        elif key not in _UNPRINTED and value is not None and value != []:
+            yield label, _text(value)
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int):
+        return f"{value:,}" if abs(value) < 10**15 else f"{value:.2e}"
+    if isinstance(value, float):
+        return f"{value:.10g}"
+    if isinstance(value, dict):
+        return ", ".join(f"{key} {_text(item)}" for key, item in value.items())
+    if isinstance(value, list):
+        more = f", ... ({len(value):,} in all)" if len(value) > _MOST_LISTED else ""
+        return ", ".join(map(_text, value[:_MOST_LISTED])) + more
+    return str(value)
+
+
+def _table_lines(rows: pa.Table) -> Iterator[str]:
+    columns = []
+    for field, column in zip(rows.schema, rows.columns, strict=True):
+        cells = ["NULL" if cell is None else str(cell) for cell in column.to_pylist()]
+        cells = [printable(cell) for cell in (field.name, *cells)]
+        numeric = pa.types.is_integer(field.type) or pa.types.is_floating(field.type)
+        width = max(map(len, cells))
+        columns.append([cell.rjust(width) if numeric else cell.ljust(width) for cell in cells])
+    for line in zip(*columns, strict=True):
+        yield "  ".join(line).rstrip()
+
+
+def _json_rows(rows: pa.Table) -> Any:
+    # JSON has no infinity; as in the summary, null stands for it.
+    return json.loads(json.dumps(rows.to_pylist(), default=str), parse_constant=lambda _: None)

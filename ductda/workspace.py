@@ -1,0 +1,75 @@
+"""A database that stays open from one command to the next."""
+
+import functools
+import inspect
+from types import SimpleNamespace
+from typing import Any, Self
+
+import duckdb
+import pyarrow as pa
+
+from ductda.analyses.command import COMMANDS, PublicFunction
+from ductda.analyses.query import load_extensions
+from ductda.engine.database import Database
+from ductda.engine.failures import blamed_on_input, explained_failures
+from ductda.errors import InputError
+from ductda.options import PathLike, RunOptions
+
+
+class Workspace:
+    """Has every command as a method; each keeps its results here, as `db=` would."""
+
+    def __init__(self, database: Database, defaults: dict[str, Any]) -> None:
+        self._database = database
+        self._defaults = defaults
+        for words, command in COMMANDS.items():
+            *group, name = words.replace("-", "_").split()
+            owner = vars(self).setdefault(group[0], SimpleNamespace()) if group else self
+            setattr(owner, name, self._method(command.function))
+
+    @property
+    def connection(self) -> duckdb.DuckDBPyConnection:
+        return self._database.connection
+
+    def sql(self, sql: str, parameters: Any = None) -> pa.Table:
+        """The rows of a query, with ductda's macros and functions loaded."""
+        with blamed_on_input("the query"):
+            return self.connection.sql(sql, params=parameters).to_arrow_table()
+
+    def close(self) -> None:
+        """Close the database, unless it came as an open connection: that stays the caller's."""
+        self._database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __getattr__(self, name: str) -> Any:
+        # Defined so that type checkers accept the commands, which are set on each instance.
+        raise AttributeError(f"a workspace has no command or attribute {name!r}")
+
+    def _method(self, function: PublicFunction) -> PublicFunction:
+        return functools.wraps(function)(
+            functools.partial(function, db=self._database, **self._defaults)
+        )
+
+
+def connect(
+    path: PathLike | duckdb.DuckDBPyConnection | None = None,
+    *,
+    temp_dir: PathLike | None = None,
+    **defaults: Any,
+) -> Workspace:
+    """Open a workspace: on a database file, on an open DuckDB connection, or in memory.
+
+    Options such as `memory`, `threads` or `name` become the defaults of its commands.
+    """
+    unknown = defaults.keys() - (inspect.signature(RunOptions).parameters.keys() - {"db"})
+    if unknown:
+        raise InputError(f"connect has no option {min(unknown)}")
+    with explained_failures():
+        database = Database(path, temp_dir)
+        load_extensions(database.connection)
+    return Workspace(database, defaults)

@@ -1,0 +1,16 @@
+-- How many vertices have each number of higher neighbours. A vertex with d of them is the first of
+-- at most C(d, k) simplices of dimension k.
+-- Reads: edges (v0)
+-- Produces: out_degree, vertices
+-- Version: 1
+WITH out_degrees AS (
+    SELECT count(*) AS out_degree
+    FROM {{ edges }} AS edges
+    GROUP BY v0
+)
+
+SELECT
+    out_degree,
+    count(*) AS vertices
+FROM out_degrees
+GROUP BY out_degree

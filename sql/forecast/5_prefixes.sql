@@ -1,0 +1,8 @@
+-- Each simplex as its last vertex and one number that stands for all the others.
+-- Reads: simplices (v0, ...)
+-- Produces: prefix, vertex
+-- Version: 1
+SELECT
+    {{ hashed(columns[:-1]) }} AS prefix,
+    {{ columns[-1] }} AS vertex
+FROM {{ simplices }} AS simplices

@@ -1,0 +1,74 @@
+-- Every pair of points at most eps apart. The phases find the pairs that are close on three axes;
+-- the full distance then decides. The pairs are not fenced, because a shell warns of any OFFSET.
+-- Produces: src < dst, distance
+-- Macro: rips_edges(source, eps)
+-- Version: 1
+WITH ductda_read AS MATERIALIZED (
+    SELECT
+        id,
+        xs
+    FROM ductda_points(source, eps)
+),
+
+point_coordinates AS (
+    SELECT
+        generate_subscripts(xs, 1) AS axis,
+        unnest(xs) AS value
+    FROM ductda_read
+),
+
+axis_dispersion AS (
+{{ phase("rips/1_dispersion", coordinates="point_coordinates", eps="CAST(eps AS DOUBLE)") }}
+),
+
+best_axes AS (
+{{ phase("rips/2_axes", dispersion="axis_dispersion") }}
+),
+
+-- Any width from a little over eps is right. At eps = 0, one with many bits spreads the points.
+layout AS (
+    SELECT
+        list(axis ORDER BY non_dispersion, axis) AS axes,
+        if(eps > 0, greatest(CAST(eps AS DOUBLE) * {{ widening }}, 1e-300), 1e-30) AS width
+    FROM best_axes
+),
+
+projected AS (
+    SELECT
+        ductda_read.id AS vertex,
+        layout.width,
+        ductda_read.xs[layout.axes[1]] AS x1,
+        coalesce(ductda_read.xs[layout.axes[2]], 0) AS x2,
+        coalesce(ductda_read.xs[layout.axes[3]], 0) AS x3
+    FROM ductda_read
+    CROSS JOIN layout
+),
+
+point_cells AS MATERIALIZED (
+{{ phase("rips/3_cells", vertices="projected", coordinates=axes, grid=grid, width="width") }}
+),
+
+emitted AS (
+{{ phase("rips/4_grid_keys", cells="point_cells", grid=grid) }}
+),
+
+near_pairs AS (
+{{ phase("rips/5_pairs", grid_keys="emitted", cells="point_cells", coordinates=axes, extreme=true, fenced=false, eps="CAST(eps AS DOUBLE) * " ~ widening ~ "e0 + 1e-300") }}
+),
+
+measured AS (
+    SELECT
+        near_pairs.v0 AS src,
+        near_pairs.v1 AS dst,
+        {{ rescaled_root(sum_of_squares_in_list, "xs") | indent(8) }} AS distance
+    FROM near_pairs
+    INNER JOIN ductda_read AS a ON near_pairs.v0 = a.id
+    INNER JOIN ductda_read AS b ON near_pairs.v1 = b.id
+)
+
+SELECT
+    src,
+    dst,
+    distance
+FROM measured
+WHERE distance <= CAST(eps AS DOUBLE)

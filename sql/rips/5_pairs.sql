@@ -1,0 +1,24 @@
+-- The edges: pairs of points that meet in a cell and are at most eps apart.
+-- Reads: grid_keys (grid_key, step, vertex, x1, ...), cells (cell, vertex, x1, ...)
+-- Produces: v0 < v1, filtration (their distance)
+-- Joins: as written
+-- Version: 1
+WITH candidates AS (
+    SELECT
+        a.vertex AS one,
+        b.vertex AS other,
+        a.step,
+        {{ distance(coordinates, extreme) | indent(8) }} AS filtration
+    FROM {{ grid_keys }} AS a
+    INNER JOIN {{ cells }} AS b ON a.grid_key = b.cell
+    {% if fenced %}
+    OFFSET 0 -- Keeps the filter out of the join, where each distance would be computed twice.
+    {% endif %}
+)
+
+SELECT
+    least(one, other) AS v0,
+    greatest(one, other) AS v1,
+    filtration
+FROM candidates
+WHERE filtration <= {{ eps }} AND (step <> 0 OR one < other)
