@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from llvmlite import ir
 from numba.core import cgutils, event
 from numba.extending import intrinsic
 
@@ -73,7 +72,8 @@ def _prefetch(_typing_context: Any, array: Any, index: Any) -> Any:
         address = cgutils.pointer_add(builder, view.data, offset, cgutils.voidptr_t)
         # A read (0), to be kept in every level (3), of data (1).
         operands = [address, *map(cgutils.int32_t, (0, 3, 1))]
-        signature = ir.FunctionType(ir.VoidType(), [operand.type for operand in operands])
+        types = [operand.type for operand in operands]
+        signature = cgutils.ir.FunctionType(cgutils.ir.VoidType(), types)
         builder.call(
             cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0"), operands
         )

@@ -36,7 +36,7 @@ class Job:
     """The threads, the memory budget and the stop flag of one computation.
 
     `advice` ends the message of the LimitError that a spent budget raises. `quiet` silences the
-    notice that a first run compiles.
+    notice that a first run compiles. A job that has failed or been interrupted stays stopped.
     """
 
     def __init__(

@@ -1,9 +1,8 @@
 """Ranked graphs for the kernel tests, as (vertex_count, src, dst, distance)."""
 
 import numpy as np
-from scipy.spatial import cKDTree
-
 from homology_oracle import flag_filtration
+from scipy.spatial import cKDTree
 
 
 def ranked(count, pairs, distance):

@@ -11,9 +11,9 @@ from graphs import (
     triples,
     with_cycles,
 )
+from homology_oracle import check_cycles, closed_walks
 
 from ductda.kernels.homology import persistence
-from homology_oracle import check_cycles, closed_walks
 
 
 @pytest.mark.parametrize("homology", [1, 2])

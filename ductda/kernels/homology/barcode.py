@@ -14,7 +14,7 @@ from ductda.kernels.homology.components import merge_components
 from ductda.kernels.homology.critical import critical_simplices
 from ductda.kernels.homology.cycles import Cycles, in_bar_order, loop_cycles, void_cycles
 from ductda.kernels.homology.graph import NONE, Graph, build_graph, find_apexes
-from ductda.kernels.homology.result import Bars, offsets
+from ductda.kernels.homology.result import Bars
 from ductda.kernels.runtime import Floats, Ints, Job
 
 # Below this dimension, a collapse costs more than the reduction that it would shorten.
@@ -44,40 +44,24 @@ def batch_barcode(
 ) -> Bars:
     """The bars of a batch whose vertices are numbered from 0."""
     pairing = _pair(job, ends, group_start, options)
-    graph, _, merges, pairs = pairing
+    bars, position, group = _list_bars(pairing, distance, group_start)
+    if not options.cycles:
+        return bars
 
-    def value(ranks: Ints) -> Floats:
-        values = np.full(len(ranks), np.inf)
-        values[ranks != NONE] = distance[pairing.given_rank(ranks[ranks != NONE])]
-        return values
-
-    counts = np.array([len(merges), *(len(p.births) for p in pairs)])
-    dim = np.repeat(np.arange(len(counts), dtype=np.int32), counts)
-    birth = np.concatenate([np.zeros(len(merges)), *(value(p.births[:, 0]) for p in pairs)])
-    death = np.concatenate([value(merges), *(value(p.deaths.keys[:, 0]) for p in pairs)])
-    vertex = np.concatenate(
-        [np.arange(len(merges), dtype=np.int32), *(graph.ends[p.births[:, 0], 0] for p in pairs)]
-    )
-    group = np.searchsorted(group_start, vertex, side="right")
-    kept = np.flatnonzero(birth < death)
-    kept = kept[np.lexsort((birth[kept], (birth - death)[kept], dim[kept], group[kept]))]
-    dim, birth, death, vertex, group = (a[kept] for a in (dim, birth, death, vertex, group))
-
+    chosen = np.flatnonzero((bars.dim == 1) | (bars.dim == 2))
+    chosen = chosen[_longest(bars.birth[chosen], bars.death[chosen], group[chosen], options.cycles)]
     found: list[Cycles] = []
-    if options.cycles:
-        chosen = np.flatnonzero((dim == 1) | (dim == 2))
-        chosen = chosen[_longest(birth[chosen], death[chosen], group[chosen], options.cycles)]
-        position = kept - offsets(counts)[dim]
-        if len(voids := chosen[dim[chosen] == 2]):
-            found.extend(void_cycles(job, graph, pairs, voids, position[voids]))
-        if len(loops := chosen[dim[chosen] == 1]):
-            ranks = pairing.given_rank(pairs[0].births[position[loops], 0])
-            if pairing.entry is not None:
-                # Collapse removes the shortcuts, which would make the loops twice as long.
-                graph, _, _, pairs = _pair(job, ends, group_start, options._replace(homology=1))
-            position = np.searchsorted(-pairs[0].births[:, 0], -ranks)
-            found.append(loop_cycles(job, graph, pairs[0], loops, position))
-    return Bars(dim, birth, death, vertex, *in_bar_order(job, dim, found))
+    if len(voids := chosen[bars.dim[chosen] == 2]):
+        found.extend(void_cycles(job, pairing.graph, pairing.pairs, voids, position[voids]))
+    if len(loops := chosen[bars.dim[chosen] == 1]):
+        ranks = pairing.given_rank(pairing.pairs[0].births[position[loops], 0])
+        if pairing.entry is not None:
+            # Collapse removes the shortcuts, without which the loops are about twice as long.
+            pairing = _pair(job, ends, group_start, options._replace(homology=1))
+        position = np.searchsorted(-pairing.pairs[0].births[:, 0], -ranks)
+        found.append(loop_cycles(job, pairing.graph, pairing.pairs[0], loops, position))
+    sizes, vertices = in_bar_order(job, bars.dim, found)
+    return bars._replace(cycle_size=sizes, cycle_vertices=vertices)
 
 
 def _pair(job: Job, ends: Ints, group_start: Ints, options: Options) -> _Pairing:
@@ -101,6 +85,33 @@ def _pair(job: Job, ends: Ints, group_start: Ints, options: Options) -> _Pairing
             births = clear(job, keys, pairs[-1])
         pairs.append(reduce_coboundaries(job, graph, births, options.field))
     return _Pairing(graph, entry, merges, pairs)
+
+
+def _list_bars(pairing: _Pairing, distance: Floats, group_start: Ints) -> tuple[Bars, Ints, Ints]:
+    """The bars of positive length in order, their positions among the pairs, and their groups."""
+
+    def value(ranks: Ints) -> Floats:
+        values = np.full(len(ranks), np.inf)
+        values[ranks != NONE] = distance[pairing.given_rank(ranks[ranks != NONE])]
+        return values
+
+    every = np.arange(len(pairing.merges), dtype=np.int32)
+    by_dim: list[tuple[Ints, Ints, Floats, Floats, Ints]] = [
+        (np.zeros_like(every), every, np.zeros(len(every)), value(pairing.merges), every)
+    ]
+    for d, (births, deaths) in enumerate(pairing.pairs, 1):
+        # In high dimensions most pairs are born and die with one edge.
+        at = np.flatnonzero(births[:, 0] != deaths.keys[:, 0])
+        born, dead = births[at, 0], deaths.keys[at, 0]
+        end = pairing.graph.ends[born, 0]
+        by_dim.append((np.full_like(born, d), at, value(born), value(dead), end))
+    dim, position, birth, death, vertex = map(np.concatenate, zip(*by_dim, strict=True))
+    group = np.searchsorted(group_start, vertex, side="right")
+    kept = np.flatnonzero(birth < death)
+    kept = kept[np.lexsort((birth[kept], (birth - death)[kept], dim[kept], group[kept]))]
+    no_cycles = np.zeros(len(kept), np.int64), np.zeros(0, np.int32)
+    bars = Bars(dim[kept], birth[kept], death[kept], vertex[kept], *no_cycles)
+    return bars, position[kept], group[kept]
 
 
 def _longest(birth: Floats, death: Floats, group: Ints, count: float) -> Ints:

@@ -12,10 +12,11 @@ import numpy as np
 
 from ductda.kernels.homology.graph import NONE, Graph
 from ductda.kernels.homology.rows import (
+    TWO,
     Index,
     Rows,
-    append,
     copy_row,
+    drain,
     enter,
     look_up,
     new_index,
@@ -25,7 +26,7 @@ from ductda.kernels.homology.rows import (
     with_room,
 )
 from ductda.kernels.homology.simplices import apparent_vertex, decode
-from ductda.kernels.jit import helper, inline, kernel, poll
+from ductda.kernels.jit import helper, inline, kernel
 from ductda.kernels.runtime import Ints, Job
 
 
@@ -90,8 +91,7 @@ def _reduce(
         boundary.size[0] = chain.size[0] = 0
         copy_row(state.columns[current], key)
         _add_simplex(graph, state, boundary, chain)
-        while pop_pivot(boundary, np.int64(2), pivot):
-            poll(graph.stop)
+        while pop_pivot(boundary, TWO, pivot):
             push(boundary, pivot)
             for i in range(last):
                 key[i] = ~pivot[i]
@@ -105,8 +105,8 @@ def _reduce(
                 break
             push_chain(boundary, Chains(boundaries.data, start[0]), owner)
             push_chain(chain, Chains(chains.data, start[1]), owner)
-        drain(graph, boundary, pivot, boundaries)
-        drain(graph, chain, state.term, chains)
+        drain(boundary, pivot, boundaries)
+        drain(chain, state.term, chains)
         if boundaries.size[0] > start[0, current]:
             enter(state.pivots, boundaries.data[start[0, current]], current)
         start[0, current + 1], start[1, current + 1] = boundaries.size[0], chains.size[0]
@@ -170,11 +170,3 @@ def _edge_rank(graph: Graph, a: int, b: int) -> int:
 def push_chain(heap: Rows, chains: Chains, index: int) -> None:
     for i in range(chains.start[index], chains.start[index + 1]):
         push(heap, chains.terms[i])
-
-
-@inline
-def drain(graph: Graph, heap: Rows, term: Ints, rows: Rows) -> None:
-    """Move the terms that do not cancel from the heap to `rows`. `term` is scratch."""
-    while pop_pivot(heap, np.int64(2), term):
-        poll(graph.stop)
-        append(rows, term)

@@ -74,14 +74,15 @@ def reduce_coboundaries(job: Job, graph: Graph, births: Ints, field: int) -> Pai
 def clear(job: Job, keys: Ints, below: Pairs) -> Ints:
     """Drop the keys that kill a class one dimension down: their columns would reduce to zero."""
     is_birth = job.empty(len(keys), np.bool_)
-    _mark_absent(below.deaths, keys, is_birth)
+    _mark_absent(below.deaths, keys, is_birth, job.stop)
     kept = np.flatnonzero(is_birth)[::-1]
     return np.take(keys, kept, axis=0, out=job.empty((len(kept), keys.shape[1])), mode="clip")
 
 
 @kernel
-def _mark_absent(index: Index, keys: Ints, absent: Flags) -> None:
+def _mark_absent(index: Index, keys: Ints, absent: Flags, stop: Flags) -> None:
     for i in range(len(keys)):
+        poll(stop)
         absent[i] = look_up(index, keys[i]) == NONE
 
 
@@ -97,22 +98,21 @@ def _reduce(graph: Graph, state: _Reduction, column: Rows, cochains: Rows, sorte
         copy_row(birth, term[:dim])
         term[dim] = 1
         append(cochains, term)
-        horizon = birth[0]
+        horizon = birth[0]  # nothing is expanded yet, so the first pass moves it
         while True:
-            poll(graph.stop)
             fresh = cochains.size[0]  # the terms from here on are still to be expanded
             if not pop_pivot(column, field, pivot):
                 if horizon == NEVER:
                     cochains.size[0] = start
                     break
-                _combine_terms(graph, state, cochains, start, sorter, 1)
+                _combine_terms(state, cochains, start, sorter, 1)
                 pivot[0], pivot[1] = horizon - 1, NEVER
                 horizon = _next_horizon(graph, birth[0], horizon)
                 fresh = start
             elif not _cancel_pivot(graph, state, cochains):
                 # Scaled so that the pivot's coefficient is 1.
                 scale = _inverse(pivot[dim + 1], field)
-                _combine_terms(graph, state, cochains, start, sorter, scale)
+                _combine_terms(state, cochains, start, sorter, scale)
                 enter(state.deaths, pivot, current)
                 break
             for i in range(fresh, cochains.size[0]):
@@ -197,16 +197,13 @@ def _next_horizon(graph: Graph, birth: int, horizon: int) -> int:
 
 
 @helper
-def _combine_terms(
-    graph: Graph, state: _Reduction, cochains: Rows, start: int, sorter: Rows, scale: int
-) -> None:
+def _combine_terms(state: _Reduction, cochains: Rows, start: int, sorter: Rows, scale: int) -> None:
     """Merge the like terms of the cochain that begins at `start`, and multiply it by `scale`."""
     term = state.term
     for i in range(start, cochains.size[0]):
         push(sorter, cochains.data[i])
     cochains.size[0] = start
     while pop_pivot(sorter, state.field, term):
-        poll(graph.stop)
         term[-1] = term[-1] * scale % state.field
         append(cochains, term)
 

@@ -17,7 +17,7 @@ from ductda.kernels.homology.graph import (
     split_range,
     unload_row,
 )
-from ductda.kernels.homology.rows import Rows, append, new_rows, with_room
+from ductda.kernels.homology.rows import Rows, drain, new_rows, push, with_room
 from ductda.kernels.jit import inline, kernel, poll
 from ductda.kernels.runtime import Ints, Job
 
@@ -28,37 +28,42 @@ def critical_simplices(job: Job, graph: Graph, dim: int) -> tuple[Ints, bool]:
     def search(edges: tuple[int, int]) -> tuple[Ints, bool]:
         own = for_one_thread(job, graph)
         candidates = job.empty((dim, len(graph.found)))
-        stack, key = job.empty((dim, 2)), job.empty(dim)
+        stack, key = job.empty((dim, 2)), job.empty(dim + 1)
         progress = np.array([edges[0], 0, False], np.int64)
-        (keys,) = with_room(
+        _, keys = with_room(
             job,
-            lambda keys: _search(own, edges[1], candidates, stack, key, progress, keys),
+            lambda *buffers: _search(own, edges[1], candidates, stack, key, progress, *buffers),
+            new_rows(job, dim + 1),
             new_rows(job, dim),
         )
         return keys.used, bool(progress[2])
 
     parts, reached = zip(*job.map(search, split_range(job, len(graph.ends))), strict=True)
-    keys = np.concatenate(parts, out=job.empty((sum(map(len, parts)), dim)))
-    del parts
-    order = np.lexsort(keys.T[::-1])
-    return np.take(keys, order, axis=0, out=job.empty(keys.shape), mode="clip"), any(reached)
+    return np.concatenate(parts, out=job.empty((sum(map(len, parts)), dim))), any(reached)
 
 
 @kernel
 def _search(
-    graph: Graph, end: int, candidates: Ints, stack: Ints, key: Ints, progress: Ints, keys: Rows
+    graph: Graph,
+    end: int,
+    candidates: Ints,
+    stack: Ints,
+    key: Ints,
+    progress: Ints,
+    sorter: Rows,
+    keys: Rows,
 ) -> None:
     """Search each link depth first. `stack[depth]` is (candidates, candidates not yet tried).
 
     `progress` is the next edge, the keys before it, and whether a search got to the last level.
     """
-    last = len(key) - 2
-    keys.size[0] = progress[1]
+    last = len(stack) - 2
+    sorter.size[0], keys.size[0] = 0, progress[1]
     for rank in range(progress[0], end):
         progress[0], progress[1] = rank, keys.size[0]
         if graph.apex[rank] == NONE:
             continue
-        key[0] = rank
+        key[0], key[-1] = rank, 1
         count = common_neighbours(graph, graph.ends[rank], rank)
         for i in range(count):
             candidates[0, i] = graph.found[i, 0]
@@ -74,7 +79,7 @@ def _search(
                 for i in range(strays):
                     if not _has_lesser_neighbour(graph, spare[i], here, rank):
                         key[depth + 1] = spare[i]
-                        append(keys, key)
+                        push(sorter, key)
             while depth >= 0 and stack[depth, 1] == 0:
                 depth -= 1
             if depth >= 0:
@@ -83,6 +88,7 @@ def _search(
                 here = candidates[depth, : stack[depth, 0]]
                 depth += 1
                 count = _lesser_neighbours(graph, vertex, here, rank, candidates[depth])
+        drain(sorter, key, keys)
 
 
 @inline

@@ -96,10 +96,7 @@ def _lay_out_lists(ends: Ints, extent: Ints) -> int:
 def _insert_edges(graph: Graph) -> None:
     for rank in range(len(graph.ends)):
         poll(graph.stop)
-        soon, later = min(rank + 8, len(graph.ends) - 1), min(rank + 16, len(graph.ends) - 1)
         for side in range(2):
-            prefetch(graph.extent, graph.ends[later, side])
-            prefetch(graph.arcs, graph.extent[graph.ends[soon, side], 1])
             vertex, neighbour = graph.ends[rank, side], graph.ends[rank, 1 - side]
             arc = graph.extent[vertex, 1]
             graph.extent[vertex, 1] = arc + 1
@@ -115,15 +112,12 @@ def _find_apexes(graph: Graph, begin: int, end: int) -> None:
         poll(graph.stop)
         row = load_row(graph, u, NEVER)
         for arc in range(graph.extent[u, 0], graph.extent[u, 1]):
-            prefetch_list(graph, arcs[arc, 0])
+            _prefetch_list(graph, arcs[arc, 0])
             prefetch(graph.apex, arcs[arc, 1])
         for arc in range(graph.extent[u, 0], graph.extent[u, 1]):
             v, rank = arcs[arc, 0], arcs[arc, 1]
             # Each edge once, from the end that leaves the shorter list to scan.
-            if graph.dense:
-                if v < u:
-                    continue
-            elif (degree(graph, v), v) > (degree(graph, u), u):
+            if (_degree(graph, v), v) > (_degree(graph, u), u):
                 continue
             apex = NEVER
             if graph.dense:
@@ -143,12 +137,13 @@ def _find_apexes(graph: Graph, begin: int, end: int) -> None:
 
 
 @inline
-def degree(graph: Graph, vertex: int) -> int:
+def _degree(graph: Graph, vertex: int) -> int:
     return int(graph.extent[vertex, 1] - graph.extent[vertex, 0])
 
 
 @inline
-def prefetch_list(graph: Graph, vertex: int) -> None:
+def _prefetch_list(graph: Graph, vertex: int) -> None:
+    """Fetch the first two cache lines of an adjacency list."""
     prefetch(graph.arcs, graph.extent[vertex, 0])
     prefetch(graph.arcs, graph.extent[vertex, 0] + 8)
 
@@ -185,7 +180,7 @@ def common_neighbours(graph: Graph, vertices: Ints, bound: int) -> int:
     """
     found = graph.found
     for position in range(len(vertices)):
-        prefetch_list(graph, vertices[position])
+        _prefetch_list(graph, vertices[position])
     count = 0
     for arc in range(graph.extent[vertices[0], 0], graph.extent[vertices[0], 1]):
         if graph.arcs[arc, 1] >= bound:

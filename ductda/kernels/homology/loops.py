@@ -10,9 +10,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ductda.kernels.homology.boundaries import Chains, Reduced, drain, push_chain, push_facets
+from ductda.kernels.homology.boundaries import Chains, Reduced, push_chain, push_facets
 from ductda.kernels.homology.graph import NONE, Graph
-from ductda.kernels.homology.rows import Rows, look_up, new_rows, pop_pivot, push, with_room
+from ductda.kernels.homology.rows import (
+    TWO,
+    Rows,
+    drain,
+    look_up,
+    new_rows,
+    pop_pivot,
+    push,
+    with_room,
+)
 from ductda.kernels.jit import helper, kernel, poll
 from ductda.kernels.runtime import Ints, Job
 
@@ -79,8 +88,7 @@ def _sum_loops(
         _push_loop(graph, search, search.births[bar], rest, loops)
         if column != NONE:
             push_chain(rest, reduced.boundaries, column)
-        while column != NONE and pop_pivot(rest, np.int64(2), pivot):
-            poll(graph.stop)
+        while column != NONE and pop_pivot(rest, TWO, pivot):
             push(rest, pivot)
             triangle[0] = ~pivot[0]
             triangle[1] = graph.apex[triangle[0]]
@@ -97,7 +105,7 @@ def _sum_loops(
                 push_chain(rest, reduced.boundaries, owner)
             else:  # the same class, but short, which keeps the work local
                 push_chain(rest, Chains(result.data, search.start), search.bar_of[owner])
-        drain(graph, loops, pivot, result)
+        drain(loops, pivot, result)
         search.start[bar + 1] = result.size[0]
 
 

@@ -4,14 +4,16 @@ A term of a chain is a row: a simplex's key, then its coefficient. Keys compare 
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from ductda.kernels.homology.graph import NONE
-from ductda.kernels.jit import helper, inline
-from ductda.kernels.runtime import Ints, Job
+from ductda.kernels.jit import helper, inline, poll
+from ductda.kernels.runtime import Flags, Ints, Job
 
+# The field Z/2. For a literal 2, numba would compile `pop_pivot` a second time.
+TWO = cast(int, np.int64(2))
 _FIRST_CAPACITY = 4096
 
 
@@ -22,6 +24,7 @@ class Full(Exception):
 class Rows(NamedTuple):
     data: Ints
     size: Ints  # one cell, so that kernels can change it
+    stop: Flags
 
     @property
     def used(self) -> Ints:
@@ -29,7 +32,7 @@ class Rows(NamedTuple):
 
 
 def new_rows(job: Job, width: int) -> Rows:
-    return Rows(job.empty((_FIRST_CAPACITY, width)), np.zeros(1, np.int64))
+    return Rows(job.empty((_FIRST_CAPACITY, width)), np.zeros(1, np.int64), job.stop)
 
 
 def with_room(job: Job, resume: Callable[..., None], *buffers: Rows) -> list[Rows]:
@@ -50,7 +53,7 @@ def _enlarged(job: Job, rows: Rows) -> Rows:
     factor = min(4, max(1.5, job.room / 2 / rows.data.nbytes))
     data = job.empty((int(capacity * factor), width))
     data[:capacity] = rows.data
-    return Rows(data, rows.size)
+    return rows._replace(data=data)
 
 
 @inline
@@ -119,6 +122,7 @@ def pop_pivot(heap: Rows, field: int, pivot: Ints) -> bool:
     """Move the least term whose coefficients do not cancel to `pivot`; False if there is none."""
     width = len(pivot) - 1
     while heap.size[0]:
+        poll(heap.stop)
         copy_row(heap.data[0], pivot)
         total = 0
         while heap.size[0] and compare(heap.data[0], pivot, width) == 0:
@@ -128,6 +132,13 @@ def pop_pivot(heap: Rows, field: int, pivot: Ints) -> bool:
         if pivot[width]:
             return True
     return False
+
+
+@inline
+def drain(heap: Rows, term: Ints, rows: Rows) -> None:
+    """Move the terms that do not cancel over Z/2 from the heap to `rows`. `term` is scratch."""
+    while pop_pivot(heap, TWO, term):
+        append(rows, term)
 
 
 class Index(NamedTuple):
