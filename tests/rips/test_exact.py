@@ -117,7 +117,7 @@ def test_slices_give_the_same_rows(monkeypatch, grouped):
     table = pa.table({"g": np.arange(1500) % 3, **dict(zip("xyz", (points - 0.5).T, strict=True))})
     options = {"columns": "x,y,z", "by": "g" if grouped else None}
     whole = ductda.rips(table, eps, 3, threads=1, **options)
-    monkeypatch.setattr(grid_join, "_POINTS_PER_SLICE", 250)
+    monkeypatch.setattr(grid_join, "_HASH_BYTES_PER_POINT", 250_000)
     monkeypatch.setattr(raising, "_HASH_BYTES_PER_FACE", 50_000)
     sliced = ductda.rips(table, eps, 3, memory="500MB", **options)
     assert simplices_of(sliced) == simplices_of(whole)

@@ -11,8 +11,9 @@ from ductda.io.points import Points
 # Beyond these, the square of a difference of coordinates may leave the range of a DOUBLE.
 _TINY, _HUGE = 1e-120, 1e150
 _HASH_BYTES_PER_POINT = 48
-_POINTS_PER_SLICE = 500_000
 _SAMPLED_PER_SLICE = 200
+# A sample this large tells the axes apart as well as all the points would.
+_POINTS_FOR_AXES = 100_000
 
 
 class GridJoin:
@@ -23,8 +24,8 @@ class GridJoin:
         self._extreme = points.least_magnitude < _TINY or any(
             high - low > _HUGE for low, high in points.ranges
         )
-        values = engine.sql(
-            "rips/0_coordinates", points=vertices.table, coordinates=self._coordinates
+        sample = engine.sql("forecast/3_thin", points=vertices.table, share=_POINTS_FOR_AXES / vertices.count)
+        values = engine.sql("rips/0_coordinates", points=sample, coordinates=self._coordinates
         )
         dispersion = engine.sql("rips/1_dispersion", coordinates=values, eps=eps)
         chosen = engine.rows(engine.sql("rips/2_axes", dispersion=dispersion))
@@ -93,7 +94,7 @@ class GridJoin:
         if math.isinf(self._engine.join_memory):
             return []
         point_bytes = _HASH_BYTES_PER_POINT + 8 * len(self._coordinates)
-        per_slice = min(_POINTS_PER_SLICE, self._engine.join_memory / point_bytes)
+        per_slice = self._engine.join_memory / point_bytes
         if self._cells.rows <= per_slice:
             return []
         query = self._engine.sql(
