@@ -7,6 +7,7 @@ def layout(request, monkeypatch):
     if request.param == "lists":
         monkeypatch.setattr("ductda.kernels.homology.graph._SMALL_MATRIX", 0)
         monkeypatch.setattr("ductda.kernels.homology.graph._CELLS_PER_EDGE", 0)
+        monkeypatch.setattr("ductda.kernels.homology.graph._VERTICES_PER_PASS", 30)
 
 
 @pytest.fixture(params=["roomy", "cramped"])

@@ -58,11 +58,24 @@ def test_threads_and_memory_do_not_change_the_result():
     assert all(map(np.array_equal, one, many))
 
 
+@pytest.mark.parametrize(("field", "dims"), [(2, [1, 2]), (3, []), (LARGEST_PRIME, [])])
+def test_the_projective_plane_has_homology_over_z2_only(field, dims):
+    # The barycentric subdivision of its six-vertex triangulation is a flag complex.
+    triangles = ["012", "023", "034", "045", "015", "124", "235", "134", "245", "135"]
+    faces = sorted({f for t in triangles for size in (1, 2, 3) for f in combinations(t, size)})
+    pairs = [
+        (i, j) for (i, a), (j, b) in combinations(enumerate(map(set, faces)), 2) if a < b or b < a
+    ]
+    lengths = np.random.default_rng(0).random(len(pairs))
+    bars = persistence(*ranked(len(faces), pairs, lengths), homology=2, field=field)
+    assert bars.dim[bars.death == math.inf].tolist() == [0, *dims]
+
+
 def test_square():
     assert triples(persistence(*neighbours(SQUARE, 1)))[-1] == (1, 1, math.inf)
-    assert triples(persistence(*neighbours(SQUARE))) == [
-        (0, 0, math.inf),
+    assert sorted(triples(persistence(*neighbours(SQUARE)))) == [
         *[(0, 0, 1)] * 3,
+        (0, 0, math.inf),
         (1, 1, math.sqrt(2)),
     ]
 
@@ -75,7 +88,7 @@ def test_no_edges(count):
 
 def test_identical_points_leave_no_bar_even_in_high_dimensions():
     bars = persistence(*neighbours([(0, 0)] * 200 + [(1, 0)]), homology=10**9)
-    assert triples(bars) == [(0, 0, math.inf), (0, 0, 1)]
+    assert sorted(triples(bars)) == [(0, 0, 1), (0, 0, math.inf)]
 
 
 def test_cube_corners():

@@ -108,7 +108,7 @@ def _list_bars(pairing: _Pairing, distance: Floats, group_start: Ints) -> tuple[
     dim, position, birth, death, vertex = map(np.concatenate, zip(*by_dim, strict=True))
     group = np.searchsorted(group_start, vertex, side="right")
     kept = np.flatnonzero(birth < death)
-    kept = kept[np.lexsort((birth[kept], (birth - death)[kept], dim[kept], group[kept]))]
+    kept = kept[np.argsort(group[kept], kind="stable")]
     no_cycles = np.zeros(len(kept), np.int64), np.zeros(0, np.int32)
     bars = Bars(dim[kept], birth[kept], death[kept], vertex[kept], *no_cycles)
     return bars, position[kept], group[kept]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ductda.kernels.homology.graph import NEVER, NONE, Graph, common_neighbours
+from ductda.kernels.homology.graph import NEVER, NONE, Graph, common_neighbours, prefetch_list
 from ductda.kernels.homology.rows import (
     Index,
     Rows,
@@ -154,10 +154,11 @@ def _push_coboundary(
     vertices, cofacet, dim = state.vertices, state.cofacet, len(term) - 1
     decode(graph, term, vertices)
     count = common_neighbours(graph, vertices, horizon)
-    for i in range(count):
+    for i in range(count):  # each cofacet is likely to be a pivot soon
         rank = max(graph.found[i, 1], term[0])
         prefetch(graph.ends, rank)
         prefetch(graph.apex, rank)
+        prefetch_list(graph, graph.found[i, 0])
     for i in range(count):
         extra, rank = graph.found[i, 0], max(graph.found[i, 1], term[0])
         if rank < state.pivot[0]:

@@ -15,6 +15,10 @@ NONE = -1
 _SMALL_MATRIX = 2**21
 _CELLS_PER_EDGE = 12
 
+_VERTICES_PER_PASS = 2**16
+_MOST_PASSES = 16
+_BLOCK = 1024  # half-edges
+
 
 class Graph(NamedTuple):
     ends: Ints  # [rank] -> the edge's two vertices
@@ -53,7 +57,12 @@ def build_graph(job: Job, ends: Ints, group_start: Ints) -> Graph:
         found=job.empty((greatest_degree + 1, 2)),
         stop=job.stop,
     )
-    _insert_edges(graph)
+    # Each pass fills the lists of some vertices only, so that what it writes stays in the cache.
+    passes = min(1 + vertex_count // _VERTICES_PER_PASS, _MOST_PASSES)
+    job.map(
+        lambda vertices: _insert_edges(graph, job.empty(_BLOCK), *vertices),
+        _pieces(vertex_count, passes),
+    )
     return graph
 
 
@@ -65,7 +74,10 @@ def for_one_thread(job: Job, graph: Graph) -> Graph:
 
 def split_range(job: Job, count: int) -> list[tuple[int, int]]:
     """Cut range(count) into enough pieces to keep the job's threads evenly busy."""
-    pieces = 1 if job.threads == 1 else min(4 * job.threads, 1 + count // 500)
+    return _pieces(count, 1 if job.threads == 1 else min(4 * job.threads, 1 + count // 500))
+
+
+def _pieces(count: int, pieces: int) -> list[tuple[int, int]]:
     return list(pairwise(count * piece // pieces for piece in range(pieces + 1)))
 
 
@@ -93,16 +105,24 @@ def _lay_out_lists(ends: Ints, extent: Ints) -> int:
 
 
 @kernel
-def _insert_edges(graph: Graph) -> None:
-    for rank in range(len(graph.ends)):
+def _insert_edges(graph: Graph, halves: Ints, begin: int, end: int) -> None:
+    """Fill the lists of the vertices from `begin` to `end`, from one block of edges at a time."""
+    for first in range(0, len(graph.ends), len(halves) // 2):
         poll(graph.stop)
-        for side in range(2):
-            vertex, neighbour = graph.ends[rank, side], graph.ends[rank, 1 - side]
+        block = graph.ends[first : first + len(halves) // 2]
+        count = 0
+        for half in range(2 * len(block)):
+            vertex = block[half >> 1, half & 1]
+            halves[count] = half
+            count += (begin <= vertex) & (vertex < end)
+        for i in range(count):
+            edge, side = halves[i] >> 1, halves[i] & 1
+            vertex, neighbour = block[edge, side], block[edge, 1 - side]
             arc = graph.extent[vertex, 1]
             graph.extent[vertex, 1] = arc + 1
-            graph.arcs[arc, 0], graph.arcs[arc, 1] = neighbour, rank
+            graph.arcs[arc, 0], graph.arcs[arc, 1] = neighbour, first + edge
             if graph.dense:
-                graph.ranks[graph.row_start[vertex] + neighbour] = rank
+                graph.ranks[graph.row_start[vertex] + neighbour] = first + edge
 
 
 @kernel
@@ -112,7 +132,7 @@ def _find_apexes(graph: Graph, begin: int, end: int) -> None:
         poll(graph.stop)
         row = load_row(graph, u, NEVER)
         for arc in range(graph.extent[u, 0], graph.extent[u, 1]):
-            _prefetch_list(graph, arcs[arc, 0])
+            prefetch_list(graph, arcs[arc, 0])
             prefetch(graph.apex, arcs[arc, 1])
         for arc in range(graph.extent[u, 0], graph.extent[u, 1]):
             v, rank = arcs[arc, 0], arcs[arc, 1]
@@ -142,7 +162,7 @@ def _degree(graph: Graph, vertex: int) -> int:
 
 
 @inline
-def _prefetch_list(graph: Graph, vertex: int) -> None:
+def prefetch_list(graph: Graph, vertex: int) -> None:
     """Fetch the first two cache lines of an adjacency list."""
     prefetch(graph.arcs, graph.extent[vertex, 0])
     prefetch(graph.arcs, graph.extent[vertex, 0] + 8)
@@ -180,7 +200,7 @@ def common_neighbours(graph: Graph, vertices: Ints, bound: int) -> int:
     """
     found = graph.found
     for position in range(len(vertices)):
-        _prefetch_list(graph, vertices[position])
+        prefetch_list(graph, vertices[position])
     count = 0
     for arc in range(graph.extent[vertices[0], 0], graph.extent[vertices[0], 1]):
         if graph.arcs[arc, 1] >= bound:

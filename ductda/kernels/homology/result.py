@@ -9,7 +9,7 @@ from ductda.kernels.runtime import Floats, Ints
 
 
 class Bars(NamedTuple):
-    """One entry for each bar, by group, then dimension, then longest first, then birth.
+    """One entry for each bar, by group, then dimension.
 
     `cycle_vertices` holds the cycles one after another. A bar's cycle is `cycle_size` simplices
     of `dim + 1` vertices each.
