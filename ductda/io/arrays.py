@@ -1,0 +1,119 @@
+"""NumPy arrays and .npy files, streamed to DuckDB in blocks."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from ductda.engine.duck import DuckDBEngine
+from ductda.errors import InputError
+from ductda.io.files import Files, open_bytes, parsing
+from ductda.io.source import ROW, Source, distinct_names, typed_columns
+
+_BLOCK_VALUES = 1 << 18
+_LEAST_BLOCK_ROWS = 2048
+
+Load = Callable[[], NDArray[Any]]
+
+
+def read_array(engine: DuckDBEngine, data: Any) -> Source:
+    try:
+        array = data if isinstance(data, np.ma.MaskedArray) else np.asarray(data)
+    except ValueError as error:
+        row = next((i for i, item in enumerate(data) if np.size(item) != np.size(data[0])), 0)
+        raise InputError(
+            f"the array, row {row} (from 0): its length is not that of row 0; "
+            "give every point the same number of coordinates"
+        ) from error
+    if array.ndim == 0:
+        raise InputError(f"data must be a path, an array or a table; got {type(data).__name__}")
+    return _source(engine, "the array", [lambda: array])
+
+
+def read_npy(files: Files) -> Source:
+    return read_array_files(files, [partial(_map_npy, path) for path in files.paths])
+
+
+def read_array_files(files: Files, loads: Sequence[Load]) -> Source:
+    source = _source(files.engine.local, files.name, loads)
+    return replace(source, locate=files.locator([len(load()) for load in loads]), files=len(loads))
+
+
+def arrow_values(values: NDArray[Any]) -> pa.Array:
+    """Numbers go by their buffer, because `pa.array` imports pandas."""
+    if values.dtype.kind == "O":
+        return pa.array([None if value is None else str(value) for value in values], pa.string())
+    if values.dtype.kind not in "iuf" or isinstance(values, np.ma.MaskedArray):
+        return pa.array(values)
+    native = np.float64 if values.dtype.kind == "f" else values.dtype.newbyteorder("=")
+    packed = np.ascontiguousarray(values, dtype=native)
+    of = pa.from_numpy_dtype(packed.dtype)
+    return pa.Array.from_buffers(of, len(packed), [None, pa.py_buffer(packed)])
+
+
+class Blocks:
+    """An Arrow stream that starts afresh for each scan."""
+
+    def __init__(self, schema: pa.Schema, blocks: Callable[[], Iterator[pa.RecordBatch]]) -> None:
+        self._schema = schema
+        self._blocks = blocks
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return pa.RecordBatchReader.from_batches(self._schema, self._blocks()).__arrow_c_stream__()
+
+
+def _map_npy(path: Path) -> NDArray[Any]:
+    with parsing(path, ".npy", ValueError), open_bytes(path) as raw:
+        if path.suffix.lower() == ".gz":
+            return np.lib.format.read_array(raw)
+        return np.lib.format.open_memmap(path, mode="r")
+
+
+def _source(engine: DuckDBEngine, name: str, loads: Sequence[Load]) -> Source:
+    """Each block loads its array again: pages of a mapped file then do not pile up in memory."""
+    heads = [_checked(load(), name)[:0] for load in loads]
+    if len({(head.shape, head.dtype) for head in heads}) > 1:
+        raise InputError(f"the files of {name} differ in their columns or types; make them alike")
+    fields = heads[0].dtype.names
+    names = distinct_names(fields or [""] * len(_columns(heads[0])))
+    step = max(_LEAST_BLOCK_ROWS, _BLOCK_VALUES // len(names))
+
+    def block(part: NDArray[Any], first: int) -> pa.RecordBatch:
+        values = [np.arange(first, first + len(part)), *_columns(part)]
+        return pa.RecordBatch.from_arrays(list(map(arrow_values, values)), names=[ROW, *names])
+
+    def blocks() -> Iterator[pa.RecordBatch]:
+        first = 0
+        for load in loads:
+            size = len(load())
+            for start in range(0, size, step):
+                yield block(load()[start : start + step], first + start)
+            first += size
+
+    schema = block(heads[0], 0).schema
+    columns = typed_columns(schema)
+    if not fields:  # Text or None among plain values is a fault to point at, not a label.
+        columns = [c if c.kind == "integer" else replace(c, kind="number") for c in columns]
+    relation = engine.register(Blocks(schema, blocks))
+    return Source(engine, relation, name, columns, named=bool(fields))
+
+
+def _checked(array: NDArray[Any], name: str) -> NDArray[Any]:
+    if array.size == 0:
+        raise InputError(f"{name} is empty; give at least one row and one column")
+    if array.ndim not in (1, 2) or any(column.ndim != 1 for column in _columns(array[:0])):
+        raise InputError(f"{name} has the shape {array.shape}; reshape it to one row per point")
+    if array.dtype.kind in "cmM":
+        raise InputError(f"{name} holds {array.dtype} values; convert them to real numbers")
+    return array
+
+
+def _columns(array: NDArray[Any]) -> list[NDArray[Any]]:
+    if array.dtype.names:
+        return [array[name] for name in array.dtype.names]
+    return [array] if array.ndim == 1 else list(array.T)

@@ -1,0 +1,152 @@
+"""Rows of text as a typed relation. DuckDB parses one clean copy of all the files' data."""
+
+import csv
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from ductda.engine.base import Query
+from ductda.errors import InputError
+from ductda.io import layout as patterns
+from ductda.io.files import Files, as_pattern
+from ductda.io.layout import WHITESPACE, WORDS_PER_NUMBER, Layout
+from ductda.io.source import Column, Kind, Source, distinct_names, is_index_name
+
+# Room for trailing delimiters, and for those in comments.
+_SPARE_CELLS = 8
+_REMEDY = "correct it, or set --delimiter, --skip or --header if the file was misread"
+
+
+class Cells:
+    def __init__(self, files: Files, unit: str = "line") -> None:
+        self._files = files
+        self._engine = files.engine.local
+        self._unit = unit
+        self._copy = files.folder / "cells.txt"
+        self._layout: Layout
+        self._lines = 0
+        self._has_quotes = False
+        # For each file: its first line in the copy, its path, and the lines above its data.
+        self._parts: list[tuple[int, Path, int]] = []
+
+    def add(self, path: Path, layout: Layout, before: int, chunks: Iterable[str]) -> None:
+        self._layout = self._merged(path, layout) if self._parts else layout
+        self._parts.append((self._lines, path, before))
+        with self._copy.open("a", encoding="utf-8", newline="") as copy:
+            last = "\n"
+            for last in filter(None, chunks):
+                copy.write(last)
+                self._lines += last.count("\n")
+                self._has_quotes |= '"' in last
+            if not last.endswith("\n"):
+                copy.write("\n")
+                self._lines += 1
+
+    def source(self) -> Source:
+        census = self._census()
+        given = self._layout.names
+        named = any(given)
+        columns, types = [], []
+        for position, (name, counts) in enumerate(
+            zip(distinct_names(given), census, strict=True), start=1
+        ):
+            kind, sql_type = _kind(counts)
+            is_index = named and position == 1 and is_index_name(given[0])
+            columns.append(Column(name, kind, f"ductda_text_{position}", is_index))
+            types.append(sql_type)
+        relation = self._sql("text_rows", columns=list(zip(columns, types, strict=True)))
+        return Source(
+            self._engine,
+            relation,
+            self._files.name,
+            columns,
+            locate=self._place_of_row,
+            named=named,
+            files=len(self._parts),
+            advice={0: "; if the row is a title or a header, set --skip or --header"},
+        )
+
+    def _merged(self, path: Path, layout: Layout) -> Layout:
+        """A file of whole numbers shows no decimal mark, and so on; the rest must agree."""
+        first = self._layout
+        if (layout.delimiter, layout.names) != (first.delimiter, first.names):
+            raise InputError(
+                f"{path} has other columns or another delimiter than {self._parts[0][1]}; "
+                "make the files alike, or narrow the glob"
+            )
+        return replace(
+            first,
+            decimal="," if "," in (first.decimal, layout.decimal) else ".",
+            comment=first.comment if layout.comment == patterns.COMMENT else layout.comment,
+            trim=first.trim and layout.trim,
+        )
+
+    def _sql(self, name: str, **values: Any) -> Query:
+        layout = self._layout
+        shared = {"layout": layout, "width": len(layout.names), "patterns": patterns}
+        records = self._engine.sql(
+            "input/spaced_records" if layout.delimiter == WHITESPACE else "input/csv_records",
+            file=as_pattern(self._copy),
+            has_quotes=self._has_quotes,
+            spare=_SPARE_CELLS,
+            **shared,
+        )
+        cells = self._engine.sql("input/text_cells", records=records, **shared)
+        return self._engine.sql(f"input/{name}", cells=cells, **shared, **values)
+
+    def _census(self) -> list[dict[str, int]]:
+        """What each column holds, over the whole file. Refuses rows of another width."""
+        try:
+            census = self._engine.rows(self._sql("text_census")) if self._lines else []
+        except duckdb.InvalidInputException as error:
+            line = re.search(r"Error on Line: (\d+)", str(error))
+            place = self._place(int(line[1]) - 1) if line else self._files.name
+            fault = "has too many values" if "Expected Number" in str(error) else "is badly quoted"
+            raise InputError(f"{place} {fault}; {_REMEDY}") from error
+        if not census:
+            raise InputError(f"{self._files.name} has no rows; give a file with at least one")
+        if census[0]["ragged"]:
+            row = self._engine.row(self._sql("text_record", row=None))
+            raise InputError(
+                f"{self._place_of_record(row['record'])} has {row['width']} "
+                f"value{'s' * (row['width'] != 1)} where {len(census)} "
+                f"{'is' if len(census) == 1 else 'are'} expected; {_REMEDY}"
+            )
+        return census
+
+    def _place_of_row(self, row: int) -> str:
+        return self._place_of_record(self._engine.row(self._sql("text_record", row=row))["record"])
+
+    def _place_of_record(self, record: int) -> str:
+        if self._layout.delimiter == WHITESPACE:
+            return self._place(record)
+        # DuckDB counts no blank lines, and a quoted cell may hold line breaks.
+        with self._copy.open(encoding="utf-8") as copy:
+            reader = csv.reader(copy, delimiter=self._layout.delimiter, skipinitialspace=True)
+            cells = next(islice(filter(None, reader), record, None), [])
+            return self._place(reader.line_num - 1 - "".join(cells).count("\n"))
+
+    def _place(self, line: int) -> str:
+        """Where the copy's line, from 0, came from."""
+        first, path, before = self._parts[bisect_right(self._parts, line, key=lambda p: p[0]) - 1]
+        return f"{path}, {self._unit} {before + line - first + 1}"
+
+
+def _kind(counts: dict[str, int]) -> tuple[Kind, str]:
+    """A column's kind, and the type that `where` sees."""
+    numbers, words = counts["numbers"], counts["words"]
+    if counts["lists"] > numbers + words:
+        return "list", "DOUBLE[]"
+    if numbers == 0 or numbers * WORDS_PER_NUMBER < words:
+        return "text", "VARCHAR"
+    if counts["integers"] == numbers and not words:
+        return "integer", "BIGINT"
+    # As numbers, codes such as 007 and 7 would be equal.
+    are_codes = counts["codes"] > 0 and counts["codes"] + counts["integers"] == numbers
+    return "number", "VARCHAR" if are_codes or words > numbers else "DOUBLE"

@@ -1,0 +1,84 @@
+"""Chooses the reader for the user's data."""
+
+import glob
+import os
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ductda.engine.base import Engine, Table
+from ductda.engine.failures import blamed_on_input
+from ductda.errors import InputError
+from ductda.io import arrays, geometry, tables, text, typed_files
+from ductda.io.files import Files, format_of
+from ductda.io.options import InputOptions
+from ductda.io.source import Source
+
+Reader = Callable[[Files], Source]
+
+_READERS: dict[str, Reader] = {
+    **dict.fromkeys(["parquet", "pq"], typed_files.read_parquet),
+    **dict.fromkeys(["arrow", "arrows", "feather", "ipc"], typed_files.read_arrow),
+    **dict.fromkeys(["json", "jsonl", "ndjson"], typed_files.read_json),
+    **dict.fromkeys(["xlsx", "xlsm", "xls", "ods"], text.read_spreadsheet),
+    "npy": arrays.read_npy,
+    "off": geometry.read_off,
+    "noff": geometry.read_off,
+    "xyz": geometry.read_xyz,
+    "obj": geometry.read_obj,
+    "ply": geometry.read_ply,
+}
+
+
+@contextmanager
+def open_source(
+    engine: Engine, data: Any, options: InputOptions, reader: Reader | None = None
+) -> Iterator[Source]:
+    """Any input as a `Source`, which can be scanned until the block ends.
+
+    `reader` replaces the one that a file's ending would choose.
+    """
+    local = engine.local
+    with tempfile.TemporaryDirectory(dir=local.database.scratch.path) as folder:
+        if not isinstance(data, str | os.PathLike):
+            source = tables.read_object(local, data)
+        elif not _is_file(data) and (table := tables.find_table(local, str(data))):
+            source = table
+        else:
+            files = Files(engine, os.fspath(data), _matching(data), options, Path(folder))
+            with blamed_on_input(files.name):
+                source = (reader or _READERS.get(format_of(files.paths[0]), text.read_text))(files)
+        source.check_where(options.where)
+        yield source
+        if isinstance(source.relation, Table):
+            source.engine.drop(source.relation)
+
+
+def _is_file(name: str | os.PathLike[str]) -> bool:
+    """Pipes count. Unlike pathlib, os.path takes any text, however long or odd."""
+    path = os.path.expanduser(name)  # noqa: PTH111
+    return os.path.exists(path) and not os.path.isdir(path)  # noqa: PTH110, PTH112
+
+
+def _matching(name: str | os.PathLike[str]) -> list[Path]:
+    """The files in the order of their names. A file's own name is never taken as a pattern."""
+    pattern = os.path.expanduser(name)  # noqa: PTH111
+    if _is_file(name):
+        found = [pattern]
+    elif os.path.isdir(pattern):  # noqa: PTH112
+        found = [str(part) for part in Path(pattern).rglob("[!._]*.parquet")]
+        if not found:
+            raise InputError(f"{name} is a folder with no Parquet file; name a file or a glob")
+    else:
+        found = glob.glob(pattern, recursive=True)  # noqa: PTH207
+    paths = [Path(path) for path in sorted(found) if _is_file(path)]
+    if not paths:
+        raise InputError(f"{name}: no such file, and no such table; check the name")
+    for path in paths:
+        if _READERS.get(format_of(path)) is not _READERS.get(format_of(paths[0])):
+            raise InputError(f"{name} matches both {paths[0]} and {path}; keep to one format")
+        if path.is_file() and path.stat().st_size == 0:
+            raise InputError(f"{path} is empty; give a file with at least one row")
+    return paths

@@ -1,0 +1,140 @@
+"""From the user's data to a checked table of points."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from ductda.engine.base import Engine, Table
+from ductda.errors import InputError
+from ductda.io.opening import open_source
+from ductda.io.options import InputOptions
+from ductda.io.roles import Roles, assign_roles
+from ductda.io.source import ROW, Column, Pick, Source
+
+_REMEDY = "correct it, or leave it out with --where or --columns"
+
+
+@dataclass(frozen=True)
+class Points:
+    """At least one point. Coordinates are finite, and ids are not null and unique in a group."""
+
+    table: Table
+    """Columns: id, then grp if the points are grouped, then the DOUBLEs x1, x2, ..."""
+    source: str
+    """What to call the input in a message."""
+    columns: list[str]
+    """The user's names for x1, x2, ..."""
+    left_out: list[str]
+    id_column: str | None
+    """None if the ids are row numbers."""
+    group_column: str | None
+    id_range: tuple[int, int] | None
+    """The least and the greatest id; None if they are text."""
+    id_length: float
+    """The mean length of an id as text; for integers, the greatest length."""
+    ranges: list[tuple[float, float]]
+    """The least and the greatest value of each coordinate."""
+    least_magnitude: float
+    """The least absolute value of any coordinate that is not 0; 1 if all are 0."""
+
+    @property
+    def coordinates(self) -> list[str]:
+        return [f"x{position}" for position in range(1, len(self.columns) + 1)]
+
+
+def read_points(
+    engine: Engine, data: Any, options: InputOptions, by: str | int | None = None
+) -> Points:
+    with open_source(engine, data, options) as source:
+        return load_points(engine, source, assign_roles(source, options, by), options.where)
+
+
+def load_points(engine: Engine, source: Source, roles: Roles, where: str | None) -> Points:
+    """One pass to load and one to check; only a fault is looked up in the source again."""
+    numbers = [pick for column in roles.coordinates for pick in _numbers(source, column, where)]
+    coordinates = {f"x{position}": pick for position, pick in enumerate(numbers, start=1)}
+    keys = {"id": Pick(roles.id, "key")} if roles.id else {}
+    if roles.group:
+        keys["grp"] = Pick(roles.group, "exact")
+    picked = source.select(keys | coordinates, where)
+    shape = {"keys": list(keys), "coordinates": list(coordinates)}
+    table = source.store("input", source.engine.sql("input/points", rows=picked, **shape))
+    if table.rows == 0:
+        raise _no_rows(source, where)
+
+    text_ids = roles.id is not None and roles.id.has_text_keys
+    found = source.engine.row(
+        source.engine.sql("input/statistics", points=table, text_ids=text_ids, **shape)
+    )
+    ranges = list(zip(found["lows"], found["highs"], strict=True))
+    if found["missing_keys"] or not all(math.isfinite(end) for ends in ranges for end in ends):
+        raise _first_fault(source, keys, coordinates, where)
+    if roles.id:
+        _check_unique(source, table, keys, where)
+
+    id_range = None if text_ids else (found["least_id"], found["greatest_id"])
+    used = {roles.id, roles.group, *roles.coordinates}
+    return Points(
+        engine.adopt(table) if source.engine is not engine else table,
+        source.name,
+        [c.name if item is None else f"{c.name}[{item}]" for c, _, item in numbers],
+        [column.name for column in source.columns if column not in used],
+        roles.id.name if roles.id else None,
+        roles.group.name if roles.group else None,
+        id_range,
+        float(max(len(str(end)) for end in id_range) if id_range else found["id_length"]),
+        ranges,
+        found["least_magnitude"] or 1.0,
+    )
+
+
+def _numbers(source: Source, column: Column, where: str | None) -> list[Pick]:
+    """The coordinates that a column holds: one, or a list's items."""
+    if column.kind != "list":
+        return [Pick(column, "number")]
+    lengths = source.select({"items": Pick(column, "length")}, where)
+    found = source.rows(source.engine.sql("input/list_lengths", rows=lengths))
+    if not found:
+        raise _no_rows(source, where)
+    for length in found:
+        if not length["items"]:
+            raise source.bad_cell(length[ROW], column, "a list of numbers", _REMEDY)
+    usual, *odd = found
+    if odd:
+        raise InputError(
+            f"{source.place(odd[0][ROW])}, column {column.name!r}: the list has "
+            f"{odd[0]['items']} numbers where others have {usual['items']}; {_REMEDY}"
+        )
+    return [Pick(column, "number", item) for item in range(1, usual["items"] + 1)]
+
+
+def _no_rows(source: Source, where: str | None) -> InputError:
+    if where is None:
+        return InputError(f"{source.name} has no rows; give at least one")
+    return InputError(f"no row of {source.name} meets --where {where!r}; widen the condition")
+
+
+def _first_fault(
+    source: Source, keys: dict[str, Pick], coordinates: dict[str, Pick], where: str | None
+) -> InputError:
+    picked = source.select(keys | coordinates, where)
+    query = source.engine.sql("input/first_fault", rows=picked, keys=keys, coordinates=coordinates)
+    fault = source.rows(query)[0]
+    column, _, item = (keys | coordinates)[fault["name"]]
+    if fault["name"] in coordinates:
+        return source.bad_cell(fault[ROW], column, "a finite number", _REMEDY, item)
+    remedy = f"correct it, or choose another {'--id' if fault['name'] == 'id' else '--by'}"
+    return source.bad_cell(fault[ROW], column, "an integer or text", remedy)
+
+
+def _check_unique(source: Source, table: Table, keys: dict[str, Pick], where: str | None) -> None:
+    engine = source.engine
+    if not engine.rows(engine.sql("input/repeated_id", rows=table, keys=keys)):
+        return
+    rows = source.select(keys, where)
+    repeat = source.rows(engine.sql("input/first_repeat", rows=rows, keys=keys))[0]
+    raise InputError(
+        f"{source.place(repeat[ROW])}, column {keys['id'].column.name!r}: duplicate id "
+        f"{repeat['id']!r}, first seen at {source.place(repeat['first_row'])}; "
+        "make the ids unique, or choose another --id"
+    )

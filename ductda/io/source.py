@@ -1,0 +1,179 @@
+"""The user's data as a relation with numbered rows, whatever it came from."""
+
+import csv
+import numbers
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+import pyarrow as pa
+
+from ductda.engine.base import Engine, Query, Relation, Table
+from ductda.engine.failures import blamed_on_input
+from ductda.errors import InputError
+
+ROW = "ductda_row"
+"""The column that numbers a source's rows from 0."""
+
+Kind = Literal["integer", "number", "list", "text", "other"]
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    """Unique in its source, even without regard to letter case."""
+    kind: Kind
+    """A `number` column may hold stray words. A `list` is one of numbers."""
+    text: str | None = None
+    """For a text file, the relation's column that holds the cells as they were written."""
+    is_index: bool = False
+    """Whether it holds the row labels of the program that saved it, and so no measurement."""
+
+    @property
+    def has_text_keys(self) -> bool:
+        """Whether the form `key` is text. If not, it is an integer."""
+        return self.kind != "integer" and (self.kind != "number" or self.text is not None)
+
+
+class Pick(NamedTuple):
+    """A column in one of these forms.
+
+    number: a DOUBLE, and NaN for whatever is no number; `item` takes it from a list, from 1
+    key:    an integer or text, exactly as given; NULL if missing or a fraction
+    exact:  as `key`, but fractions, dates and so on keep their type
+    value:  as `where` sees it
+    shown:  text for a message
+    length: the number of items in a list
+    """
+
+    column: Column
+    form: Literal["number", "key", "exact", "value", "shown", "length"]
+    item: int | None = None
+
+
+@dataclass(frozen=True)
+class Source:
+    engine: Engine
+    """The engine that can scan the relation. Pass what is stored from it through `adopt`."""
+    relation: Relation | str
+    """`ROW` and the user's columns under their own names. It may be scanned many times."""
+    name: str
+    """What to call the input in a message."""
+    columns: list[Column]
+    locate: Callable[[int], str] | None = None
+    """Names the file and the line or row behind a row number."""
+    named: bool = True
+    """False if the columns had no names, and so are called x1, x2, ..."""
+    coordinates: Sequence[str] = ()
+    """The coordinates, if the format says which they are."""
+    files: int = 1
+    advice: Mapping[int, str] = field(default_factory=dict)
+    """What else to suggest when one of these rows is at fault."""
+
+    def select(self, picks: Mapping[str, Pick], where: str | None = None) -> Query:
+        """The rows that meet `where`: `ROW`, then one column for each pick."""
+        spark = self.engine.dialect == "spark"
+        return self.engine.sql(
+            "input/select", source=self.relation, picks=picks, where=where, spark=spark
+        )
+
+    def store(self, phase: str, query: Query) -> Table:
+        with blamed_on_input(self.name):
+            return self.engine.store(phase, query)
+
+    def rows(self, query: Query) -> list[dict[str, Any]]:
+        with blamed_on_input(self.name):
+            return self.engine.rows(query)
+
+    def check_where(self, where: str | None) -> None:
+        if where is not None:
+            with blamed_on_input(f"cannot use --where {where!r} on {self.name}"):
+                self.engine.schema(self.select({}, where))
+
+    def place(self, row: int) -> str:
+        """Such as `a.csv, line 5`."""
+        return self.locate(row) if self.locate else f"{self.name}, row {row} (from 0)"
+
+    def cell(self, row: int, column: Column, item: int | None = None) -> str | None:
+        """One value as the user would recognise it."""
+        shown = self.select({"shown": Pick(column, "shown", item)})
+        found = self.rows(self.engine.sql("input/span", rows=shown, first=row, size=1))
+        value: str | None = found[0]["shown"]
+        return value
+
+    def bad_cell(
+        self, row: int, column: Column, expected: str, remedy: str, item: int | None = None
+    ) -> InputError:
+        """The error for a cell that is not `expected`, such as `a finite number`."""
+        value = self.cell(row, column, item)
+        fault = f"{value[:60]!r} is not {expected}" if value else "the value is missing"
+        label = column.name if item is None else f"{column.name}[{item}]"
+        return InputError(
+            f"{self.place(row)}, column {label!r}: {fault}; {remedy}{self.advice.get(row, '')}"
+        )
+
+    def find(self, wanted: str | int, option: str) -> Column:
+        """The column with this name, or else at this position from 1."""
+        if isinstance(wanted, str):
+            for fold in (str, lambda name: name.strip().lower()):
+                for column in self.columns:
+                    if fold(column.name) == fold(wanted):
+                        return column
+        if re.fullmatch(r" *[0-9]+ *", str(wanted)) and 1 <= int(wanted) <= len(self.columns):
+            return self.columns[int(wanted) - 1]
+        raise InputError(
+            f"{self.name} has no column {wanted!r}; give --{option} a position from 1 to "
+            f"{len(self.columns)} or one of {listed(column.name for column in self.columns)}"
+        )
+
+    def find_all(self, wanted: str | int | Sequence[str | int], option: str) -> list[Column]:
+        """The columns of a list, or of text such as `a,b,3`."""
+        if isinstance(wanted, str) and all(column.name != wanted for column in self.columns):
+            wanted = next(csv.reader([wanted], skipinitialspace=True), [])
+        items: Any = [wanted] if isinstance(wanted, str | numbers.Number) else wanted
+        found = [self.find(item, option) for item in items]
+        if not found or len(set(found)) < len(found):
+            raise InputError(f"--{option} must name one or more columns, each once; got {wanted!r}")
+        return found
+
+
+def listed(names: Iterable[str], most: int = 12) -> str:
+    quoted = [repr(name) for name in names]
+    return ", ".join(quoted[:most]) + (", ..." if len(quoted) > most else "")
+
+
+def distinct_names(names: Iterable[str]) -> list[str]:
+    """Names that SQL can tell apart. A column with none is called after its position."""
+    taken = {ROW: ROW}
+    for position, given in enumerate(names, start=1):
+        name = given or f"x{position}"
+        while name.lower() in taken:
+            name = f"{name}_{position}"
+        taken[name.lower()] = name
+    return list(taken.values())[1:]
+
+
+def is_index_name(name: str) -> bool:
+    """Whether pandas or R gives this name to row labels."""
+    return bool(re.fullmatch(r"|Unnamed: 0(\.\d+)?|__index_level_\d+__|\.\.\.1", name))
+
+
+def typed_columns(schema: pa.Schema) -> list[Column]:
+    return [
+        Column(item.name, _kind(item.type), is_index=is_index_name(item.name))
+        for item in schema
+        if item.name != ROW
+    ]
+
+
+def _kind(of: pa.DataType) -> Kind:
+    if pa.types.is_integer(of):
+        return "integer"
+    if pa.types.is_floating(of) or pa.types.is_decimal(of):
+        return "number"
+    if pa.types.is_string(of) or pa.types.is_large_string(of) or pa.types.is_string_view(of):
+        return "text"
+    if pa.types.is_list(of) or pa.types.is_large_list(of) or pa.types.is_fixed_size_list(of):
+        return "list" if _kind(of.value_type) in ("integer", "number") else "other"
+    return "other"

@@ -1,0 +1,100 @@
+"""Tables in Python's memory or in the database."""
+
+import sys
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+
+from ductda.engine.base import Query
+from ductda.engine.duck import DuckDBEngine
+from ductda.engine.failures import blamed_on_input
+from ductda.engine.sqlfiles import identifier
+from ductda.errors import InputError
+from ductda.io.arrays import arrow_values, read_array
+from ductda.io.source import ROW, Source, distinct_names, is_index_name, typed_columns
+
+_NAME = "the table"
+# DuckDB's threads share out an Arrow table by its batches.
+_BATCH_ROWS = 65_536
+
+
+def read_object(engine: DuckDBEngine, data: Any) -> Source:
+    try:
+        with blamed_on_input(_NAME):
+            return _read_object(engine, data)
+    except (pa.ArrowException, OverflowError) as error:
+        reason = "; ".join(map(str, error.args))
+        raise InputError(f"{_NAME}: {reason}; give each column one type and length") from error
+
+
+def find_table(engine: DuckDBEngine, name: str) -> Source | None:
+    """The table or view of the database with this name, if there is one."""
+    found = engine.rows(engine.sql("input/find_table", name=name))
+    if not found:
+        return None
+    table = ".".join(map(identifier, found[0].values()))
+    with blamed_on_input(name):
+        return typed_source(engine, name, engine.sql("input/numbered", rows=table))
+
+
+def typed_source(engine: DuckDBEngine, name: str, relation: Query) -> Source:
+    return Source(engine, relation, name, typed_columns(engine.schema(relation)))
+
+
+def read_arrow_table(engine: DuckDBEngine, name: str, table: pa.Table) -> Source:
+    # DuckDB has no 16-bit floats.
+    values = [c.cast(pa.float32()) if c.type == pa.float16() else c for c in table.columns]
+    numbered = pa.Table.from_arrays(
+        [arrow_values(np.arange(table.num_rows)), *values],
+        names=[ROW, *distinct_names(table.column_names)],
+    )
+    rows = engine.register(pa.Table.from_batches(numbered.to_batches(_BATCH_ROWS), numbered.schema))
+    source = typed_source(engine, name, engine.sql("output/all_rows", rows=rows))
+    labels = (table.schema.pandas_metadata or {}).get("index_columns", [])
+    columns = [
+        replace(column, is_index=given in labels or is_index_name(given))
+        for column, given in zip(source.columns, table.column_names, strict=True)
+    ]
+    return replace(source, columns=columns)
+
+
+def _read_object(engine: DuckDBEngine, data: Any) -> Source:
+    if _is_a(data, "polars", "LazyFrame"):
+        data = data.collect()
+    if _is_a(data, "pandas", "Series") or _is_a(data, "polars", "Series"):
+        data = data.to_frame()
+    if isinstance(data, pa.Array | pa.ChunkedArray):
+        data = pa.Table.from_arrays([data], names=["x"])
+    if _is_a(data, "pandas", "DataFrame"):
+        data = pa.Table.from_pandas(data, preserve_index=any(data.index.names))
+    if isinstance(data, list) and data and isinstance(data[0], Mapping):
+        data = pa.Table.from_pylist(data)
+    if isinstance(data, Mapping | pa.RecordBatch) or _is_a(data, "polars", "DataFrame"):
+        data = pa.table(data)
+    if isinstance(data, pa.Table):
+        return read_arrow_table(engine, _NAME, data)
+    if isinstance(data, duckdb.DuckDBPyRelation):
+        try:
+            return _read_once(engine, engine.register(data))
+        except duckdb.InvalidInputException as error:
+            if "another Connection" not in str(error):
+                raise
+    if hasattr(data, "__arrow_c_stream__"):
+        return _read_once(engine, engine.register(pa.RecordBatchReader.from_stream(data)))
+    return read_array(engine, data)
+
+
+def _read_once(engine: DuckDBEngine, rows: str) -> Source:
+    """A stream cannot be scanned again, and a query might give other rows the next time."""
+    stored = engine.store("source", engine.sql("input/numbered", rows=rows))
+    source = typed_source(engine, _NAME, engine.sql("output/all_rows", rows=stored))
+    return replace(source, relation=stored)
+
+
+def _is_a(data: Any, module: str, kind: str) -> bool:
+    """As isinstance, without importing the module."""
+    return isinstance(data, getattr(sys.modules.get(module), kind, ()))

@@ -1,0 +1,101 @@
+"""Delimited and whitespace-separated text, and spreadsheets by way of it."""
+
+import csv
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, TextIO
+
+from ductda.errors import InputError
+from ductda.io.cells import Cells
+from ductda.io.files import Files, format_library, parsing
+from ductda.io.layout import Layout, find_layout
+from ductda.io.source import Source
+
+_SAMPLE_LINES = 200
+_SAMPLE_CHARACTERS = 1 << 18
+_CHUNK = 1 << 20
+_TOTALS = re.compile(r"[\s\",;|]*(grand |sub)?(totals?|sum):?\"?[\s,;|]", re.IGNORECASE)
+
+Body = tuple[Layout, int, Iterable[str]]
+"""A file's layout, the number of lines before its data, and the text from there on."""
+
+
+def read_text(files: Files) -> Source:
+    return read_bodies(files, lambda path, text: table_body(files, path, text))
+
+
+def read_bodies(files: Files, find_body: Callable[[Path, TextIO], Body]) -> Source:
+    """Any text format whose rows are lines, given the way to find them in a file."""
+    cells = Cells(files)
+    for path in files.paths:
+        with files.text(path) as text:
+            cells.add(path, *find_body(path, text))
+    return cells.source()
+
+
+def table_body(files: Files, path: Path, text: TextIO, taken: Iterable[str] = ()) -> Body:
+    """`taken` are the first lines, if they have been read already."""
+    skip = files.options.skip
+    ahead = iter(taken)
+    sample = _sample(islice(chain(ahead, text), skip, None))
+    if any("\0" in line for line in sample[:1]):
+        raise InputError(f"{path} is not UTF-8 text; set --encoding, or correct the file's ending")
+    if sample and re.fullmatch(r"(?i)\"?sep=.\"?\n", sample[0]):  # Excel's own hint.
+        sample[0] = "\n"
+    with parsing(path, "CSV", csv.Error):
+        layout, before = find_layout(files, path, sample)
+    chunks = chain(["".join(sample[before:])], ahead, iter(lambda: text.read(_CHUNK), ""))
+    return layout, skip + before, chunks if files.options.where else _no_totals(path, chunks)
+
+
+def read_spreadsheet(files: Files) -> Source:
+    """The first sheet that holds anything, as CSV, so that titles and headers count alike."""
+    calamine = format_library("python_calamine", files.paths[0])
+    as_csv = replace(files, options=replace(files.options, delimiter=","))
+    cells = Cells(as_csv, unit="row")
+    for path in files.paths:
+        with parsing(path, "spreadsheet", calamine.CalamineError):
+            book = calamine.CalamineWorkbook.from_path(path)
+            sheets = (book.get_sheet_by_name(name) for name in book.sheet_names)
+            rows = next(filter(None, (s.to_python(skip_empty_area=False) for s in sheets)), [])
+        with (files.folder / "sheet.csv").open("w+", encoding="utf-8") as text:
+            csv.writer(text, lineterminator="\n").writerows(map(_as_shown, row) for row in rows)
+            text.seek(0)
+            cells.add(path, *table_body(as_csv, path, text))
+    return cells.source()
+
+
+def _as_shown(value: Any) -> Any:
+    """A spreadsheet holds every number as a float."""
+    return repr(value).removesuffix(".0") if isinstance(value, float) else value
+
+
+def _sample(lines: Iterator[str]) -> list[str]:
+    """The first lines; comments and blank lines do not count towards their number."""
+    sample: list[str] = []
+    filled = characters = 0
+    for line in lines:
+        sample.append(line)
+        filled += line.lstrip()[:1] not in ("", "#", "%")
+        characters += len(line)
+        if filled >= _SAMPLE_LINES or (filled > 3 and characters > _SAMPLE_CHARACTERS):
+            break
+        if characters > 16 * _SAMPLE_CHARACTERS:
+            break
+    return sample
+
+
+def _no_totals(path: Path, chunks: Iterable[str]) -> Iterator[str]:
+    tail = ""
+    for chunk in chunks:
+        yield chunk
+        tail = tail[-_CHUNK:] + chunk
+    last = tail.rstrip(" \t\n,;").rpartition("\n")[2]
+    if _TOTALS.match(last):
+        raise InputError(
+            f"{path}: the last row, {last[:40]!r}, looks like totals; delete it, "
+            "or say which rows to take with --where (--where true takes all)"
+        )

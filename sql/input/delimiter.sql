@@ -1,0 +1,13 @@
+-- The delimiter that DuckDB finds in a sample of lines. DuckDB only.
+-- Produces: delimiter
+-- Version: 1
+SELECT sniffed.delimiter AS "delimiter"
+FROM sniff_csv(
+    {{ literal(file) }},
+    header = false,
+    quote = '',
+    comment = '',
+    all_varchar = true,
+    ignore_errors = true,
+    max_line_size = 16000000
+) AS sniffed

@@ -1,0 +1,13 @@
+-- The earliest id that a group has more than once, with its first and its last row.
+-- Reads: rows
+-- Produces: id, first_row, ductda_row
+-- Version: 1
+SELECT
+    id,
+    min(keyed.ductda_row) AS first_row,
+    max(keyed.ductda_row) AS ductda_row
+FROM {{ rows }} AS keyed
+GROUP BY {{ keys | join(", ") }}
+HAVING count(*) > 1
+ORDER BY first_row
+LIMIT 1

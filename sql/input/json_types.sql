@@ -1,0 +1,22 @@
+-- The type of each key of JSON files, judged on all their rows. DuckDB only.
+-- Produces: name, type, read_as
+-- Version: 1
+SELECT
+    column_name AS name,
+    column_type AS type,
+    -- Text that looks like a date must stay as it was written.
+    regexp_replace(
+        replace(column_type, 'JSON[]', 'VARCHAR[]'), '^(JSON|UUID|DATE|TIME.*|HUGEINT)$', 'VARCHAR'
+    ) AS read_as
+FROM (
+    DESCRIBE SELECT *
+    FROM read_json(
+        [{% for file in files %}{{ literal(file) }}, {% endfor %}],
+        sample_size = -1,
+        union_by_name = true,
+        records = true,
+        map_inference_threshold = -1,
+        field_appearance_threshold = 0,
+        hive_partitioning = false
+    )
+)

@@ -1,0 +1,10 @@
+-- The points. Without an id column, the row number is the id.
+-- Reads: rows
+-- Produces: id, grp if the points are grouped, x1, x2, ...
+-- Version: 1
+SELECT
+{% if "id" not in keys %}
+    ductda_row AS id,
+{% endif %}
+    {{ (keys + coordinates) | join(", ") }}
+FROM {{ rows }} AS picked

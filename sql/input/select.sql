@@ -1,0 +1,39 @@
+-- The rows that meet the user's condition, with columns in the forms that `Pick` describes.
+-- Reads: source
+-- Produces: ductda_row, and one column for each pick
+-- Version: 1
+SELECT
+    ductda_row
+{% for alias, (column, form, item) in picks.items() %}
+    {% set value = "kept." ~ identifier(column.name) %}
+    {% if item %}
+        {% set value = ("try_element_at(" if spark else "list_extract(") ~ value ~ ", " ~ item ~ ")" %}
+    {% endif %}
+    {% set written = "kept." ~ identifier(column.text) if column.text and not item else value %}
+    {% if form == "number" %}
+    , coalesce(TRY_CAST({{ value }} AS DOUBLE), CAST('NaN' AS DOUBLE))
+    {% elif form == "length" %}
+    , {{ "array_size" if spark else "len" }}({{ value }})
+    {% elif form == "shown" or (form == "key" and column.has_text_keys) %}
+    , CAST({{ written }} AS STRING)
+    {% elif form == "value" or column.kind == "integer" %}
+    , {{ value }}
+    {% elif form == "key" %}
+    , CASE WHEN {{ value }} = round({{ value }}) THEN TRY_CAST({{ value }} AS BIGINT) END
+    {% else %}
+    , {{ written }}
+    {% endif %}
+        AS {{ identifier(alias) }}
+{% endfor %}
+{% if where %}
+-- In a query of its own, so that the condition cannot see the new names.
+FROM (
+    SELECT *
+    FROM {{ source }} AS given
+    WHERE (
+        {{ where }}
+    )
+) AS kept
+{% else %}
+FROM {{ source }} AS kept
+{% endif %}

@@ -1,0 +1,26 @@
+-- All that is checked or planned from, in one pass. NaN sorts last, so it shows among the highs.
+-- Reads: points
+-- Produces: id_length or least_id and greatest_id, missing_keys, lows, highs, least_magnitude
+-- Version: 1
+{% set lows = [] %}
+{% set highs = [] %}
+{% for x in coordinates %}
+    {% set _ = lows.append("min(" ~ x ~ ")"), highs.append("max(" ~ x ~ ")") %}
+{% endfor %}
+SELECT
+{% if text_ids %}
+    avg(length(id)) AS id_length,
+{% else %}
+    min(id) AS least_id,
+    max(id) AS greatest_id,
+{% endif %}
+    0{% for key in keys %} + count(*) - count({{ key }}){% endfor %} AS missing_keys,
+    {{ list_function() }}({{ lows | join(", ") }}) AS lows,
+    {{ list_function() }}({{ highs | join(", ") }}) AS highs,
+    min(least(
+        {% for x in coordinates %}
+        CASE WHEN {{ x }} <> 0 THEN abs({{ x }}) END,
+        {% endfor %}
+        NULL
+    )) AS least_magnitude
+FROM {{ points }} AS checked

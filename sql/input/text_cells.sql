@@ -1,0 +1,29 @@
+-- The records that are neither blank nor comments, numbered, with empty cells as NULL. DuckDB only.
+-- Reads: records
+-- Produces: ductda_row, record, width, c1, c2, ...
+-- Version: 1
+SELECT
+    row_number() OVER () - 1 AS ductda_row,
+    record,
+    width,
+    {% for i in range(1, width + 1) %}
+    CASE
+        {% if layout.trim and layout.delimiter != " " %}
+        -- Trimming is slow, and seldom needed.
+        WHEN ascii(c{{ i }}) <= 32 OR suffix(c{{ i }}, ' ')
+            THEN nullif(trim(c{{ i }}, ' ' || chr(9)), '')
+        {% endif %}
+        WHEN c{{ i }} <> '' THEN c{{ i }}
+    END AS c{{ i }},
+    {% endfor %}
+FROM {{ records }} AS records
+WHERE CASE
+    -- No blank row or comment starts with a digit, a letter or a minus.
+    WHEN ascii(c1) > 47 OR ascii(c1) = 45 THEN true
+    {% if layout.comment %}
+    WHEN regexp_matches(c1, {{ literal("^\\s*(" ~ layout.comment ~ ")") }})
+        THEN regexp_full_match(c1, {{ literal(patterns.SPREADSHEET_ERROR) }})
+    {% endif %}
+    ELSE width > {{ width }}
+        OR regexp_matches(concat({% for i in range(1, width + 1) %}c{{ i }}, {% endfor %}''), '\S')
+END

@@ -1,0 +1,18 @@
+-- Each column of a text file under its name and type, and again as it was written. DuckDB only.
+-- Reads: cells
+-- Produces: ductda_row, the user's columns, ductda_text_1, ductda_text_2, ...
+-- Version: 1
+SELECT
+    ductda_row,
+{% for column, type in columns %}
+    {% set cell = "cells.c" ~ loop.index %}
+    {% if type == "DOUBLE" and layout.decimal == "," %}
+    -- Beside decimal commas, a point may mark thousands, so it is no number.
+    TRY_CAST(replace(replace({{ cell }}, '.', '?'), ',', '.') AS DOUBLE)
+    {% else %}
+    TRY_CAST({{ cell }} AS {{ type }})
+    {% endif %}
+        AS {{ identifier(column.name) }},
+    {{ cell }} AS {{ column.text }},
+{% endfor %}
+FROM {{ cells }} AS cells
