@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from ductda.engine import sqlfiles
 from ductda.engine.journal import Journal
+from ductda.engine.parts import PartFunction
 
 if TYPE_CHECKING:
     from ductda.engine.duck import DuckDBEngine
@@ -90,7 +91,7 @@ class Engine(ABC):
 
     def drop(self, table: Table) -> None:
         """Free a temporary table early. A kept table stays."""
-        for name in [name for name, stored in self._stored.items() if stored == table]:
+        for name in [name for name, stored in self._stored.items() if stored.name == table.name]:
             self._drop(self._stored.pop(name))
 
     def keep(self, phase: str, query: Query) -> Table:
@@ -132,6 +133,23 @@ class Engine(ABC):
     @abstractmethod
     def upload(self, phase: str, rows: pa.Table) -> Table:
         """Rows made in Python, such as a kernel's, as a temporary table."""
+
+    @abstractmethod
+    def map_parts(
+        self,
+        phase: str,
+        rows: Relation,
+        part_column: str,
+        function: PartFunction,
+        schema: pa.Schema,
+    ) -> Table:
+        """What `function` makes of each part of `rows`, as a temporary table with this schema.
+
+        A part is all the rows with one value of `part_column`, an integer that is never null. It
+        must fit in memory, and its rows come in no fixed order. On Spark the function is pickled
+        and runs on the executors, perhaps twice. The result counts as rows from outside: a kept
+        phase reads it through `keep_input`.
+        """
 
     @abstractmethod
     def adopt(self, table: Table) -> Table:

@@ -8,7 +8,8 @@ from typing import Any, Self
 import duckdb
 import pyarrow as pa
 
-from ductda.engine.base import Engine, Query, Table
+from ductda.engine import parts
+from ductda.engine.base import Engine, Query, Relation, Table
 from ductda.engine.database import Database
 from ductda.engine.journal import Journal
 from ductda.engine.sqlfiles import identifier
@@ -131,6 +132,25 @@ class DuckDBEngine(Engine):
             return self.store(phase, self.sql("output/all_rows", rows=name))
         finally:
             self._unregister(name)
+
+    def map_parts(
+        self,
+        phase: str,
+        rows: Relation,
+        part_column: str,
+        function: parts.PartFunction,
+        schema: pa.Schema,
+    ) -> Table:
+        result = self.upload(phase, schema.empty_table())
+        in_order = self.batches(self.sql("output/by_part", rows=rows, part_column=part_column))
+        made = (parts.apply(function, part, schema) for part in parts.split(in_order, part_column))
+        count = 0
+        for gathered in parts.gather(made):
+            name = self.register(gathered)
+            self.connection.sql(f"INSERT INTO {result} FROM {name}")
+            self._unregister(name)
+            count += gathered.num_rows
+        return Table(result.name, count)
 
     def adopt(self, table: Table) -> Table:
         return table
