@@ -36,7 +36,9 @@ def names_in(folder: str) -> list[str]:
 
 
 def render(name: str, dialect: str, /, **values: Any) -> str:
-    return _template(name, dialect).render(values).strip()
+    source = load(name).source
+    # Compiling a template takes milliseconds, which a short run notices.
+    return (_template(name, dialect).render(values) if "{" in source else source).strip()
 
 
 @cache

@@ -3,6 +3,8 @@
 -- Produces: src < dst, distance
 -- Macro: rips_edges(source, eps)
 -- Version: 1
+{% set on_axes = {"metric": "euclidean", "extreme": true, "periods": [], "listed": false, "columns": axes} %}
+{% set in_full = dict(on_axes, listed=true) %}
 WITH ductda_read AS MATERIALIZED (
     SELECT
         id,
@@ -45,7 +47,7 @@ projected AS (
 ),
 
 point_cells AS MATERIALIZED (
-{{ phase("rips/3_cells", vertices="projected", coordinates=axes, grid=grid, width="width") }}
+{{ phase("rips/3_cells", vertices="projected", form=on_axes, grid=grid, width="width") }}
 ),
 
 emitted AS (
@@ -53,14 +55,14 @@ emitted AS (
 ),
 
 near_pairs AS (
-{{ phase("rips/5_pairs", grid_keys="emitted", cells="point_cells", coordinates=axes, extreme=true, fenced=false, eps="CAST(eps AS DOUBLE) * " ~ widening ~ "e0 + 1e-300") }}
+{{ phase("rips/5_pairs", grid_keys="emitted", cells="point_cells", form=on_axes, fenced=false, eps="coalesce(CAST(eps AS DOUBLE), 0) * " ~ widening ~ "e0 + 1e-300") }}
 ),
 
 measured AS (
     SELECT
         near_pairs.v0 AS src,
         near_pairs.v1 AS dst,
-        {{ rescaled_root(sum_of_squares_in_list, "xs") | indent(8) }} AS distance
+        {{ distance(in_full) | indent(8) }} AS distance
     FROM near_pairs
     INNER JOIN ductda_read AS a ON near_pairs.v0 = a.id
     INNER JOIN ductda_read AS b ON near_pairs.v1 = b.id
@@ -71,4 +73,5 @@ SELECT
     dst,
     distance
 FROM measured
-WHERE distance <= CAST(eps AS DOUBLE)
+-- Compared with NULL, the whole query would be optimised away, and its checks with it.
+WHERE distance <= coalesce(CAST(eps AS DOUBLE), 0)
