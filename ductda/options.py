@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeGuard
 
 from ductda.errors import InputError
 
@@ -66,6 +66,18 @@ class RunOptions:
             raise InputError("the rows go either to output or to fetch; leave one of them out")
         if self.master is not None and self.engine != "spark":
             raise InputError("master is a Spark option; add --engine spark")
+        if self.engine != "spark" and (is_url(self.temp_dir) or is_url(self.output)):
+            raise InputError("only Spark writes to a URL; give a path, or add --engine spark")
+        if self.engine != "spark" and is_folder_name(self.output):
+            raise InputError("only Spark writes a folder of parts; name a file, with no / after it")
+
+
+def is_url(name: object) -> TypeGuard[str]:
+    return isinstance(name, str) and bool(re.match(r"[a-zA-Z][\w+.-]+://", name))
+
+
+def is_folder_name(name: object) -> bool:
+    return isinstance(name, str) and name.endswith("/")
 
 
 def check_choice(option: str, value: object, choices: tuple[str | None, ...]) -> None:

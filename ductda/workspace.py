@@ -12,15 +12,18 @@ from ductda.analyses.command import COMMANDS, PublicFunction
 from ductda.analyses.query import load_extensions
 from ductda.engine.database import Database
 from ductda.engine.failures import blamed_on_input, explained_failures
+from ductda.engine.spark.session import Session, is_spark
+from ductda.engine.spark.views import SessionViews
 from ductda.errors import InputError
-from ductda.options import PathLike, RunOptions
+from ductda.options import PathLike, RunOptions, is_url
 
 
 class Workspace:
     """Has every command as a method; each keeps its results here, as `db=` would."""
 
-    def __init__(self, database: Database, defaults: dict[str, Any]) -> None:
-        self._database = database
+    def __init__(self, home: Database | SessionViews, defaults: dict[str, Any]) -> None:
+        self._home = home
+        self._database = home if isinstance(home, Database) else home.database
         self._defaults = defaults
         for words, command in COMMANDS.items():
             *group, name = words.replace("-", "_").split()
@@ -32,13 +35,15 @@ class Workspace:
         return self._database.connection
 
     def sql(self, sql: str, parameters: Any = None) -> pa.Table:
-        """The rows of a query, with ductda's macros and functions loaded."""
+        """The rows of a query, with ductda's macros and functions loaded; or of one on Spark."""
         with blamed_on_input("the query"):
+            if isinstance(self._home, SessionViews):
+                return self._home.sql(sql, parameters)
             return self.connection.sql(sql, params=parameters).to_arrow_table()
 
     def close(self) -> None:
         """Close the database, unless it came as an open connection: that stays the caller's."""
-        self._database.close()
+        self._home.close()
 
     def __enter__(self) -> Self:
         return self
@@ -52,23 +57,31 @@ class Workspace:
 
     def _method(self, function: PublicFunction) -> PublicFunction:
         return functools.wraps(function)(
-            functools.partial(function, db=self._database, **self._defaults)
+            functools.partial(function, db=self._home, **self._defaults)
         )
 
 
 def connect(
-    path: PathLike | duckdb.DuckDBPyConnection | None = None,
+    path: PathLike | duckdb.DuckDBPyConnection | Session | None = None,
     *,
     temp_dir: PathLike | None = None,
     **defaults: Any,
 ) -> Workspace:
     """Open a workspace: on a database file, on an open DuckDB connection, or in memory.
 
+    On a Spark session, commands run there and leave their results as its temporary views.
+
     Options such as `memory`, `threads` or `name` become the defaults of its commands.
     """
     unknown = defaults.keys() - (inspect.signature(RunOptions).parameters.keys() - {"db"})
     if unknown:
         raise InputError(f"connect has no option {min(unknown)}")
+    if is_spark(path, "SparkSession"):
+        if defaults.get("engine", "spark") != "spark" or "master" in defaults:
+            raise InputError("a Spark session has its engine and its master; leave them out")
+        return Workspace(SessionViews(path, temp_dir), defaults | {"engine": "spark"})
+    if is_url(temp_dir):
+        raise InputError("only a workspace on a Spark session takes a URL as temp_dir")
     with explained_failures():
         database = Database(path, temp_dir)
         load_extensions(database.connection)

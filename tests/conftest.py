@@ -1,7 +1,9 @@
+import importlib.util
 import os
 import subprocess
 import sys
 import sysconfig
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -10,6 +12,18 @@ from ductda.cli import main
 from ductda.engine.database import Database
 from ductda.engine.duck import DuckDBEngine
 from ductda.engine.journal import Journal
+from ductda.engine.spark import session as spark_session
+from ductda.engine.spark.engine import SparkEngine
+from ductda.options import RunOptions
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Marks the tests that use Spark, and sends them to one worker, which starts it once."""
+    for item in items:
+        if "needs_spark" in item.fixturenames:
+            item.add_marker("spark")
+            item.add_marker(pytest.mark.xdist_group("spark"))
 
 
 @pytest.fixture(scope="session")
@@ -71,3 +85,53 @@ def shell(tmp_path):
         )
 
     return run
+
+
+@pytest.fixture(scope="session")
+def needs_spark():
+    if missing := spark_session.missing_software():
+        (pytest.fail if os.environ.get("DUCTDA_REQUIRE_SPARK") else pytest.skip)(missing)
+
+
+@pytest.fixture(scope="session")
+def spark(needs_spark, tmp_path_factory):
+    """A session with two executor processes, which `engine="spark"` then finds and uses.
+
+    DUCTDA_TEST_MASTER=local[2] gives a lighter one.
+    """
+    # The executors keep their logs in Spark's home, so they get one outside the installation.
+    home = tmp_path_factory.mktemp("spark")
+    for folder in ("bin", "jars", "python"):
+        (home / folder).symlink_to(Path(importlib.util.find_spec("pyspark").origin).parent / folder)
+    master = os.environ.get("DUCTDA_TEST_MASTER", "local-cluster[2,1,2048]")
+    with ExitStack() as running:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("SPARK_HOME", str(home))
+            patch.setenv("SPARK_SCALA_VERSION", "2.13")
+            patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
+            # Tiny jobs end before Java's optimising compiler would pay.
+            patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
+            options = RunOptions(engine="spark", master=master)
+            session = running.enter_context(spark_session.opened(options, 4e9, home))
+        yield session
+
+
+@pytest.fixture
+def spark_engine(spark, engine):
+    with SparkEngine(spark, engine) as opened:
+        yield opened
+
+
+@pytest.fixture
+def parity(spark):
+    """`parity(ductda.edges, data, 0.5)` checks that both engines give the same types and rows, bit
+    for bit and in any order. It returns Spark's result."""
+
+    def check(command, *arguments, **options):
+        expected = command(*arguments, **options)
+        found = command(*arguments, **options, engine="spark")
+        assert found.schema == expected.schema
+        assert sorted(map(repr, found.to_pylist())) == sorted(map(repr, expected.to_pylist()))
+        return found
+
+    return check

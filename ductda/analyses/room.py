@@ -1,5 +1,6 @@
 """The disk and the memory that a run has, against what it is forecast to need."""
 
+import math
 import shutil
 from collections import defaultdict
 from dataclasses import dataclass
@@ -32,9 +33,11 @@ class Room:
     """Whether the result becomes one table in memory."""
     takes_rows: bool
     """Whether the result's rows go anywhere at all."""
+    spark_free: int | None = None
+    """The bytes free in Spark's work folder, through which every table and the result pass."""
 
     def disk_needed(self, needs: Needs) -> float:
-        return needs.tables + self._output_bytes(needs)
+        return needs.tables + max(self._output_bytes(needs), self._spark_result_bytes(needs))
 
     def excess(self, needs: Needs) -> str | None:
         """What would not fit, in words that follow a count; None if all fits."""
@@ -43,12 +46,20 @@ class Room:
                 f"which need {format_size(needs.arrow)} as a table, more than half the memory "
                 f'({format_size(self.memory)}) unless streamed with fetch="batches" or output='
             )
+        if self.spark_free is not None:
+            size = needs.tables + self._spark_result_bytes(needs)
+            room = min(self.spark_free * _SHARE, self.temp_limit or math.inf)
+            if size > room:
+                return (
+                    f"which need {format_size(size)} in Spark's work folder, more than the "
+                    f"{format_size(room)} that its disk and --temp-limit allow"
+                )
         wanted: list[tuple[Path, float]] = []
         if self.output:
             wanted.append((self.output.parent, self._output_bytes(needs)))
         if self.database:
             wanted.append((self.database.parent, needs.tables))
-        elif needs.tables > self.memory * _SHARE:
+        elif self.spark_free is None and needs.tables > self.memory * _SHARE:
             if self.temp_limit is not None and needs.tables > self.memory + self.temp_limit:
                 return (
                     f"which need {format_size(needs.tables)} of temporary files, more than "
@@ -66,7 +77,10 @@ class Room:
                 )
         return None
 
+    def _spark_result_bytes(self, needs: Needs) -> float:
+        return needs.parquet if self.spark_free is not None and self.takes_rows else 0
+
     def _output_bytes(self, needs: Needs) -> float:
         if self.output is None:
             return 0
-        return needs.parquet if self.output.suffix.lower() == ".parquet" else needs.text
+        return needs.parquet if self.output.suffix.lower() in (".parquet", "") else needs.text

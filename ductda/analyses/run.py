@@ -15,15 +15,21 @@ from ductda.engine.database import Database
 from ductda.engine.duck import DuckDBEngine
 from ductda.engine.failures import explained_failures
 from ductda.engine.journal import Journal
+from ductda.engine.spark import session as spark_session
+from ductda.engine.spark.engine import SparkEngine
+from ductda.engine.spark.views import SessionViews
 from ductda.engine.store import Store
 from ductda.errors import InputError
 from ductda.io.output import Output
-from ductda.options import RunOptions, format_size, parse_size
+from ductda.io.spark_output import ClusterOutput, is_for_executors
+from ductda.options import RunOptions, format_size, is_url, parse_size
 
 PREVIEW_ROWS = 40
 _SUMMARY_KEY = b"ductda"
 # DuckDB gets this share of the memory; the rest is for what it and Python allocate unaccounted.
 _ENGINE_SHARE = 0.8
+# Beside Spark's Java process, it gets this much of that.
+_SHARE_BESIDE_SPARK = 0.25
 _LEAST_MEMORY = 100_000_000
 _MEMORY_PER_THREAD = 125_000_000
 
@@ -49,7 +55,9 @@ class Run:
         self.options = options
         self.summary: dict[str, Any] = {"command": command}
         self.journal = Journal(show_sql=options.show_sql, quiet=options.quiet)
-        self._stores = stores and options.db is not None
+        self._workspace = options.db if isinstance(options.db, SessionViews) else None
+        self._session_views = self._workspace if stores else None
+        self._stores = stores and options.db is not None and not self._workspace
         self._fetch = options.fetch or ("table" if options.output is None else "none")
         self._store: Store | None = None
         self._views: dict[str, Query] = {}
@@ -64,16 +72,27 @@ class Run:
             raise InputError(f"memory must be at least {format_size(_LEAST_MEMORY)}")
         temp_limit = parse_size("temp_limit", options.temp_limit)
         with ExitStack() as resources:
-            self.output = None if options.output is None else Output(options.output)
+            target = options.output
+            by_executors = options.engine == "spark" and target and is_for_executors(target)
+            self.output = None if target is None or by_executors else Output(target)
             self.database = self._open_database(resources)
-            if self.output and self.database.path:
-                self.output.check_is_not(self.database.path)
             if self._stores and not self.database.read_only:
                 self._store = Store(self.database, options.name)
             local = resources.enter_context(self._local_engine(memory, temp_limit))
             self.engine = local
+            all_memory, spark_free = memory or local.memory / _ENGINE_SHARE, None
+            if self._workspace and options.engine != "spark":
+                raise InputError("a workspace on a Spark session runs on Spark; leave out engine")
+            if options.engine == "spark":
+                self.engine = spark = self._spark_engine(resources, local, all_memory, temp_limit)
+                spark_free = spark.free_bytes()
+                if target and by_executors:
+                    self.output = ClusterOutput(target, spark)
+            if self.output and self.database.path:
+                self.output.check_is_not(self.database.path)
             self.room = Room(
-                memory=memory or local.memory / _ENGINE_SHARE,
+                memory=all_memory,
+                spark_free=spark_free,
                 temp_folder=self.database.scratch.path.parent,
                 temp_limit=temp_limit,
                 database=self.database.path if self._store else None,
@@ -95,7 +114,7 @@ class Run:
     @property
     def keeps_result(self) -> bool:
         """Whether the result's rows will be read again later, and so should be in tables."""
-        return self._store is not None or self._fetch == "batches"
+        return bool(self._store or self._session_views) or self._fetch == "batches"
 
     def phase(self, name: str) -> AbstractContextManager[None]:
         return self.journal.phase(name)
@@ -104,6 +123,9 @@ class Run:
         """Show these rows in the database, if there is one. They must come from kept tables."""
         if self._store:
             self._store.check_free(name)
+            self._views[name] = query
+        elif self._session_views:
+            self._session_views.check_free(self.options.name, name)
             self._views[name] = query
 
     def deliver(self, *parts: Query) -> list[int]:
@@ -114,6 +136,10 @@ class Run:
             self._result = pa.concat_tables(tables)
             return [table.num_rows for table in tables]
         self._result = _no_rows(engine.schema(parts[0]))
+        if isinstance(self.output, ClusterOutput):
+            self._resources.callback(self.output.discard)
+            self.summary.update(self.output.summary)
+            return self.output.write(parts)
         streams = [engine.batches(part) for part in parts]
         if self.output:
             return self._write(self.output, streams)
@@ -124,6 +150,9 @@ class Run:
     def deliver_stream(self, reader: pa.RecordBatchReader) -> int | None:
         """As `deliver`, for rows that can be read only once; their number may not be known yet."""
         self._result = _no_rows(reader.schema)
+        if isinstance(self.output, ClusterOutput):
+            uploaded = self.engine.upload("result", reader.read_all())
+            return self.deliver(self.engine.sql("output/all_rows", rows=uploaded))[0]
         if self.output:
             return self._write(self.output, [reader])[0]
         if self._fetch == "batches":
@@ -151,6 +180,9 @@ class Run:
                 views=[f"{self.options.name}.{name}" for name in views],
                 reused=self.journal.reused,
             )
+        if self._session_views and isinstance(self.engine, SparkEngine):
+            shown = self._session_views.publish(self.engine, self.options.name, self._views)
+            self.summary["views"] = shown
         self.summary["seconds"] = {name: round(s, 3) for name, s in self.journal.seconds.items()}
         self.summary = _strict_json(self.summary)
         if store:
@@ -180,16 +212,29 @@ class Run:
 
     def _open_database(self, resources: ExitStack) -> Database:
         options = self.options
-        if isinstance(options.db, Database):
+        if isinstance(options.db, Database | SessionViews):
             if options.temp_dir is not None:
                 raise InputError("a workspace has one temp_dir; give it to ductda.connect")
-            return options.db
-        database = Database(options.db, options.temp_dir)
+            return options.db if isinstance(options.db, Database) else options.db.database
+        database = Database(options.db, None if is_url(options.temp_dir) else options.temp_dir)
         resources.callback(database.close, discard_if_empty=True)
         return database
 
+    def _spark_engine(
+        self, resources: ExitStack, local: DuckDBEngine, memory: float, temp_limit: int | None
+    ) -> SparkEngine:
+        with self.phase("start Spark"):
+            if self._workspace:
+                session, temp_dir = self._workspace.session, self._workspace.temp_dir
+            else:
+                opened = spark_session.opened(self.options, memory, self.database.scratch.path)
+                session, temp_dir = resources.enter_context(opened), self.options.temp_dir
+            return resources.enter_context(SparkEngine(session, local, temp_dir, temp_limit))
+
     def _local_engine(self, memory: int | None, temp_limit: int | None) -> DuckDBEngine:
         threads = self.options.threads
+        if memory is not None and self.options.engine == "spark":
+            memory = int(memory * _SHARE_BESIDE_SPARK)
         if memory is not None:
             threads = min(threads or os.cpu_count() or 1, max(1, memory // _MEMORY_PER_THREAD))
             # A result that becomes one table may take half the memory.

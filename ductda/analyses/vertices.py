@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from ductda.engine.base import Engine, Query, Relation
+from ductda.engine.base import Engine, Query, Relation, Table
 from ductda.errors import InputError, LimitError
 from ductda.io.points import Points
 
@@ -56,9 +56,7 @@ def number_vertices(engine: Engine, points: Points) -> Vertices:
 
     table: Relation
     if first_id is None:
-        ranked = engine.store(
-            "ranked", engine.sql("points/1_rank_ids", points=points.table, grouped=grouped)
-        )
+        ranked = _rank_ids(engine, points.table, grouped)
         engine.drop(points.table)
         table = engine.keep_input("points", ranked)
     else:
@@ -76,6 +74,17 @@ def number_vertices(engine: Engine, points: Points) -> Vertices:
         group_column=points.group_column,
         group_count=engine.row(groups)["group_count"] if groups else 1,
     )
+
+
+def _rank_ids(engine: Engine, points: Table, grouped: bool) -> Table:
+    if not grouped:
+        return engine.rank("ranked", points, ["id"], "vertex")
+    distinct = engine.sql("points/1_groups", points=points)
+    groups = engine.rank("groups", distinct, ["grp"], "group_number")
+    members = engine.sql("points/1_members", points=points, groups=groups)
+    ranked = engine.rank("ranked", members, ["group_number", "id"], "vertex")
+    engine.drop(groups)
+    return ranked
 
 
 def points_as_given(engine: Engine, points: Points, vertices: Vertices) -> Query:

@@ -106,6 +106,10 @@ class Engine(ABC):
         """Whether `keep` would find the rows left by an earlier run."""
         return False
 
+    def rank(self, phase: str, rows: Relation, order: Sequence[str], column: str) -> Table:
+        """`rows` after a first, INT `column` that numbers them from 0 in an order with no ties."""
+        return self.store(phase, self.sql("points/1_rank", rows=rows, order=order, column=column))
+
     def count(self, query: Query) -> int:
         return sum(self.row(self.sql("output/count", rows=part))["total"] for part in query.parts)
 

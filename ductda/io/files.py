@@ -8,7 +8,7 @@ import io
 import zlib
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
@@ -28,6 +28,8 @@ class Files:
     options: InputOptions
     folder: Path
     """For temporary files, which go when the source is closed."""
+    opened: ExitStack
+    """For whatever else must last until then."""
 
     @contextmanager
     def text(self, path: Path) -> Iterator[TextIO]:
@@ -52,13 +54,17 @@ class Files:
 
     def locator(self, sizes: Sequence[int]) -> Callable[[int], str]:
         """Names the file and the row in it, given how many rows each file has."""
-        starts = first_rows(sizes)
+        return row_locator(self.paths, sizes)
 
-        def locate(row: int) -> str:
-            file = bisect_right(starts, row) - 1
-            return f"{self.paths[file]}, row {row - starts[file]} (from 0)"
 
-        return locate
+def row_locator(files: Sequence[object], sizes: Sequence[int]) -> Callable[[int], str]:
+    starts = first_rows(sizes)
+
+    def locate(row: int) -> str:
+        file = bisect_right(starts, row) - 1
+        return f"{files[file]}, row {row - starts[file]} (from 0)"
+
+    return locate
 
 
 def first_rows(sizes: Sequence[int]) -> list[int]:

@@ -2,10 +2,10 @@
 
 import glob
 import os
-import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from ductda.engine.base import Engine, Table
@@ -15,6 +15,7 @@ from ductda.io import arrays, geometry, tables, text, typed_files
 from ductda.io.files import Files, format_of
 from ductda.io.options import InputOptions
 from ductda.io.source import Source
+from ductda.io.spark_input import read_from_cluster
 
 Reader = Callable[[Files], Source]
 
@@ -41,13 +42,16 @@ def open_source(
     `reader` replaces the one that a file's ending would choose.
     """
     local = engine.local
-    with tempfile.TemporaryDirectory(dir=local.database.scratch.path) as folder:
-        if not isinstance(data, str | os.PathLike):
+    with ExitStack() as opened:
+        if on_cluster := read_from_cluster(engine, data):
+            source = on_cluster
+        elif not isinstance(data, str | os.PathLike):
             source = tables.read_object(local, data)
         elif not _is_file(data) and (table := tables.find_table(local, str(data))):
             source = table
         else:
-            files = Files(engine, os.fspath(data), _matching(data), options, Path(folder))
+            folder = Path(opened.enter_context(TemporaryDirectory(dir=local.database.scratch.path)))
+            files = Files(engine, os.fspath(data), _matching(data), options, folder, opened)
             with blamed_on_input(files.name):
                 source = (reader or _READERS.get(format_of(files.paths[0]), text.read_text))(files)
         source.check_where(options.where)

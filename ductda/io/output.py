@@ -40,6 +40,7 @@ class Output:
         if self.path is None or not self.path.exists() or not isinstance(source, str | os.PathLike):
             return
         pattern = os.path.expanduser(source)  # noqa: PTH111 (it need not be a valid path)
+        pattern = pattern.removeprefix("file://")
         for match in (pattern, *glob.iglob(pattern, recursive=True)):  # noqa: PTH207
             if os.path.exists(match) and self.path.samefile(match):  # noqa: PTH110
                 raise InputError(

@@ -12,6 +12,7 @@ from ductda.engine.failures import first_line
 from ductda.errors import InputError
 from ductda.io.files import Files, as_pattern, first_rows, open_bytes, parsing
 from ductda.io.source import Source
+from ductda.io.spark_input import scan_on_cluster
 from ductda.io.tables import read_arrow_table, typed_source
 
 _ARROW_FILE_MARK = b"ARROW1"
@@ -30,7 +31,7 @@ def read_parquet(files: Files) -> Source:
     else:
         relation = engine.sql("input/parquet", files=patterns, starts=first_rows(sizes))
     source = typed_source(engine, files.name, relation)
-    return replace(source, locate=files.locator(sizes), files=len(sizes))
+    return scan_on_cluster(files, replace(source, locate=files.locator(sizes), files=len(sizes)))
 
 
 def read_arrow(files: Files) -> Source:

@@ -1,0 +1,9 @@
+-- Numbers rows 0, 1, ... in the order of some columns. Spark would do this in one task, and so goes
+-- by the files in spark/ instead.
+-- Reads: rows
+-- Produces: the number, and the columns of rows
+-- Version: 1
+SELECT
+    CAST(row_number() OVER (ORDER BY {{ order | join(", ") }}) - 1 AS INT) AS {{ column }},
+    *
+FROM {{ rows }} AS unranked
