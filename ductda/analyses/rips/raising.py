@@ -34,5 +34,7 @@ def raise_to(engine: Engine, dim: int, faces: Table, edges: Table, vertex_count:
             slices=slices,
         )
 
-    slices = min(_MOST_SLICES, math.ceil(faces.rows * _HASH_BYTES_PER_FACE / engine.join_memory))
+    # Each slice hashes all the edges again, so much smaller slices cost more than spilling does.
+    faces_per_slice = max(engine.join_memory / _HASH_BYTES_PER_FACE, edges.rows / 3)
+    slices = min(_MOST_SLICES, math.ceil(faces.rows / faces_per_slice))
     return Query(sliced(0, 1).text, [sliced(i, slices) for i in range(slices) if slices > 1])
