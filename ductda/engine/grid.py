@@ -1,7 +1,7 @@
 """The bit layout of a cell's key: the constants of `3_cells.sql` and `4_grid_keys.sql`."""
 
 import itertools
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 
 # A point's place along an axis of at most 2^31 cells is computed to within 2^-22 of a cell. Cells
@@ -10,15 +10,26 @@ WIDENING = 1 + 2**-19
 _MOST_BITS = 31
 # With fewer than three cells, the next cell and the one before would be the same.
 _LEAST_BITS = 2
+# Fewer than an open axis may have, because the distance across the seam is rounded too.
+_LONGEST_RING = 2**28
 _KEY_BITS = 63
 _LAST_KEY = (1 << _KEY_BITS) - 1
 
 
 @dataclass(frozen=True)
 class Axis:
-    column: str
+    position: int
+    """Of its coordinate, from 1."""
     cells: int
+    """The values that its field can hold."""
     stride: int
+    ring: int
+    """The cells in one period; 0 if there is none."""
+
+    @property
+    def wraps(self) -> bool:
+        """False also for a period too short for three cells, where all points share one."""
+        return self.ring >= 3
 
 
 @dataclass(frozen=True)
@@ -53,21 +64,32 @@ class Grid:
     @property
     def end(self) -> int:
         """No key is this large."""
-        return _LAST_KEY if self.group_stride else self.axes[0].cells * self.layer
+        first = self.axes[0]
+        if self.group_stride:
+            return _LAST_KEY
+        return (first.ring if first.wraps else first.cells) * self.layer
 
 
-def lay_out(cells_spanned: Mapping[str, float], groups: int = 1) -> Grid:
-    """A grid on these columns, giving each the bits it needs while there are enough."""
+def lay_out(
+    cells_spanned: Mapping[int, float], groups: int = 1, periodic: Container[int] = ()
+) -> Grid:
+    """A grid on these coordinates, giving each the bits it needs while there are enough.
+
+    The span of a periodic one is its period.
+    """
     bits = {
-        column: max(_LEAST_BITS, int(min(span + 2, 2**_MOST_BITS - 1)).bit_length())
-        for column, span in cells_spanned.items()
+        position: max(_LEAST_BITS, int(min(span + 2, 2**_MOST_BITS - 1)).bit_length())
+        for position, span in cells_spanned.items()
     }
     available = _KEY_BITS - len(bits) - (groups - 1).bit_length()
     while sum(bits.values()) > available:
         bits[max(reversed(bits), key=bits.__getitem__)] -= 1
     axes: list[Axis] = []
     stride = 1
-    for column in reversed(bits):
-        axes.insert(0, Axis(column, 2 ** bits[column], stride))
-        stride <<= bits[column] + 1
+    for position in reversed(bits):
+        cells = 2 ** bits[position]
+        # Two values of the field stay free, to show a step off each end of the ring.
+        ring = max(1, int(min(cells_spanned[position], cells - 2, _LONGEST_RING)))
+        axes.insert(0, Axis(position, cells, stride, ring if position in periodic else 0))
+        stride <<= bits[position] + 1
     return Grid(axes, group_stride=stride if groups > 1 else 0)

@@ -21,7 +21,7 @@ def _phase(name: str, /, **values: object) -> str:
 @cache
 def _definitions(temporary: bool) -> dict[str, str]:
     """Each macro's statements by its name, in the order in which they depend on each other."""
-    grid = lay_out(dict.fromkeys(_AXES, math.inf))
+    grid = lay_out(dict.fromkeys(range(1, len(_AXES) + 1), math.inf))
     definitions = {}
     for file in sqlfiles.names_in("macros"):
         body = _phase(file, phase=_phase, axes=_AXES, grid=grid, widening=WIDENING)

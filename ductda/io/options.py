@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from ductda.errors import InputError
+from ductda.io.metric_options import MetricOptions
 from ductda.options import Help, check_choice, check_count
 
 Data = Annotated[
@@ -17,7 +18,7 @@ _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semic
 
 
 @dataclass(frozen=True, kw_only=True)
-class InputOptions:
+class InputOptions(MetricOptions):
     """Which rows and columns are the points, and how a text file is laid out."""
 
     id: Annotated[
@@ -40,8 +41,10 @@ class InputOptions:
     encoding: Annotated[
         str | None, Help("A text file's encoding, such as cp1252. Default: UTF-8.", "NAME")
     ] = None
+    sheet: Annotated[str | None, Help("The sheet of a spreadsheet to read.", "NAME")] = None
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         check_count("skip", self.skip, least=0)
         if self.decimal not in (None, ".", ","):
             raise InputError(f"decimal must be '.' or ','; got {self.decimal!r}")

@@ -20,3 +20,40 @@ hash(hash({{ items | join(", ") }}))
 {% macro interval_of(value, length) %}
 CASE WHEN {{ length }} > 0 THEN floor({{ value }} / {{ length }}) ELSE {{ value }} END
 {% endmacro %}
+
+{# A list's item, counted from 1. #}
+{% macro item_of(items, position) %}
+{{ items }}[{{ position }}]
+{% endmacro %}
+
+{# In a SELECT list: one row for each item, with the columns `place` (from 0) and `value`. #}
+{% macro item_rows(items) %}
+generate_subscripts({{ items }}, 1) - 1 AS place, unnest({{ items }}) AS value
+{% endmacro %}
+
+{# The list of `term`, an expression in `item`, for each item. #}
+{% macro each_item(items, term) %}
+list_transform({{ items }}, lambda item: {{ term }})
+{% endmacro %}
+
+{# The list of `term`, an expression in {0}, {1}, ..., at each place of equally long lists. #}
+{% macro each_place(lists, term) %}
+list_transform(
+    list_zip({{ lists | join(", ") }}),
+    lambda place: {{ term.format("place[1]", "place[2]", "place[3]") }}
+)
+{% endmacro %}
+
+{# The sum of a list, from its first item to its last. #}
+{% macro sum_in_order(items) %}
+list_sum({{ items }})
+{% endmacro %}
+
+{% macro greatest_item(items) %}
+list_max({{ items }})
+{% endmacro %}
+
+{# The inner product of two lists, in any order of summing. #}
+{% macro inner_product(one, other) %}
+list_inner_product({{ one }}, {{ other }})
+{% endmacro %}

@@ -25,3 +25,40 @@ CASE
     ELSE {{ value }} / {{ length }}
 END
 {% endmacro %}
+
+{# A list's item, counted from 1. #}
+{% macro item_of(items, position) %}
+element_at({{ items }}, {{ position }})
+{% endmacro %}
+
+{# In a SELECT list: one row for each item, with the columns `place` (from 0) and `value`. #}
+{% macro item_rows(items) %}
+posexplode({{ items }}) AS (place, value)
+{% endmacro %}
+
+{# The list of `term`, an expression in `item`, for each item. #}
+{% macro each_item(items, term) %}
+transform({{ items }}, item -> {{ term }})
+{% endmacro %}
+
+{# The list of `term`, an expression in {0}, {1}, ..., at each place of equally long lists. #}
+{% macro each_place(lists, term) %}
+transform(
+    {{ lists[0] }},
+    (item, place) -> {{ term.format("item", lists[1] ~ "[place]", lists[-1] ~ "[place]") }}
+)
+{% endmacro %}
+
+{# The sum of a list, from its first item to its last. #}
+{% macro sum_in_order(items) %}
+aggregate({{ items }}, 0e0, (total, addend) -> total + addend)
+{% endmacro %}
+
+{% macro greatest_item(items) %}
+array_max({{ items }})
+{% endmacro %}
+
+{# The inner product of two lists, in any order of summing. #}
+{% macro inner_product(one, other) %}
+{{ sum_in_order(each_place([one, other], "{0} * {1}")) }}
+{% endmacro %}

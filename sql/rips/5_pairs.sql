@@ -1,14 +1,14 @@
 -- The edges: pairs of points that meet in a cell and are at most eps apart.
--- Reads: grid_keys (grid_key, step, vertex, x1, ...), cells (cell, vertex, x1, ...)
+-- Reads: grid_keys (grid_key, step, vertex, the coordinates), cells (cell, vertex, the coordinates)
 -- Produces: v0 < v1, filtration (their distance)
 -- Joins: as written
--- Version: 1
+-- Version: 2
 WITH candidates AS (
     SELECT
         a.vertex AS one,
         b.vertex AS other,
         a.step,
-        {{ distance(coordinates, extreme) | indent(8) }} AS filtration
+        {{ distance(form) | indent(8) }} AS filtration
     FROM {{ grid_keys }} AS a
     INNER JOIN {{ cells }} AS b ON a.grid_key = b.cell
     {% if fenced %}

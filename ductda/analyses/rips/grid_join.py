@@ -3,53 +3,47 @@
 import math
 from itertools import pairwise
 
-from ductda.analyses.vertices import Vertices
+from ductda.analyses.space import Space
 from ductda.engine.base import Engine, Query, Relation
 from ductda.engine.grid import WIDENING, lay_out
-from ductda.io.points import Points
 
-# Beyond these, the square of a difference of coordinates may leave the range of a DOUBLE.
-_TINY, _HUGE = 1e-120, 1e150
 _HASH_BYTES_PER_POINT = 48
 _SAMPLED_PER_SLICE = 200
 # A sample this large tells the axes apart as well as all the points would.
 _POINTS_FOR_AXES = 100_000
+_VALUES_FOR_AXES = 1_000_000
+
+
+def best_axes(engine: Engine, space: Space, eps: float) -> list[int]:
+    """The positions, from 1, of the three coordinates that spread the points best."""
+    form = space.form
+    size = min(_POINTS_FOR_AXES, _VALUES_FOR_AXES / form.dimensions)
+    sample = engine.sql("forecast/3_thin", points=space.table, share=size / max(space.count, 1))
+    values = engine.sql("rips/0_coordinates", points=sample, coordinates=form.columns)
+    dispersion = engine.sql("rips/1_dispersion", coordinates=values, eps=form.axis_reach(eps))
+    chosen = engine.rows(engine.sql("rips/2_axes", dispersion=dispersion))
+    return [row["axis"] for row in chosen] or [1]
 
 
 class GridJoin:
-    def __init__(self, engine: Engine, points: Points, vertices: Vertices, eps: float) -> None:
+    def __init__(self, engine: Engine, space: Space, eps: float, axes: list[int]) -> None:
         self._engine = engine
         self._eps = eps
-        self._coordinates = points.coordinates
-        self._extreme = points.least_magnitude < _TINY or any(
-            high - low > _HUGE for low, high in points.ranges
-        )
-        sample = engine.sql("forecast/3_thin", points=vertices.table, share=_POINTS_FOR_AXES / vertices.count)
-        values = engine.sql("rips/0_coordinates", points=sample, coordinates=self._coordinates
-        )
-        dispersion = engine.sql("rips/1_dispersion", coordinates=values, eps=eps)
-        chosen = engine.rows(engine.sql("rips/2_axes", dispersion=dispersion))
-        self.axes: list[int] = [row["axis"] - 1 for row in chosen]
-        """The positions, from 0, of the coordinates that the grid uses."""
-
-        # Different coordinates are never closer than the second term, so finer cells gain nothing.
-        width = max(eps * WIDENING, points.least_magnitude * 1e-17, 1e-300)
-        spans = {
-            self._coordinates[axis]: points.ranges[axis][1] / width - points.ranges[axis][0] / width
-            for axis in self.axes
+        self._form = form = space.form
+        width = max(form.axis_reach(eps) * WIDENING, space.resolution)
+        periods = {
+            axis: period for axis, period in enumerate(form.periods, 1) if math.isfinite(period)
         }
-        self._grid = lay_out(
-            {column: math.inf if math.isnan(span) else span for column, span in spans.items()},
-            vertices.group_count,
-        )
+        spans = {}
+        for axis in axes:
+            low, high = (0, periods[axis]) if axis in periods else space.ranges[axis - 1]
+            span = high / width - low / width
+            spans[axis] = math.inf if math.isnan(span) else span
+        self._grid = lay_out(spans, space.vertices.group_count, periods)
         self._cells = engine.store(
             "cells",
             engine.sql(
-                "rips/3_cells",
-                vertices=vertices.table,
-                coordinates=self._coordinates,
-                grid=self._grid,
-                width=width,
+                "rips/3_cells", vertices=space.table, form=form, grid=self._grid, width=width
             ),
         )
         self._bounds = self._slice_bounds()
@@ -83,8 +77,7 @@ class GridJoin:
             "rips/5_pairs",
             grid_keys=self._keys(emitting),
             cells=reached,
-            coordinates=self._coordinates,
-            extreme=self._extreme,
+            form=self._form,
             fenced=True,
             eps=self._eps,
         )
@@ -93,7 +86,7 @@ class GridJoin:
         """Keys that cut the grid, between layers, into slices of about equally many points."""
         if math.isinf(self._engine.join_memory):
             return []
-        point_bytes = _HASH_BYTES_PER_POINT + 8 * len(self._coordinates)
+        point_bytes = _HASH_BYTES_PER_POINT + 8 * self._form.dimensions
         per_slice = self._engine.join_memory / point_bytes
         if self._cells.rows <= per_slice:
             return []

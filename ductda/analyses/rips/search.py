@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from ductda.analyses.rips.grid_join import GridJoin
+from ductda.analyses.rips.grid_join import GridJoin, best_axes
 from ductda.analyses.run import Run
-from ductda.analyses.vertices import Vertices, number_vertices, points_as_given
+from ductda.analyses.space import Space, read_space
+from ductda.analyses.vertices import Vertices
 from ductda.engine.base import Query
 from ductda.errors import InputError
 from ductda.io.options import InputOptions
-from ductda.io.points import read_points
 from ductda.options import Help, check_distance
 
 Eps = Annotated[float | None, Help("Join points at most this far apart.", "DISTANCE", float)]
@@ -37,22 +37,15 @@ def plan_edges(
             "eps is needed: give --eps, the largest distance at which points are joined"
         )
     eps = check_distance("eps", eps)
-    engine = run.engine
-    with run.phase("read"):
-        points = read_points(engine, data, reading, by)
-        vertices = number_vertices(engine, points)
-    run.view("points", points_as_given(engine, points, vertices))
+    return plan_edges_in(run, read_space(run, data, reading, by), eps)
+
+
+def plan_edges_in(run: Run, space: Space, eps: float) -> EdgeSearch:
+    """May be called for several eps or subsets of one space; the summary describes the last."""
     with run.phase("grid"):
-        join = GridJoin(engine, points, vertices, eps)
-        search = EdgeSearch(vertices, join.edges(), join.count_candidates(), join.edges_among)
-    run.summary.update(input=points.source, points=vertices.count, id=points.id_column)
-    if by is not None:
-        run.summary.update(by=vertices.group_column, groups=vertices.group_count)
-    run.summary.update(
-        columns=points.columns,
-        left_out=points.left_out,
-        eps=eps,
-        axes=[points.columns[axis] for axis in join.axes],
-        candidates=search.candidates,
-    )
+        axes = best_axes(run.engine, space, eps)
+        join = GridJoin(run.engine, space, eps, axes)
+        search = EdgeSearch(space.vertices, join.edges(), join.count_candidates(), join.edges_among)
+    names = [space.names[axis - 1] for axis in axes]
+    run.summary.update(eps=eps, plan="grid", axes=names, candidates=search.candidates)
     return search

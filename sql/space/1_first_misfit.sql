@@ -1,0 +1,22 @@
+-- The first point that the metric cannot place: off the globe, or a vector with no direction.
+-- Reads: points (vertex, and x1, ... or xs), vertices (vertex, id, grp if grouped)
+-- Produces: id, grp if grouped; no row if all are sound
+-- Version: 1
+WITH misfit AS (
+    SELECT min(vertex) AS vertex
+    FROM {{ points }} AS points
+    WHERE
+        {% if form.metric == "haversine" %}
+        abs(x1) > 90
+        {% else %}
+        {{ largest_size(form) }} = 0
+        {% endif %}
+)
+
+SELECT
+    {% if grouped %}
+    vertices.grp,
+    {% endif %}
+    vertices.id
+FROM {{ vertices }} AS vertices
+INNER JOIN misfit ON vertices.vertex = misfit.vertex
