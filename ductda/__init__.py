@@ -1,8 +1,10 @@
 """Topological data analysis as SQL on DuckDB."""
 
+from ductda.analyses.homology.commands import barcode, betti
 from ductda.analyses.query import macros, query
 from ductda.analyses.rips.commands import edges, rips
 from ductda.analyses.run import summary
+from ductda.conversions import to_persim, to_simplex_tree
 from ductda.errors import Error, InputError, LimitError
 from ductda.version import __version__
 from ductda.workspace import Workspace, connect
@@ -13,10 +15,14 @@ __all__ = [
     "LimitError",
     "Workspace",
     "__version__",
+    "barcode",
+    "betti",
     "connect",
     "edges",
     "macros",
     "query",
     "rips",
     "summary",
+    "to_persim",
+    "to_simplex_tree",
 ]

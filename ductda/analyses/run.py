@@ -4,8 +4,8 @@ import json
 import math
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack
-from typing import Any, Self
+from contextlib import AbstractContextManager, ExitStack, nullcontext
+from typing import Any, Self, TypeVar
 
 import pyarrow as pa
 
@@ -30,8 +30,12 @@ _SUMMARY_KEY = b"ductda"
 _ENGINE_SHARE = 0.8
 # Beside Spark's Java process, it gets this much of that.
 _SHARE_BESIDE_SPARK = 0.25
+# While a kernel runs, it gets this share of the memory, and DuckDB keeps the other.
+_KERNEL_SHARE, _SHARE_BESIDE_KERNEL = 0.7, 0.15
 _LEAST_MEMORY = 100_000_000
 _MEMORY_PER_THREAD = 125_000_000
+
+File = TypeVar("File", bound=Output)
 
 
 def summary(result: pa.Table | pa.RecordBatchReader) -> dict[str, Any]:
@@ -50,6 +54,8 @@ class Run:
 
     engine: Engine
     room: Room
+    threads: int | None
+    """The most cores that the options and the memory allow; None for all."""
 
     def __init__(self, command: str, options: RunOptions, *, stores: bool = True) -> None:
         self.options = options
@@ -63,6 +69,7 @@ class Run:
         self._views: dict[str, Query] = {}
         self._result = _no_rows(pa.schema([]))
         self._streams: Sequence[Iterable[pa.RecordBatch]] = ()
+        self._other_files: list[Output] = []
         self._resources = ExitStack()
 
     def __enter__(self) -> Self:
@@ -115,6 +122,32 @@ class Run:
     def keeps_result(self) -> bool:
         """Whether the result's rows will be read again later, and so should be in tables."""
         return bool(self._store or self._session_views) or self._fetch == "batches"
+
+    @property
+    def kernel_memory(self) -> int:
+        """The bytes that a kernel and its input may take, within `making_room`."""
+        return int(self._python_memory * _KERNEL_SHARE)
+
+    def making_room(self) -> AbstractContextManager[None]:
+        """Under a memory limit, has DuckDB move its tables to disk while a kernel runs."""
+        if self.options.memory is None:
+            return nullcontext()
+        return self.database.settings(
+            memory_limit=f"{int(self._python_memory * _SHARE_BESIDE_KERNEL)}B"
+        )
+
+    @property
+    def _python_memory(self) -> float:
+        beside_spark = self.options.engine == "spark" and self.options.memory is not None
+        return self.room.memory * (_SHARE_BESIDE_SPARK if beside_spark else 1)
+
+    def also_writes(self, file: File, *inputs: object) -> File:
+        """A further file, which like the output replaces no input and appears only at the end."""
+        self._resources.callback(file.discard)
+        for source in (*inputs, self.database.path):
+            file.check_is_not(source)
+        self._other_files.append(file)
+        return file
 
     def phase(self, name: str) -> AbstractContextManager[None]:
         return self.journal.phase(name)
@@ -187,8 +220,8 @@ class Run:
         self.summary = _strict_json(self.summary)
         if store:
             store.publish(views, _strict_json(arguments), self.summary, self.journal)
-        if self.output:
-            self.output.reveal()
+        for file in filter(None, [self.output, *self._other_files]):
+            file.reveal()
         result = self._result.replace_schema_metadata({_SUMMARY_KEY: json.dumps(self.summary)})
         if self._fetch != "batches":
             return result
@@ -239,6 +272,7 @@ class Run:
             threads = min(threads or os.cpu_count() or 1, max(1, memory // _MEMORY_PER_THREAD))
             # A result that becomes one table may take half the memory.
             memory = int(memory * _ENGINE_SHARE / (2 if self._fetch == "table" else 1))
+        self.threads = threads
         return DuckDBEngine(
             self.database,
             self.journal,

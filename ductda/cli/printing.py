@@ -11,7 +11,8 @@ import ductda
 from ductda.options import format_size
 
 _MOST_LISTED = 12
-_UNPRINTED = ("command", "max_dim", "dry_run")
+_MOST_OF_A_CYCLE = 3
+_UNPRINTED = ("command", "max_dim", "homology", "dry_run")
 _LABELS = {
     "axes": "grid axes",
     "candidates": "pairs tested",
@@ -54,6 +55,11 @@ def _summary_lines(summary: dict[str, Any]) -> Iterator[tuple[str, str]]:
             width = max(len(_text(count)) for count in value)
             for dim, count in enumerate(value):
                 yield f"  dimension {dim}", f"{_text(count):>{width}}"
+        elif key == "bars":
+            yield label, _text(sum(value))
+            yield from _bar_lines(summary)
+        elif key == "eps" and value is None:
+            yield label, "no limit"
         elif key == "seconds":
             phases = ", ".join(f"{name} {seconds:.2f}" for name, seconds in value.items())
             yield label, f"{sum(value.values()):.2f} s" + f" ({phases})" * (len(value) > 1)
@@ -63,8 +69,18 @@ def _summary_lines(summary: dict[str, Any]) -> Iterator[tuple[str, str]]:
             yield "escaped", f"{value:,} cells start with ' so that no spreadsheet runs them"
         elif key.endswith("_bytes"):
             yield label, format_size(value)
+        elif key == "betti":
+            if "bars" not in summary:
+                yield "Betti numbers", _text(value) + " (all groups)" * ("by" in summary)
         elif key not in _UNPRINTED and value is not None and value != []:
             yield label, _text(value)
+
+
+def _bar_lines(summary: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    width = max(len(_text(count)) for count in summary["bars"])
+    for dim, (count, alive) in enumerate(zip(summary["bars"], summary["betti"], strict=True)):
+        at_eps = f" ({alive:,} alive at eps)" if alive and summary["eps"] is not None else ""
+        yield f"  dimension {dim}", f"{_text(count):>{width}}{at_eps}"
 
 
 def _text(value: Any) -> str:
@@ -85,13 +101,19 @@ def _text(value: Any) -> str:
 def _table_lines(rows: pa.Table) -> Iterator[str]:
     columns = []
     for field, column in zip(rows.schema, rows.columns, strict=True):
-        cells = ["NULL" if cell is None else str(cell) for cell in column.to_pylist()]
+        cells = ["NULL" if cell is None else _cell(field, cell) for cell in column.to_pylist()]
         cells = [printable(cell) for cell in (field.name, *cells)]
         numeric = pa.types.is_integer(field.type) or pa.types.is_floating(field.type)
         width = max(map(len, cells))
         columns.append([cell.rjust(width) if numeric else cell.ljust(width) for cell in cells])
     for line in zip(*columns, strict=True):
         yield "  ".join(line).rstrip()
+
+
+def _cell(field: pa.Field, value: Any) -> str:
+    if field.name == "cycle" and isinstance(value, list) and len(value) > _MOST_OF_A_CYCLE:
+        return f"{str(value[:_MOST_OF_A_CYCLE])[:-1]}, ... {len(value):,} in all]"
+    return str(value)
 
 
 def _json_rows(rows: pa.Table) -> Any:

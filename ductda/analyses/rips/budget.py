@@ -51,6 +51,8 @@ class Budget:
     result_from: int | None
     """The least dimension whose rows the user gets; None if the complex only feeds later work."""
     advice: str
+    adjustable: bool = True
+    """Whether the command takes --max-simplices."""
 
     def needs(self, counts: Sequence[float], built: int = 1) -> Needs:
         needs = Needs()
@@ -100,7 +102,7 @@ class Budget:
             total = f"{sum(counts):,.0f}" if sum(counts) < 1e15 else f"{sum(counts):.1e}"
             raise LimitError(
                 f"refused: {about}{total} simplices up to dimension {len(counts) - 1}, {excess}. "
-                f"Try {self.advice}; --max-simplices sets another limit"
+                f"Try {self.advice}" + "; --max-simplices sets another limit" * self.adjustable
             )
 
     def _is_stored(self, dim: int) -> bool:

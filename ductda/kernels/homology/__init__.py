@@ -9,9 +9,19 @@ from ductda.errors import InputError, LimitError
 from ductda.kernels.homology.result import Bars, concatenate
 from ductda.kernels.runtime import Floats, Ints, Job
 
-__all__ = ["Bars", "check_options", "persistence"]
+__all__ = [
+    "BYTES_PER_EDGE",
+    "BYTES_PER_VERTEX",
+    "MOST_EDGES",
+    "Bars",
+    "check_options",
+    "persistence",
+]
 
 _INT32_MAX = 2**31 - 1
+MOST_EDGES = _INT32_MAX - 1
+# The peak of a sparse graph, with its input and its bars. A hard reduction can take more.
+BYTES_PER_EDGE, BYTES_PER_VERTEX = 72, 120
 # Groups are reduced together until their vertices and edges number this many.
 _BATCH_SIZE = 100_000
 
@@ -54,7 +64,7 @@ def persistence(
     of the longest in each group. `memory` limits the working arrays, in bytes.
     """
     check_options(homology=homology, field=field, cycles=cycles)
-    if max(vertex_count, len(src)) >= _INT32_MAX:
+    if max(vertex_count, len(src)) > MOST_EDGES:
         raise LimitError(
             f"A barcode takes fewer than {_INT32_MAX:,} points and edges. Use a smaller eps."
         )

@@ -1,0 +1,110 @@
+"""The `barcode` and `betti` commands."""
+
+import math
+from typing import Annotated
+
+import numpy as np
+
+from ductda.analyses.command import command
+from ductda.analyses.homology.graph import find_graph
+from ductda.analyses.homology.reduction import Wanted, reduce_graph
+from ductda.analyses.homology.results import deliver_barcode, deliver_betti
+from ductda.analyses.rips.search import Eps, plan_edges
+from ductda.analyses.run import Run
+from ductda.errors import InputError
+from ductda.io.options import By, Data, InputOptions
+from ductda.io.plot import Plot, PlotFile
+from ductda.kernels.homology import check_options
+from ductda.options import Help, check_count, check_distance
+
+# Results list every dimension up to `homology`, the empty ones too.
+_MOST_HOMOLOGY = 1000
+
+Homology = Annotated[
+    int, Help("The largest dimension of a hole: 0 components, 1 loops, 2 voids.", "N", int)
+]
+Field = Annotated[int, Help("Compute modulo this prime.", "P", int)]
+Cycles = Annotated[bool | int, Help("Add the rows that form each loop and void.")]
+Longest = Annotated[
+    int | None, Help("As --cycles, but only for this many of the longest bars.", "N", int)
+]
+
+
+@command(example="ductda barcode points.csv --eps 0.5 --longest 3 -o bars.parquet --plot bars.png")
+def barcode(
+    run: Run,
+    data: Data,
+    eps: Eps = None,
+    homology: Homology = 1,
+    *,
+    field: Field = 2,
+    cycles: Cycles = False,
+    longest: Longest = None,
+    plot: PlotFile = None,
+    by: By = None,
+    reading: InputOptions,
+) -> None:
+    """Compute persistent homology: the distances at which each hole appears and is filled.
+
+    The result has the columns dim, birth, death and cut_off, which marks the bars that are still
+    alive at eps. With no eps, every bar is followed to its end.
+    """
+    wanted = _wanted(homology, field, _cycle_count(cycles, longest))
+    eps = math.inf if eps is None else check_distance("eps", eps)
+    picture = None if plot is None else run.also_writes(Plot(plot, run.database.scratch), data)
+    search = plan_edges(run, data, eps, reading, by)
+    search.vertices.check_group_column(
+        ["dim", "birth", "death", "cut_off", *["cycle"] * bool(wanted.cycles)]
+    )
+    run.summary.update(homology=wanted.homology, field=wanted.field)
+    graph = find_graph(run, search, _advice(eps))
+    deliver_barcode(run, search.vertices, reduce_graph(run, graph, wanted), wanted, eps, picture)
+
+
+@command(example="ductda betti torus.off --eps 0.25 --homology 2")
+def betti(
+    run: Run,
+    data: Data,
+    eps: Eps = None,
+    homology: Homology = 1,
+    *,
+    field: Field = 2,
+    by: By = None,
+    reading: InputOptions,
+) -> None:
+    """Count the components, loops and voids of the Vietoris-Rips complex at eps.
+
+    The result has the columns dim and betti, for every dimension up to homology.
+    """
+    wanted = _wanted(homology, field, only_alive=True)
+    search = plan_edges(run, data, eps, reading, by)
+    search.vertices.check_group_column(("dim", "betti"))
+    run.summary.update(homology=wanted.homology, field=wanted.field)
+    graph = find_graph(run, search, _advice(eps))
+    deliver_betti(run, search.vertices, reduce_graph(run, graph, wanted), wanted)
+
+
+def _wanted(homology: int, field: int, cycles: bool | int = False, **more: bool) -> Wanted:
+    homology, field = (
+        check_count("homology", homology, least=0),
+        check_count("field", field, least=2),
+    )
+    if homology > _MOST_HOMOLOGY:
+        raise InputError(f"homology may be at most {_MOST_HOMOLOGY:,}; got {homology:,}")
+    check_options(homology=homology, field=field, cycles=cycles)
+    return Wanted(homology, field, cycles, **more)
+
+
+def _cycle_count(cycles: bool | int, longest: int | None) -> bool | int:
+    """True for every bar's cycle, or the number of bars in each group that get one."""
+    is_flag = isinstance(cycles, bool | np.bool_)
+    if longest is None:
+        return bool(cycles) if is_flag else check_count("cycles", cycles, least=0)
+    if not is_flag:
+        raise InputError("cycles=N and longest=N say the same; leave one of them out")
+    return check_count("longest", longest, least=1)
+
+
+def _advice(eps: float | None) -> str:
+    scale = "--eps, to stop at a distance" if eps == math.inf else "a smaller --eps"
+    return f"{scale}; fewer rows, with --where; or more memory"

@@ -1,0 +1,71 @@
+"""Results in the forms that other libraries take."""
+
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from ductda.analyses.run import summary
+from ductda.errors import InputError
+
+_GREATEST_GUDHI_VERTEX = 2**31 - 1
+
+
+def to_persim(barcode: pa.Table) -> list[np.ndarray]:
+    """For each dimension from 0, an array of (birth, death) rows, as persim takes them."""
+    table = _of_one_cloud(barcode, "barcode", ["dim", "birth", "death"])
+    dim = table["dim"].to_numpy()
+    bars = np.column_stack([table["birth"].to_numpy(), table["death"].to_numpy()])
+    homology = dim.max(initial=0)
+    with suppress(InputError):  # A table read back from a file has no summary.
+        homology = summary(table).get("homology", homology)
+    return [bars[dim == each] for each in range(homology + 1)]
+
+
+def to_simplex_tree(simplices: pa.Table, *, return_ids: bool = False) -> Any:
+    """A complex as a `gudhi.SimplexTree`, with its filtration values.
+
+    GUDHI's vertices are integers from 0 to 2**31 - 1. If all ids are such, they are the vertices;
+    if not, they are numbered from 0 in ascending order. `return_ids` always numbers them so, and
+    returns `(tree, ids)`, where `ids[vertex]` is the id of a vertex.
+    """
+    table = _of_one_cloud(simplices, "rips", ["dim", "vertices", "filtration"])
+    try:
+        import gudhi
+    except ImportError:
+        raise InputError("to_simplex_tree needs GUDHI: pip install gudhi") from None
+    import pyarrow.compute as pc
+
+    ids = pc.unique(pc.list_flatten(table["vertices"])).sort()
+    as_given = not return_ids and _are_gudhi_vertices(ids)
+    tree = gudhi.SimplexTree()
+    for dim in sorted(pc.unique(table["dim"]).to_pylist()):
+        level = table.filter(pc.field("dim") == dim)
+        corners = pc.list_flatten(level["vertices"])
+        vertices = (corners if as_given else pc.index_in(corners, ids)).to_numpy()
+        # Copies, because GUDHI does not take Arrow's read-only arrays.
+        values = np.array(level["filtration"].to_numpy())
+        tree.insert_batch(vertices.astype(np.int32).reshape(-1, dim + 1).T, values)
+    return (tree, ids.to_pylist()) if return_ids else tree
+
+
+def _are_gudhi_vertices(ids: pa.Array) -> bool:
+    if not pa.types.is_integer(ids.type) or not len(ids):
+        return False
+    return bool(ids[0].as_py() >= 0 and ids[-1].as_py() <= _GREATEST_GUDHI_VERTEX)
+
+
+def _of_one_cloud(result: Any, command: str, columns: list[str]) -> pa.Table:
+    table = result.read_all() if isinstance(result, pa.RecordBatchReader) else result
+    if not isinstance(table, pa.Table) or not set(columns) <= set(table.column_names):
+        raise InputError(
+            f"give the result of ductda.{command}: an Arrow table with {', '.join(columns)}"
+        )
+    first = table.column_names[0]
+    if first not in columns and len(table[first].unique()) > 1:
+        raise InputError(
+            f"this result holds several groups; take one first, as in "
+            f"result.filter(pyarrow.compute.field({first!r}) == ...)"
+        )
+    return table

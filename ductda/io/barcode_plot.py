@@ -1,0 +1,113 @@
+"""Draws a persistence diagram and, beside it, the longest bars."""
+
+import math
+from pathlib import PurePath
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pyarrow as pa
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+MOST_BARS = 40
+"""Of each dimension, in the barcode."""
+STEPS = 400
+"""Along an axis of the diagram; bars within one step of each other are drawn as one spot."""
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
+_MARKERS = "o^sDv"
+# More spots than this would make an SVG file slow to open, so they are drawn in it as an image.
+_MOST_VECTOR_SPOTS = 2000
+# Infinity is drawn this far beyond the greatest finite value.
+_BEYOND = 1.07
+
+
+def draw_barcode(
+    figure: "Figure", spots: pa.Table, longest: pa.Table, summary: dict[str, Any]
+) -> None:
+    """Both tables have dim, birth and death; `spots` also has how many bars each stands for."""
+    ends = np.concatenate([spots["birth"].to_numpy(), spots["death"].to_numpy()])
+    eps, top = summary["eps"], float(ends[np.isfinite(ends)].max())
+    # The axes reach eps, where bars are cut off, unless that would squeeze all else into a corner.
+    if math.isfinite(eps) and (eps <= 2 * top or sum(summary["betti"]) > summary.get("groups", 1)):
+        top = eps
+    top = top or 1.0
+    figure.set_size_inches(11, 5.4)
+    figure.suptitle(_title(summary))
+    diagram, barcode = figure.subplots(1, 2)
+    _draw_diagram(diagram, spots, summary["bars"], top)
+    _draw_bars(barcode, longest, summary["bars"], top)
+
+
+def _title(summary: dict[str, Any]) -> str:
+    title = f"{PurePath(summary['input']).name[:50]}: {summary['points']:,} points"
+    if "by" in summary:
+        title += f" in {summary['groups']:,} groups by {summary['by'][:30]}, drawn together"
+    if math.isfinite(summary["eps"]):
+        title += f", up to eps {summary['eps']:g}"
+    if summary["field"] != 2:
+        title += f", over Z/{summary['field']}"
+    return "".join(c if c.isprintable() else " " for c in title)
+
+
+def _draw_diagram(axes: "Axes", spots: pa.Table, totals: list[int], top: float) -> None:
+    infinity, margin = top * _BEYOND, top * 0.03
+    axes.plot([0, infinity], [0, infinity], color="0.6", linewidth=0.8)
+    axes.axhline(infinity, color="0.6", linewidth=0.8, linestyle="--")
+    for dim in np.flatnonzero(totals):
+        birth, death, weight = _columns(spots, dim, "birth", "death", "weight")
+        style: dict[str, Any] = {
+            "color": _COLOURS[dim % len(_COLOURS)],
+            "marker": _MARKERS[dim % len(_MARKERS)],
+        }
+        crowded = len(birth) > _MOST_VECTOR_SPOTS
+        # In a crowd, small spots show its shape; the longest bars must still stand out.
+        length = death - birth
+        stands_out = length >= np.sort(length)[-min(MOST_BARS, len(length))]
+        axes.scatter(
+            birth,
+            np.minimum(death, infinity),
+            s=np.where(stands_out, 22, 2 if crowded else 9),
+            alpha=np.where(stands_out, 0.9, 0.3 + 0.6 * np.log(weight) / np.log(weight.max() + 1)),
+            linewidths=0,
+            rasterized=crowded,
+            zorder=3,
+            **style,
+        )
+        label = f"H{dim}: {totals[dim]:,} bar" + "s" * (totals[dim] > 1)
+        axes.plot([], [], linestyle="", label=label, **style)
+    axes.legend(loc="lower right", frameon=False)
+    axes.set(xlim=(-margin, infinity + margin), ylim=(-margin, infinity + margin))
+    axes.set(title="Diagram", xlabel="birth", ylabel="death")
+    axes.text(infinity + margin, infinity, " ∞", va="center")
+    axes.set_yticks([tick for tick in axes.get_yticks() if 0 <= tick <= top * 1.001])
+
+
+def _draw_bars(axes: "Axes", longest: pa.Table, totals: list[int], top: float) -> None:
+    infinity, row, labels = top * _BEYOND, 0, {}
+    dims = np.flatnonzero(totals)
+    width = min(4.0, 200 / (longest.num_rows + 3 * len(dims)))
+    for dim in dims:
+        birth, death = _columns(longest, dim, "birth", "death")
+        rows, alive = row + np.arange(len(birth)), np.isinf(death)
+        colour = _COLOURS[dim % len(_COLOURS)]
+        axes.hlines(rows, birth, np.minimum(death, infinity), color=colour, linewidth=width)
+        axes.plot([infinity] * alive.sum(), rows[alive], ">", color=colour, markersize=2.5 * width)
+        some = f"\n{len(birth)} longest of\n{totals[dim]:,}" * (len(birth) < totals[dim])
+        labels[rows.mean()] = f"H{dim}{some}"
+        row += len(birth) + 3
+    axes.set_yticks(list(labels), list(labels.values()))
+    axes.tick_params(axis="y", length=0)
+    axes.set(title="Barcode", xlabel="distance", xlim=(0, infinity * 1.03), ylim=(row - 2, -2))
+    axes.set_xticks([tick for tick in axes.get_xticks() if 0 <= tick <= top * 1.001])
+
+
+def _columns(bars: pa.Table, dim: int, *names: str) -> list[np.ndarray]:
+    """Columns of the bars of one dimension, the longest bar first."""
+    birth, death = bars["birth"].to_numpy(), bars["death"].to_numpy()
+    order = np.lexsort((birth, birth - death))
+    order = order[bars["dim"].to_numpy()[order] == dim]
+    return [bars[name].to_numpy()[order] for name in names]

@@ -1,0 +1,63 @@
+"""The file that `--plot` names. It appears whole or not at all."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from ductda.engine.scratch import Scratch
+from ductda.errors import InputError
+from ductda.io.output import Output
+from ductda.options import Help, PathLike
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+PlotFile = Annotated[PathLike | None, Help("Draw the result in a .png or .svg file.", "FILE")]
+
+_STYLE: dict[Any, Any] = {
+    # A name such as `$x$.csv` is neither a formula nor TeX.
+    "text.parse_math": False,
+    "text.usetex": False,
+    "axes.formatter.use_mathtext": False,
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "svg.hashsalt": "ductda",
+}
+
+
+class Plot(Output):
+    """Refuses at once, before any work, if the picture could not be written."""
+
+    def __init__(self, target: PathLike, scratch: Scratch) -> None:
+        if not isinstance(target, str | os.PathLike):
+            raise InputError(f"plot must be the name of a .png or .svg file; got {target!r}")
+        self.summary = {"output": os.fspath(target)}
+        self.path = Path(target).expanduser().resolve()
+        self._ending = Path(target).suffix.lower()
+        if self._ending not in (".png", ".svg") or self.path.is_dir():
+            raise InputError(f"cannot draw {target}: name a file that ends in .png or .svg")
+        if find_spec("matplotlib") is None:
+            raise InputError("--plot needs matplotlib: pip install 'ductda[plot]'")
+        self._partial: Path = scratch.partial_beside(self.path)
+        try:
+            if self.path.exists():
+                self.path.open("r+b").close()
+            self._partial.touch(self.path.stat().st_mode if self.path.exists() else 0o666)
+        except OSError as error:
+            raise InputError(f"cannot write {target}: {error.strerror}") from error
+
+    @contextmanager
+    def drawing(self) -> Iterator["Figure"]:
+        """Yields an empty figure, and saves it. No window and no global figure is made."""
+        from matplotlib import rc_context
+        from matplotlib.figure import Figure
+
+        with rc_context(_STYLE), self._partial.open("wb") as file:
+            figure = Figure(layout="constrained")
+            yield figure
+            figure.savefig(file, format=self._ending[1:], dpi=150, metadata={"Date": None})
+            file.flush()
+            os.fsync(file.fileno())

@@ -1,0 +1,20 @@
+-- The bars to draw. Where they are many, those too close to tell apart stand as one with a weight.
+-- Reads: bars (dim, birth, death)
+-- Produces: dim, birth, death, weight
+-- Version: 1
+WITH extent AS (
+    SELECT max(CASE WHEN death < {{ infinity }} THEN death ELSE birth END) AS top
+    FROM {{ bars }} AS bars
+)
+
+SELECT
+    bars.dim,
+    min(bars.birth) AS birth,
+    max(bars.death) AS death,
+    count(*) AS weight
+FROM {{ bars }} AS bars
+CROSS JOIN extent
+GROUP BY
+    bars.dim,
+    {{ interval_of("bars.birth", "(extent.top / " ~ steps ~ ")") }},
+    {{ interval_of("bars.death", "(extent.top / " ~ steps ~ ")") }}
