@@ -53,11 +53,15 @@ def open_source(
             folder = Path(opened.enter_context(TemporaryDirectory(dir=local.database.scratch.path)))
             files = Files(engine, os.fspath(data), _matching(data), options, folder, opened)
             with blamed_on_input(files.name):
-                source = (reader or _READERS.get(format_of(files.paths[0]), text.read_text))(files)
+                source = (reader or usual_reader(files))(files)
         source.check_where(options.where)
         yield source
         if isinstance(source.relation, Table):
             source.engine.drop(source.relation)
+
+
+def usual_reader(files: Files) -> Reader:
+    return _READERS.get(format_of(files.paths[0]), text.read_text)
 
 
 def _is_file(name: str | os.PathLike[str]) -> bool:

@@ -1,0 +1,238 @@
+"""From the user's data to a checked list of edges and its vertices."""
+
+import sys
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from ductda.engine.base import Engine, Query, Relation, Table
+from ductda.errors import InputError
+from ductda.io.edge_roles import EdgeRoles, assign_edge_roles
+from ductda.io.graph_files import GraphFile
+from ductda.io.opening import open_source
+from ductda.io.options import InputOptions
+from ductda.io.points import Points, check_unique
+from ductda.io.roles import find_id
+from ductda.io.source import ROW, Column, Pick, Source
+
+_ENDS = ("src", "dst")
+
+
+@dataclass(frozen=True)
+class EdgeList:
+    """The rows as given: with their direction, repeats and loops. There may be none."""
+
+    table: Table
+    """Columns: src and dst, of the ids' type; grp if grouped; a DOUBLE `value` if asked for."""
+    vertices: Points
+    """Every end and every listed vertex once. No coordinates; attributes are a1, a2, ..."""
+    columns: list[str]
+    """The user's names for src, dst and value."""
+    left_out: list[str]
+    attributes: list[str]
+    """The user's names for a1, a2, ... They are NULL for an end that the vertex table lacks."""
+
+
+def read_edge_list(
+    engine: Engine,
+    data: Any,
+    options: InputOptions,
+    by: str | int | None = None,
+    *,
+    lengths: bool = False,
+    strength: str | int | None = None,
+    vertices: Any = None,
+    signed: bool = False,
+) -> EdgeList:
+    """`value` is each edge's length if `lengths` is set, or else the column `strength`.
+
+    Values are finite and not negative, except that a length may be infinite and that `signed`
+    allows negative ones. `vertices` is a table of further vertices and of attributes, whose ids
+    are in the column `options.id`. `options.where` selects edges.
+    """
+    options.refuse_unless_points("edges", allowed=("columns", "where", *["id"] * _given(vertices)))
+    if lengths and strength is not None:
+        raise InputError("an edge has either a length or a strength; leave one of them out")
+    header = GraphFile()
+    with ExitStack() as opened:
+        source = opened.enter_context(open_source(engine, _by_column(data), options, header))
+        roles = assign_edge_roles(source, options, by, lengths, strength)
+        listing = None
+        if _given(vertices):
+            plain = InputOptions(encoding=options.encoding)
+            listing = opened.enter_context(open_source(engine, vertices, plain))
+        identity = listing and (find_id(listing, options.id) or listing.columns[0])
+        keys = [(source, roles.src), (source, roles.dst)]
+        id_type = _id_type(keys + ([(listing, identity)] if listing and identity else []), roles)
+
+        bounds = (-sys.float_info.max if signed else 0.0, np.inf if lengths else sys.float_info.max)
+        edges = _load_edges(source, roles, options.where, id_type, header, bounds)
+        edges = edges if source.engine is engine else engine.adopt(edges)
+        listed, attributes = None, []
+        if listing and identity:
+            listed, attributes = _load_listing(listing, identity, roles.group, id_type)
+            listed = listed if listing.engine is engine else engine.adopt(listed)
+
+    group = roles.group.name if roles.group else None
+    found = engine.sql(
+        "edge_list/4_vertices",
+        edges=edges,
+        listed=listed,
+        declared=header.ids,
+        id_type=id_type,
+        grouped=group is not None,
+        attributes=len(attributes),
+    )
+    table = engine.store("ends", found)
+    if table.rows == 0:
+        raise InputError(
+            f"{source.name} has no rows; give at least one"
+            if options.where is None
+            else f"no row of {source.name} meets --where {options.where!r}; widen the condition"
+        )
+    used = [column for column in (roles.src, roles.dst, roles.value) if column]
+    return EdgeList(
+        edges,
+        bare_vertices(engine, table, source.name, id_type == "STRING", group),
+        [column.name for column in used],
+        [column.name for column in source.columns if column not in (*used, roles.group)],
+        attributes,
+    )
+
+
+def bare_vertices(
+    engine: Engine, table: Table, name: str, text_ids: bool, group_column: str | None = None
+) -> Points:
+    """A table of sound ids as points with no coordinates."""
+    found = engine.row(engine.sql("edge_list/5_id_statistics", vertices=table))
+    id_range = None if text_ids else (found["least_id"], found["greatest_id"])
+    id_length = float(max(len(str(end)) for end in id_range) if id_range else found["id_length"])
+    return Points(table, name, [], [], None, group_column, id_range, id_length, [], 1.0)
+
+
+def _given(data: Any) -> bool:
+    return data is not None
+
+
+def _by_column(data: Any) -> Any:
+    """Rows such as ("a", "b", 0.5), which as one array would all become text."""
+    if isinstance(data, np.ndarray) and data.dtype.kind in "UO" and data.ndim == 2:
+        data = data.tolist()
+    if not (isinstance(data, list | tuple) and data and isinstance(data[0], list | tuple)):
+        return data
+    for number, row in enumerate(data):
+        if not isinstance(row, list | tuple) or len(row) != len(data[0]):
+            raise InputError(
+                f"the list, row {number} (from 0): its length is not that of row 0; "
+                "give every edge the same number of values"
+            )
+    return {f"x{at}": list(cells) for at, cells in enumerate(zip(*data, strict=True), start=1)}
+
+
+def _id_type(keys: list[tuple[Source, Column]], roles: EdgeRoles) -> str | None:
+    """The SQL type that all these columns of ids are to share; None if they have one already."""
+    types = set()
+    for source, column in keys:
+        if column.kind == "number" and column.text and _has_whole_numbers(source, column, roles):
+            types.add(pa.null())
+        elif column.has_text_keys:
+            return "STRING"
+        else:
+            types.add(source.engine.schema(source.select({"id": Pick(column, "key")}))[1].type)
+    return None if len(types) == 1 and pa.null() not in types else "BIGINT"
+
+
+def _has_whole_numbers(source: Source, column: Column, roles: EdgeRoles) -> bool:
+    """NumPy and pandas write 7 as 7.0, which must be the same vertex; 007 is another."""
+    cells = source.select({"written": Pick(column, "key"), "number": Pick(column, "number")})
+    found = source.rows(source.engine.sql("edge_list/1_id_spelling", rows=cells))[0]
+    if roles.by_position and column in (roles.src, roles.dst) and found["fraction"] is not None:
+        remedy = "name the ends with --columns, or give --kind points if the rows are points"
+        raise source.bad_cell(found["fraction"], column, "an id", remedy)
+    return not found["others"]
+
+
+def _key(column: Column, id_type: str | None) -> Pick:
+    is_spelt_as_float = id_type == "BIGINT" and column.kind == "number"
+    return Pick(replace(column, text=None) if is_spelt_as_float else column, "key")
+
+
+def _load_edges(
+    source: Source,
+    roles: EdgeRoles,
+    where: str | None,
+    id_type: str | None,
+    header: GraphFile,
+    bounds: tuple[float, float],
+) -> Table:
+    """One pass to load and one to check; only a fault is looked up in the source again."""
+    engine = source.engine
+    if header.ids is not None and roles.group:
+        raise InputError(f"{source.name} is one graph; leave out --by")
+    picks = {"src": _key(roles.src, id_type), "dst": _key(roles.dst, id_type)}
+    if roles.group:
+        picks["grp"] = Pick(roles.group, "exact")
+    if roles.value:
+        picks["value"] = Pick(roles.value, "number")
+    picked = source.select(picks, where)
+
+    def typed(rows: Relation, others: list[str], mirrored: bool = False) -> Query:
+        values = {"keys": _ENDS, "others": others, "id_type": id_type, "mirrored": mirrored}
+        return engine.sql("edge_list/2_rows", rows=rows, **values)
+
+    def faults(rows: Relation, numbered: bool) -> list[dict[str, Any]]:
+        values = {"columns": list(picks), "declared": header.ids, "bounds": bounds}
+        return source.rows(engine.sql("edge_list/3_fault", rows=rows, numbered=numbered, **values))
+
+    others = list(picks)[2:]
+    table = source.store("edge_list", typed(picked, others, header.is_symmetric))
+    if header.edge_count is not None:
+        _check_count(source, header.edge_count)
+    if faults(table, numbered=False):
+        fault = faults(typed(picked, [*others, ROW]), numbered=True)[0]
+        column = {"src": roles.src, "dst": roles.dst, "grp": roles.group}.get(fault["name"])
+        expected = "an integer or text"
+        if header.ids is not None:
+            expected = f"one of the vertices {header.ids.start} to {header.ids.stop - 1}"
+        if column is None:
+            column = picks["value"].column
+            expected = "a finite number" if bounds[0] else "a number, 0 or more"
+        remedy = "correct it, or leave the row out with --where"
+        raise source.bad_cell(fault[ROW], column, expected, remedy)
+    return table
+
+
+def _check_count(source: Source, declared: int) -> None:
+    found = source.engine.count(source.select({}))
+    if found != declared:
+        raise InputError(
+            f"{source.name} has {found:,} rows where its header calls for {declared:,}; "
+            "correct the file, or pass over a first line that is no header with --skip 1"
+        )
+
+
+def _load_listing(
+    source: Source, identity: Column, group: Column | None, id_type: str | None
+) -> tuple[Table, list[str]]:
+    """The vertex table as id, grp, a1, a2, ...; and the names of the attributes."""
+    engine = source.engine
+    keys = {"id": _key(identity, id_type)}
+    if group:
+        keys["grp"] = Pick(source.find(group.name, "by"), "exact")
+    taken = {identity.name, *(pick.column.name for pick in keys.values())}
+    columns = [column for column in source.columns if column.name not in taken]
+    attributes = {f"a{at}": Pick(column, "value") for at, column in enumerate(columns, start=1)}
+    picked = source.select(keys | attributes)
+    for fault in source.rows(
+        engine.sql("input/first_fault", rows=picked, keys=keys, coordinates=[])
+    ):
+        column = identity if fault["name"] == "id" else keys["grp"].column
+        raise source.bad_cell(fault[ROW], column, "an integer or text", "correct it, or set --id")
+    others = list(keys | attributes)[1:]
+    values = {"keys": ["id"], "others": others, "id_type": id_type, "mirrored": False}
+    table = source.store("listed", engine.sql("edge_list/2_rows", rows=picked, **values))
+    check_unique(source, table, keys, None)
+    return table, [column.name for column in columns]

@@ -1,0 +1,126 @@
+"""Which of a source's columns are an edge's ends, its value and its group."""
+
+import re
+from dataclasses import dataclass
+
+from ductda.errors import InputError
+from ductda.io.options import InputOptions
+from ductda.io.source import Column, Source, listed
+
+_END_NAMES = [
+    ("src", "dst"),
+    ("src", "dest"),
+    ("src", "tgt"),
+    ("source", "target"),
+    ("source", "destination"),
+    ("origin", "destination"),
+    ("origin", "dest"),
+    ("from", "to"),
+    ("u", "v"),
+    ("i", "j"),
+    ("row", "col"),
+    ("1", "2"),
+    ("a", "b"),
+]
+# What names such as FromNodeId, src_id and vertex1 add to those.
+_FILLER = re.compile(r"[\W_]|node|vertex|id")
+_LENGTH_NAME = re.compile(r"(?i)distance|dist|length|filtration")
+_STRENGTH_NAME = re.compile(r"(?i)strength|similarity|affinity|correlation|score|rating|count")
+_ROW_NAME = re.compile(r"(?i)(edge|row)?[ _]?id|index|idx")
+
+
+@dataclass(frozen=True)
+class EdgeRoles:
+    src: Column
+    dst: Column
+    value: Column | None
+    group: Column | None
+    by_position: bool
+    """Whether only their place made these columns the ends."""
+
+
+def assign_edge_roles(
+    source: Source,
+    options: InputOptions,
+    by: str | int | None,
+    lengths: bool,
+    strength: str | int | None,
+) -> EdgeRoles:
+    group = None if by is None else source.find(by, "by")
+    value = None if strength is None else source.find(strength, "weight")
+    chosen = [] if options.columns is None else source.find_all(options.columns, "columns")
+    if chosen and len(chosen) not in (2, 3):
+        raise InputError(
+            "for edges, --columns names the two ends and perhaps the length; "
+            f"got {options.columns!r}"
+        )
+    free = [c for c in source.columns if c not in (group, value) and not c.is_index]
+    named = chosen[:2] or _named_ends(free)
+    src, dst = named or _leading_ends(source, free)
+    if lengths:
+        others = [column for column in free if column not in (src, dst)]
+        value = chosen[2] if len(chosen) == 3 else _length_column(source, others)
+    for column in filter(None, (src, dst, value)):
+        if column.kind == "list" or (column is value and column.kind == "other"):
+            raise InputError(
+                f"{source.name}, column {column.name!r} holds no single "
+                f"{'numbers' if column is value else 'ids'}; choose other --columns"
+            )
+    return EdgeRoles(src, dst, value, group, by_position=not named)
+
+
+def has_edge_names(source: Source) -> bool:
+    """Whether the columns are called as only an edge list's are."""
+    ends = _named_ends(source.columns)
+    if not ends or len(_bare(ends[0].name)) == 1:
+        return False
+    return len(source.columns) == 2 or any(
+        _LENGTH_NAME.fullmatch(column.name) or column.name.lower() == "weight"
+        for column in source.columns
+    )
+
+
+def _bare(name: str) -> str:
+    return _FILLER.sub("", name.lower())
+
+
+def _named_ends(columns: list[Column]) -> list[Column]:
+    # Columns that are only numbered, or that a, b, c, ... count off, say nothing of their roles.
+    telling = [c for c in columns if not re.fullmatch(r"[0-9]+|[aAbB]", c.name)]
+    by_name = {_bare(column.name): column for column in reversed(telling)}
+    pairs = (pair for pair in _END_NAMES if set(pair) <= by_name.keys())
+    return [by_name[name] for name in next(pairs, ())]
+
+
+def _leading_ends(source: Source, free: list[Column]) -> list[Column]:
+    ends = [column for column in free if not _LENGTH_NAME.fullmatch(column.name)]
+    if len(ends) > 2 and _ROW_NAME.fullmatch(ends[0].name) and _bare(ends[1].name) != "parent":
+        ends = ends[1:]
+    if len(ends) < 2:
+        raise InputError(
+            f"{source.name} needs two columns for the ends of an edge, and has "
+            f"{listed(column.name for column in source.columns)}; set --columns or --delimiter"
+        )
+    return ends[:2]
+
+
+def _length_column(source: Source, others: list[Column]) -> Column:
+    """The column that is called a length, else the only one of numbers."""
+    called = [column for column in others if _LENGTH_NAME.fullmatch(column.name)]
+    found = called or [
+        column
+        for column in others
+        if column.kind in ("integer", "number") and not _ROW_NAME.fullmatch(column.name)
+    ]
+    if len(found) != 1:
+        raise InputError(
+            f"{source.name} has {'more than one' if found else 'no'} column for the edges' "
+            f"lengths among {listed(column.name for column in source.columns)}; "
+            "give --columns SRC,DST,LENGTH"
+        )
+    if _STRENGTH_NAME.search(found[0].name):
+        raise InputError(
+            f"{source.name}, column {found[0].name!r} sounds like a strength, where more is "
+            "closer; if it is a length, name it with --columns SRC,DST,LENGTH"
+        )
+    return found[0]

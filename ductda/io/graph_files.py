@@ -1,0 +1,102 @@
+"""Text files of edges under a header that gives their number of vertices."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import TextIO
+
+from ductda.errors import InputError, LimitError
+from ductda.io.files import Files, format_of
+from ductda.io.layout import WHITESPACE, Layout
+from ductda.io.opening import usual_reader
+from ductda.io.source import Source
+from ductda.io.text import Body, read_bodies, read_text, table_body
+
+_MOST_DECLARED = 2**31 - 1
+_ENDS = ("src", "dst")
+_MATRIX_MARKET = re.compile(
+    r"(?i)%%MatrixMarket\s+matrix\s+coordinate\s+(real|integer|pattern)\s+(general|symmetric)\s*"
+)
+
+
+@dataclass
+class GraphFile:
+    """A reader for `open_source` that also notes what the file's header declares."""
+
+    ids: range | None = None
+    """All the vertices, with or without an edge."""
+    edge_count: int | None = None
+    is_symmetric: bool = False
+    """Whether each row stands for both directions."""
+
+    def __call__(self, files: Files) -> Source:
+        if usual_reader(files) is not read_text:
+            return usual_reader(files)(files)
+        bodies = dict.fromkeys(["col", "clq"], self._dimacs) | {"mtx": self._matrix_market}
+        find_body = bodies.get(format_of(files.paths[0]), self._table)
+        source = read_bodies(files, lambda path, text: find_body(files, path, text))
+        if self.ids is not None and len(files.paths) > 1:
+            raise InputError(f"each file of {files.name} is a graph of its own; name one")
+        return source
+
+    def _dimacs(self, files: Files, path: Path, text: TextIO) -> Body:
+        number, line = _first_line(text, "c")
+        counts = re.fullmatch(r"p\s+\w+\s+([0-9]+)\s+[0-9]+\s*", line)
+        if not counts:
+            raise InputError(
+                f"{path}, line {number}: expected 'p edge VERTICES EDGES'; "
+                "if the file is a plain edge list, give it the ending .txt"
+            )
+        # The number of edges is not checked: published files count an edge once or twice.
+        self._declare(path, 1, int(counts[1]))
+        return Layout(WHITESPACE, _ENDS), number, _dimacs_edges(path, text, number)
+
+    def _matrix_market(self, files: Files, path: Path, text: TextIO) -> Body:
+        banner = _MATRIX_MARKET.fullmatch(text.readline())
+        number, line = _first_line(text, "%")
+        counts = re.fullmatch(r"([0-9]+)\s+\1\s+([0-9]+)\s*", line)
+        if not (banner and counts):
+            raise InputError(
+                f"{path} is not a square Matrix Market file of real, integer or pattern "
+                "coordinates, general or symmetric; save it as one"
+            )
+        self._declare(path, 1, int(counts[1]), int(counts[2]))
+        self.is_symmetric = banner[2].lower() == "symmetric"
+        names = _ENDS if banner[1].lower() == "pattern" else (*_ENDS, "value")
+        return Layout(WHITESPACE, names), number + 1, text
+
+    def _table(self, files: Files, path: Path, text: TextIO) -> Body:
+        """MDPLIB starts with a line `n k`, and then lists all pairs as `i j distance`."""
+        top = list(islice(text, 2))
+        counts = re.fullmatch(r" *([1-9][0-9]*)[ \t]+[0-9]+\s*", top[0]) if top else None
+        options = files.options
+        if not counts or len(top[-1].split()) != 3 or options.skip or options.has_header:
+            return table_body(files, path, text, top)
+        size = int(counts[1])
+        self._declare(path, 0, size, size * (size - 1) // 2)
+        layout = Layout(WHITESPACE, (*_ENDS, "distance"), options.decimal or ".")
+        return layout, 1, (line for lines in (top[1:], text) for line in lines)
+
+    def _declare(self, path: Path, first: int, size: int, edge_count: int | None = None) -> None:
+        if size > _MOST_DECLARED:
+            raise LimitError(f"{path} declares {size:,} vertices; the most is {_MOST_DECLARED:,}")
+        self.ids, self.edge_count = range(first, first + size), edge_count
+
+
+def _first_line(text: TextIO, comment: str) -> tuple[int, str]:
+    """The next line that is neither blank nor a comment, and how many lines that took."""
+    lines = enumerate((line.lstrip() for line in text), start=1)
+    return next(((n, line) for n, line in lines if line[:1] not in ("", comment)), (1, ""))
+
+
+def _dimacs_edges(path: Path, text: TextIO, before: int) -> Iterator[str]:
+    for number, line in enumerate(text, start=before + 1):
+        tag, *rest = line.split(maxsplit=1) or ["c"]
+        if tag == "e" and rest:
+            yield rest[0]
+        elif tag == "n" or tag.startswith("c"):  # A vertex's weight, or a comment.
+            yield "\n"
+        else:
+            raise InputError(f"{path}, line {number}: expected 'e VERTEX VERTEX'; correct it")
