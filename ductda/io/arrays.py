@@ -36,7 +36,7 @@ def read_array(engine: DuckDBEngine, data: Any) -> Source:
 
 
 def read_npy(files: Files) -> Source:
-    return read_array_files(files, [partial(_map_npy, path) for path in files.paths])
+    return read_array_files(files, [_npy_loader(path) for path in files.paths])
 
 
 def read_array_files(files: Files, loads: Sequence[Load]) -> Source:
@@ -67,11 +67,14 @@ class Blocks:
         return pa.RecordBatchReader.from_batches(self._schema, self._blocks()).__arrow_c_stream__()
 
 
-def _map_npy(path: Path) -> NDArray[Any]:
+def _npy_loader(path: Path) -> Load:
     with parsing(path, ".npy", ValueError), open_bytes(path) as raw:
         if path.suffix.lower() == ".gz":
-            return np.lib.format.read_array(raw)
-        return np.lib.format.open_memmap(path, mode="r")
+            unzipped = np.lib.format.read_array(raw)
+            return lambda: unzipped
+        load = partial(np.lib.format.open_memmap, path, mode="r")
+        load()  # A fault in the file shows now.
+        return load
 
 
 def _source(engine: DuckDBEngine, name: str, loads: Sequence[Load]) -> Source:
@@ -98,7 +101,10 @@ def _source(engine: DuckDBEngine, name: str, loads: Sequence[Load]) -> Source:
     schema = block(heads[0], 0).schema
     columns = typed_columns(schema)
     if not fields:  # Text or None among plain values is a fault to point at, not a label.
-        columns = [c if c.kind == "integer" else replace(c, kind="number") for c in columns]
+        columns = [
+            c if c.kind in ("integer", "number") else replace(c, kind="number", text=c.name)
+            for c in columns
+        ]
     relation = engine.register(Blocks(schema, blocks))
     return Source(engine, relation, name, columns, named=bool(fields))
 

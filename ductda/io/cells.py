@@ -20,6 +20,11 @@ from ductda.io.source import Column, Kind, Source, distinct_names, is_index_name
 
 # Room for trailing delimiters, and for those in comments.
 _SPARE_CELLS = 8
+# DuckDB's search for repeated expressions takes time quadratic in the number of columns.
+_MANY_COLUMNS = 64
+# DuckDB drops the rest of a file without a word if a quote is never closed. This last line is plain
+# text after a sound file, and an error inside an open quote.
+_LAST_LINE = 'ductda"end'
 _REMEDY = "correct it, or set --delimiter, --skip or --header if the file was misread"
 
 
@@ -49,6 +54,12 @@ class Cells:
                 self._lines += 1
 
     def source(self) -> Source:
+        if self._has_quotes and self._layout.delimiter != WHITESPACE:
+            with self._copy.open("a", encoding="utf-8") as copy:
+                copy.write(_LAST_LINE)
+        if len(self._layout.names) > _MANY_COLUMNS:
+            settings = self._engine.database.settings(disabled_optimizers="common_subexpressions")
+            self._files.opened.enter_context(settings)
         census = self._census()
         given = self._layout.names
         named = any(given)
@@ -95,6 +106,7 @@ class Cells:
             file=as_pattern(self._copy),
             has_quotes=self._has_quotes,
             spare=_SPARE_CELLS,
+            last_line=_LAST_LINE,
             **shared,
         )
         cells = self._engine.sql("input/text_cells", records=records, **shared)
@@ -143,6 +155,8 @@ def _kind(counts: dict[str, int]) -> tuple[Kind, str]:
     numbers, words = counts["numbers"], counts["words"]
     if counts["lists"] > numbers + words:
         return "list", "DOUBLE[]"
+    if counts["nans"] and not numbers and not words:
+        return "number", "DOUBLE"
     if numbers == 0 or numbers * WORDS_PER_NUMBER < words:
         return "text", "VARCHAR"
     if counts["integers"] == numbers and not words:

@@ -24,7 +24,8 @@ _MOST_COORDINATES = 100_000
 
 
 def read_off(files: Files) -> Source:
-    return read_bodies(files, lambda path, text: _off_body(files, path, text))
+    source = read_bodies(files, lambda path, text: _off_body(files, path, text))
+    return replace(source, coordinates=[column.name for column in source.columns])
 
 
 def read_xyz(files: Files) -> Source:
@@ -44,7 +45,8 @@ def read_xyz(files: Files) -> Source:
 
 def read_obj(files: Files) -> Source:
     layout = _layout(files, _XYZ, ignores_extra_cells=True)
-    return read_bodies(files, lambda _, text: (layout, 0, tagged_lines(text, "v")))
+    source = read_bodies(files, lambda _, text: (layout, 0, tagged_lines(text, "v")))
+    return replace(source, coordinates=_XYZ)
 
 
 def read_ply(files: Files) -> Source:

@@ -26,7 +26,7 @@ DOTTED = r"[0-9]+\.[0-9]{1,2}\.[0-9]+(?:\.[0-9]+)?|(?:[0-9]{1,3}\.){3}[0-9]{1,2}
 WORDS_PER_NUMBER = 4
 """A column with more words than this to each number is text; with fewer, the words are faults."""
 SPACED_CELL = r'"(?:[^"]|"")*"|[^ \t]+'
-COMMENT = "#|%|//"
+COMMENT = "#|%|//|```"
 
 _NUMBER = re.compile(NUMBER)
 # With no number to go by, only such names tell a header from a row of text.
@@ -69,7 +69,7 @@ def find_layout(files: Files, path: Path, lines: list[str]) -> tuple[Layout, int
     if options.has_header is None:
         is_csv = delimiter != WHITESPACE or format_of(path) == "csv"
         header, start = _find_header(plain, numeric, width, delimiter)
-        if header is None and is_csv and start < len(plain):
+        if header is None and (is_csv or width > 2) and start < len(plain):
             _refuse_numbered_header(plain[start:], numeric, path, options.skip)
     else:
         header, start = (plain[0], 1) if options.has_header else (None, 0)
@@ -80,10 +80,10 @@ def find_layout(files: Files, path: Path, lines: list[str]) -> tuple[Layout, int
     data = [row.cells for row in plain[start:]]
     if header is None and options.has_header is None:
         header = _commented_header([row for row in rows if row.line < before_data], numeric, width)
-    names = [""] * width if header is None else _names(header.cells, data, width)
+    names = [""] * width if header is None else _names(header.cells, data, width, delimiter)
     decimal = options.decimal or _decimal_mark(plain[start:], numeric, path, options.skip)
     quoted = re.findall(r'"((?:[^"]|"")*)"', "".join(lines[before_data:]))
-    trim = all(text == text.strip(" ") for text in quoted)
+    trim = all(text == text.strip(" \t") for text in quoted)
     return Layout(delimiter, tuple(names), decimal, comment, trim), before_data
 
 
@@ -97,6 +97,11 @@ def _delimiter(files: Files, lines: list[str]) -> str:
     filled = [line for line in filled if not re.match(COMMENT, line.lstrip())] or filled
     filled = [line for line in filled if re.search(r"\d", line)] or filled
     bare = [re.sub(r'"[^"]*"', "q", line).replace('"', "q") for line in filled[-100:]]
+    # A true delimiter borders on the numbers; a mark that never does is part of some text.
+    borders = "".join(re.findall(r"\d *[,;|\t]|[,;|\t] *[-+.]?\d", "".join(bare)))
+    if borders:
+        in_text = {ord(mark): "q" for mark in ",;|" if mark not in borders}
+        bare = [line.translate(in_text) for line in bare]
     # Left as they are, decimal commas outvote the true delimiter.
     sample = [
         re.sub(r"(?<=\d),(?=\d)", ".", line)
@@ -109,7 +114,7 @@ def _delimiter(files: Files, lines: list[str]) -> str:
     copy = files.folder / "sample.csv"
     copy.write_text("".join(sample), encoding="utf-8")
     engine = files.engine.local
-    delimiter: str = engine.row(engine.sql("input/delimiter", file=as_pattern(copy)))["delimiter"]
+    delimiter: str = engine.row(engine.sql("input/delimiter", file=as_pattern(copy)))["found"]
     if 2 * sum(delimiter in line for line in bare) < len(bare):
         return WHITESPACE
     if delimiter == "\t" and len({len(line.split()) for line in bare}) == 1:
@@ -157,7 +162,7 @@ def _comment_mark(rows: list[_Row], lines: list[str]) -> str | None:
     """Where the first column is text, `#ff0000` is a value, and only `# ` starts a comment."""
     if any(_is_number(row.cells[0]) for row in rows):
         return COMMENT
-    return None if any(line.startswith('"#') for line in lines) else r"#+(\s|$)"
+    return None if any(line.startswith('"#') for line in lines) else r"#+(\s|$)|```"
 
 
 def _names_numbers(cells: list[str], numeric: list[int]) -> bool:
@@ -184,7 +189,8 @@ def _find_header(
         filled = [cell for cell in row.cells if cell]
         is_full = _filled_width(row.cells) >= width and len(filled) >= width - 1
         is_wordy = _names_numbers(row.cells, numeric)
-        if not is_wordy and (is_full or all(map(_is_number, filled))):
+        has_word = any(_is_word(row.cells[i]) for i in numeric if i < len(row.cells))
+        if not has_word and (is_full or all(map(_is_number, filled))):
             break
         fits = is_full and (delimiter != WHITESPACE or len(filled) == width)
         follows_gap = position > 0 and row.line > rows[position - 1].line + 1
@@ -228,9 +234,10 @@ def _has_row_names(data: list[list[str]]) -> bool:
     )
 
 
-def _names(header: list[str], data: list[list[str]], width: int) -> list[str]:
+def _names(header: list[str], data: list[list[str]], width: int, delimiter: str) -> list[str]:
     names = [header[0].lstrip("# "), *header[1 : _filled_width(header)]]
-    if len(header) == width - 1 and _has_row_names(data):
+    # Between commas, one name too few more likely means decimal commas.
+    if len(header) == width - 1 and delimiter != "," and _has_row_names(data):
         return ["", *names]
     return names + [""] * (min(width, len(header)) - len(names))
 

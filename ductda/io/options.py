@@ -1,7 +1,7 @@
 """The options that say how to read the user's data."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, fields
 from typing import Annotated, Any
 
 from ductda.errors import InputError
@@ -21,6 +21,12 @@ _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semic
 class InputOptions(MetricOptions):
     """Which rows and columns are the points, and how a text file is laid out."""
 
+    kind: Annotated[
+        str | None, Help("What the input holds: points, matrix (of distances) or edges.", "KIND")
+    ] = None
+    layout: Annotated[
+        str | None, Help("What a matrix lists: full, lower, upper or condensed.", "NAME")
+    ] = None
     id: Annotated[
         str | int | None,
         Help("The column that names the rows. Default: id, else the row number.", "COLUMN"),
@@ -45,6 +51,10 @@ class InputOptions(MetricOptions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        check_choice("kind", self.kind, (None, "points", "matrix", "edges"))
+        check_choice("layout", self.layout, (None, "full", "lower", "upper", "condensed"))
+        if self.layout is not None and self.kind != "matrix":
+            raise InputError("--layout describes a distance matrix; add --kind matrix")
         check_count("skip", self.skip, least=0)
         if self.decimal not in (None, ".", ","):
             raise InputError(f"decimal must be '.' or ','; got {self.decimal!r}")
@@ -56,6 +66,13 @@ class InputOptions(MetricOptions):
             )
         if self.where is not None and not (isinstance(self.where, str) and self.where.strip()):
             raise InputError(f"where must be a SQL condition such as x > 0; got {self.where!r}")
+
+    def refuse_unless_points(self, kind: str, allowed: Collection[str] = ()) -> None:
+        """Refuse the options that would have no effect on this other kind of input."""
+        for name in ("id", "columns", "where", *(field.name for field in fields(MetricOptions))):
+            value, default = getattr(self, name), getattr(InputOptions, name)
+            if name not in allowed and value is not default and str(value) != default:
+                raise InputError(f"--{name} does not apply to --kind {kind}; leave it out")
 
     @property
     def separator(self) -> str | None:

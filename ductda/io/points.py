@@ -70,7 +70,7 @@ def load_points(engine: Engine, source: Source, roles: Roles, where: str | None)
     if found["missing_keys"] or not all(math.isfinite(end) for ends in ranges for end in ends):
         raise _first_fault(source, keys, coordinates, where)
     if roles.id:
-        _check_unique(source, table, keys, where)
+        check_unique(source, table, keys, where)
 
     id_range = None if text_ids else (found["least_id"], found["greatest_id"])
     used = {roles.id, roles.group, *roles.coordinates}
@@ -98,11 +98,11 @@ def _numbers(source: Source, column: Column, where: str | None) -> list[Pick]:
         raise _no_rows(source, where)
     for length in found:
         if not length["items"]:
-            raise source.bad_cell(length[ROW], column, "a list of numbers", _REMEDY)
+            raise source.bad_cell(length["first_row"], column, "a list of numbers", _REMEDY)
     usual, *odd = found
     if odd:
         raise InputError(
-            f"{source.place(odd[0][ROW])}, column {column.name!r}: the list has "
+            f"{source.place(odd[0]['first_row'])}, column {column.name!r}: the list has "
             f"{odd[0]['items']} numbers where others have {usual['items']}; {_REMEDY}"
         )
     return [Pick(column, "number", item) for item in range(1, usual["items"] + 1)]
@@ -127,14 +127,14 @@ def _first_fault(
     return source.bad_cell(fault[ROW], column, "an integer or text", remedy)
 
 
-def _check_unique(source: Source, table: Table, keys: dict[str, Pick], where: str | None) -> None:
+def check_unique(source: Source, table: Table, keys: dict[str, Pick], where: str | None) -> None:
     engine = source.engine
     if not engine.rows(engine.sql("input/repeated_id", rows=table, keys=keys)):
         return
     rows = source.select(keys, where)
     repeat = source.rows(engine.sql("input/first_repeat", rows=rows, keys=keys))[0]
     raise InputError(
-        f"{source.place(repeat[ROW])}, column {keys['id'].column.name!r}: duplicate id "
+        f"{source.place(repeat['last_row'])}, column {keys['id'].column.name!r}: duplicate id "
         f"{repeat['id']!r}, first seen at {source.place(repeat['first_row'])}; "
         "make the ids unique, or choose another --id"
     )

@@ -31,10 +31,12 @@ def assign_roles(
     group = None if by is None else source.find(by, "by")
     chosen = [] if options.columns is None else source.find_all(options.columns, "columns")
     identity = find_id(source, options.id, {group, *chosen, *reserved})
+    named = {identity, group, *reserved}
     if not chosen:
-        chosen = [source.find(name, "columns") for name in source.coordinates]
+        given = (source.find(name, "columns") for name in source.coordinates)
+        chosen = [column for column in given if column not in named]
     if not chosen:
-        chosen = _numeric_columns(source, {identity, group, *reserved})
+        chosen = _numeric_columns(source, named)
     for column in chosen:
         if column.kind == "other":
             raise InputError(

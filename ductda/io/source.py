@@ -108,6 +108,8 @@ class Source:
         """The error for a cell that is not `expected`, such as `a finite number`."""
         value = self.cell(row, column, item)
         fault = f"{value[:60]!r} is not {expected}" if value else "the value is missing"
+        if column.text and re.fullmatch(r"[-+]?\d+[.,]\d+", value or ""):
+            remedy += "; --decimal sets the decimal mark"
         label = column.name if item is None else f"{column.name}[{item}]"
         return InputError(
             f"{self.place(row)}, column {label!r}: {fault}; {remedy}{self.advice.get(row, '')}"

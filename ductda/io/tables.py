@@ -26,9 +26,11 @@ def read_object(engine: DuckDBEngine, data: Any) -> Source:
     try:
         with blamed_on_input(_NAME):
             return _read_object(engine, data)
-    except (pa.ArrowException, OverflowError) as error:
+    except (pa.ArrowException, OverflowError, ValueError) as error:
         reason = "; ".join(map(str, error.args))
-        raise InputError(f"{_NAME}: {reason}; give each column one type and length") from error
+        raise InputError(
+            f"{_NAME}: {reason}; give each column its own name and one type"
+        ) from error
 
 
 def find_table(engine: DuckDBEngine, name: str) -> Source | None:
@@ -46,10 +48,8 @@ def typed_source(engine: DuckDBEngine, name: str, relation: Query) -> Source:
 
 
 def read_arrow_table(engine: DuckDBEngine, name: str, table: pa.Table) -> Source:
-    # DuckDB has no 16-bit floats.
-    values = [c.cast(pa.float32()) if c.type == pa.float16() else c for c in table.columns]
     numbered = pa.Table.from_arrays(
-        [arrow_values(np.arange(table.num_rows)), *values],
+        [arrow_values(np.arange(table.num_rows)), *map(_widened, table.columns)],
         names=[ROW, *distinct_names(table.column_names)],
     )
     rows = engine.register(pa.Table.from_batches(numbered.to_batches(_BATCH_ROWS), numbered.schema))
@@ -78,14 +78,24 @@ def _read_object(engine: DuckDBEngine, data: Any) -> Source:
     if isinstance(data, pa.Table):
         return read_arrow_table(engine, _NAME, data)
     if isinstance(data, duckdb.DuckDBPyRelation):
+        # One of our own connection cannot be streamed to it; one of another can only be streamed.
         try:
             return _read_once(engine, engine.register(data))
         except duckdb.InvalidInputException as error:
-            if "another Connection" not in str(error):
+            if "replacement scan" not in str(error):
                 raise
     if hasattr(data, "__arrow_c_stream__"):
         return _read_once(engine, engine.register(pa.RecordBatchReader.from_stream(data)))
     return read_array(engine, data)
+
+
+def _widened(values: pa.ChunkedArray) -> pa.ChunkedArray:
+    """DuckDB has no 16-bit floats."""
+    if values.type == pa.float16():
+        return values.cast(pa.float32())
+    if getattr(values.type, "value_type", None) == pa.float16():
+        return values.cast(pa.large_list(pa.float32()))
+    return values
 
 
 def _read_once(engine: DuckDBEngine, rows: str) -> Source:

@@ -12,7 +12,7 @@ from ductda.errors import InputError
 from ductda.io.cells import Cells
 from ductda.io.files import Files, format_library, parsing
 from ductda.io.layout import Layout, find_layout
-from ductda.io.source import Source
+from ductda.io.source import Source, listed
 
 _SAMPLE_LINES = 200
 _SAMPLE_CHARACTERS = 1 << 18
@@ -43,6 +43,8 @@ def table_body(files: Files, path: Path, text: TextIO, taken: Iterable[str] = ()
     sample = _sample(islice(chain(ahead, text), skip, None))
     if any("\0" in line for line in sample[:1]):
         raise InputError(f"{path} is not UTF-8 text; set --encoding, or correct the file's ending")
+    if any(re.fullmatch(r"[CN4n]*OFF\s*", line) for line in sample[:1]):
+        raise InputError(f"{path} is an OFF file; give it the ending .off")
     if sample and re.fullmatch(r"(?i)\"?sep=.\"?\n", sample[0]):  # Excel's own hint.
         sample[0] = "\n"
     with parsing(path, "CSV", csv.Error):
@@ -52,20 +54,36 @@ def table_body(files: Files, path: Path, text: TextIO, taken: Iterable[str] = ()
 
 
 def read_spreadsheet(files: Files) -> Source:
-    """The first sheet that holds anything, as CSV, so that titles and headers count alike."""
-    calamine = format_library("python_calamine", files.paths[0])
+    """A sheet is read as CSV, so that titles and headers count alike in both."""
     as_csv = replace(files, options=replace(files.options, delimiter=","))
     cells = Cells(as_csv, unit="row")
     for path in files.paths:
-        with parsing(path, "spreadsheet", calamine.CalamineError):
-            book = calamine.CalamineWorkbook.from_path(path)
-            sheets = (book.get_sheet_by_name(name) for name in book.sheet_names)
-            rows = next(filter(None, (s.to_python(skip_empty_area=False) for s in sheets)), [])
+        rows = _sheet(path, files.options.sheet)
         with (files.folder / "sheet.csv").open("w+", encoding="utf-8") as text:
             csv.writer(text, lineterminator="\n").writerows(map(_as_shown, row) for row in rows)
             text.seek(0)
             cells.add(path, *table_body(as_csv, path, text))
     return cells.source()
+
+
+def _sheet(path: Path, wanted: str | None) -> list[list[Any]]:
+    """The sheet named, else the only one with numbers, else the only one."""
+    calamine = format_library("python_calamine", path)
+    with (
+        parsing(path, "spreadsheet", calamine.CalamineError),
+        calamine.CalamineWorkbook.from_path(path) as book,
+    ):
+        names = book.sheet_names
+        sheets = [
+            book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            for name in names
+            if wanted in (None, name)
+        ]
+    numeric = [rows for rows in sheets if float in map(type, chain.from_iterable(rows))]
+    found: list[list[list[Any]]] = numeric or sheets
+    if len(found) != 1:
+        raise InputError(f"{path} has the sheets {listed(names)}; choose one with --sheet")
+    return found[0]
 
 
 def _as_shown(value: Any) -> Any:

@@ -28,3 +28,6 @@ FROM read_csv(
     auto_detect = false,
     hive_partitioning = false
 )
+{% if has_quotes %}
+WHERE c1 IS DISTINCT FROM {{ literal(last_line) }}
+{% endif %}

@@ -1,7 +1,7 @@
 -- The delimiter that DuckDB finds in a sample of lines. DuckDB only.
--- Produces: delimiter
+-- Produces: found
 -- Version: 1
-SELECT sniffed.delimiter AS "delimiter"
+SELECT delimiter AS found
 FROM sniff_csv(
     {{ literal(file) }},
     header = false,
@@ -10,4 +10,4 @@ FROM sniff_csv(
     all_varchar = true,
     ignore_errors = true,
     max_line_size = 16000000
-) AS sniffed
+)

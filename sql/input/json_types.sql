@@ -6,9 +6,9 @@ SELECT
     column_type AS type,
     -- Text that looks like a date must stay as it was written.
     regexp_replace(
-        replace(column_type, 'JSON[]', 'VARCHAR[]'), '^(JSON|UUID|DATE|TIME.*|HUGEINT)$', 'VARCHAR'
+        replace(column_type, 'JSON[]', 'VARCHAR[]'), '^(JSON|UUID|DATE|TIME.*)$', 'VARCHAR'
     ) AS read_as
-FROM (
+FROM (  -- noqa: PRS
     DESCRIBE SELECT *
     FROM read_json(
         [{% for file in files %}{{ literal(file) }}, {% endfor %}],

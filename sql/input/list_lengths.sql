@@ -1,11 +1,11 @@
 -- The two commonest lengths of a column's lists, each with its first row.
 -- Reads: rows
--- Produces: items, ductda_row
+-- Produces: items, first_row
 -- Version: 1
 SELECT
     items,
-    min(measured.ductda_row) AS ductda_row
+    min(ductda_row) AS first_row
 FROM {{ rows }} AS measured
 GROUP BY items
-ORDER BY count(*) DESC, min(measured.ductda_row) ASC
+ORDER BY count(*) DESC, first_row ASC
 LIMIT 2

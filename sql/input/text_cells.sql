@@ -10,7 +10,7 @@ SELECT
     CASE
         {% if layout.trim and layout.delimiter != " " %}
         -- Trimming is slow, and seldom needed.
-        WHEN ascii(c{{ i }}) <= 32 OR suffix(c{{ i }}, ' ')
+        WHEN ascii(c{{ i }}) <= 32 OR suffix(c{{ i }}, ' ') OR suffix(c{{ i }}, chr(9))
             THEN nullif(trim(c{{ i }}, ' ' || chr(9)), '')
         {% endif %}
         WHEN c{{ i }} <> '' THEN c{{ i }}
@@ -19,7 +19,7 @@ SELECT
 FROM {{ records }} AS records
 WHERE CASE
     -- No blank row or comment starts with a digit, a letter or a minus.
-    WHEN ascii(c1) > 47 OR ascii(c1) = 45 THEN true
+    WHEN ascii(c1) BETWEEN 48 AND 90 OR ascii(c1) > 96 OR ascii(c1) = 45 THEN true
     {% if layout.comment %}
     WHEN regexp_matches(c1, {{ literal("^\\s*(" ~ layout.comment ~ ")") }})
         THEN regexp_full_match(c1, {{ literal(patterns.SPREADSHEET_ERROR) }})

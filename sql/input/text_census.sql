@@ -1,6 +1,6 @@
 -- What the cells of each column look like, and how many rows have another width. DuckDB only.
 -- Reads: cells
--- Produces: position, ragged, numbers (of which integers and codes), lists, words
+-- Produces: position, ragged, numbers (of which integers and codes), lists, words, nans
 -- Version: 1
 WITH each_cell AS (
     SELECT
@@ -19,9 +19,10 @@ judged AS (
             WHEN contains(cell, '.') AND TRY_CAST(cell AS DOUBLE) IS NOT NULL THEN 1
             WHEN CAST(TRY_CAST(cell AS BIGINT) AS VARCHAR) = cell THEN 2
             WHEN regexp_full_match(cell, '[0-9]+') THEN 3
+            WHEN lower(cell) IN ('nan', '-nan') THEN 6
             WHEN regexp_full_match(cell, {{ literal(patterns.MISSING) }}) THEN 0
             WHEN regexp_full_match(cell, {{ literal(patterns.DOTTED) }}) THEN 5
-            WHEN regexp_full_match(cell, {{ literal(patterns.NUMBER) }}) THEN 1
+            WHEN regexp_full_match(trim(cell), {{ literal(patterns.NUMBER) }}) THEN 1
             WHEN regexp_full_match(cell, '\[[-+0-9.eE, ]+\]') THEN 4
             ELSE 5
         END AS class
@@ -35,7 +36,8 @@ SELECT
     count(*) FILTER (class = 2) AS integers,
     count(*) FILTER (class = 3) AS codes,
     count(*) FILTER (class = 4) AS lists,
-    count(*) FILTER (class = 5) AS words
+    count(*) FILTER (class = 5) AS words,
+    count(*) FILTER (class = 6) AS nans
 FROM judged
 GROUP BY position
 ORDER BY position

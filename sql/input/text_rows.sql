@@ -8,7 +8,10 @@ SELECT
     {% set cell = "cells.c" ~ loop.index %}
     {% if type == "DOUBLE" and layout.decimal == "," %}
     -- Beside decimal commas, a point may mark thousands, so it is no number.
-    TRY_CAST(replace(replace({{ cell }}, '.', '?'), ',', '.') AS DOUBLE)
+    TRY_CAST(translate({{ cell }}, ',._', '.??') AS DOUBLE)
+    {% elif type == "DOUBLE" %}
+    -- DuckDB would read 1_0 as 10.
+    TRY_CAST(CASE WHEN NOT contains({{ cell }}, '_') THEN {{ cell }} END AS DOUBLE)
     {% else %}
     TRY_CAST({{ cell }} AS {{ type }})
     {% endif %}

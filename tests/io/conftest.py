@@ -1,0 +1,43 @@
+from types import SimpleNamespace
+
+import pytest
+
+from ductda.errors import InputError
+from ductda.io.options import InputOptions
+from ductda.io.points import read_points
+
+
+@pytest.fixture
+def read(engine):
+    """Reads points, and adds their `rows` in the order of the ids."""
+
+    def read(data, by=None, **options):
+        points = read_points(engine, data, InputOptions(**options), by)
+        rows = engine.connection.sql(f"FROM {points.table} ORDER BY ALL").fetchall()
+        return SimpleNamespace(**vars(points), rows=rows)
+
+    return read
+
+
+@pytest.fixture
+def refusal(read):
+    """The message with which reading is refused."""
+
+    def refusal(data, **options):
+        with pytest.raises(InputError) as caught:
+            read(data, **options)
+        assert "\n" not in str(caught.value)
+        return str(caught.value)
+
+    return refusal
+
+
+@pytest.fixture
+def file(tmp_path):
+    def file(content, name="points.csv"):
+        path = tmp_path / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return file
