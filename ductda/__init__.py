@@ -1,6 +1,8 @@
 """Topological data analysis as SQL on DuckDB."""
 
+from ductda import monoids
 from ductda.analyses.homology.commands import barcode, betti
+from ductda.analyses.profile.commands import merge_profiles, profile
 from ductda.analyses.query import macros, query
 from ductda.analyses.rips.commands import edges, rips
 from ductda.analyses.run import summary
@@ -20,6 +22,9 @@ __all__ = [
     "connect",
     "edges",
     "macros",
+    "merge_profiles",
+    "monoids",
+    "profile",
     "query",
     "rips",
     "summary",

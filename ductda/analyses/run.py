@@ -146,6 +146,9 @@ class Run:
         self._resources.callback(file.discard)
         for source in (*inputs, self.database.path):
             file.check_is_not(source)
+        others = [self.database.path, self.output and self.output.path]
+        if file.path in [path.resolve() for path in others if path]:
+            raise InputError(f"{file.path} is also the output or the database; choose another name")
         self._other_files.append(file)
         return file
 

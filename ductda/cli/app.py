@@ -148,7 +148,8 @@ def _typer_parameter(parameter: Parameter, help_: Help) -> Parameter:
             metavar=help_.metavar,
             show_default=False,
         )
-    kind = bool if default is False else str
+    several = help_.positional and (help_.metavar or "").endswith("...")
+    kind = bool if default is False else list[str] if several else str
     return Parameter(name, Parameter.KEYWORD_ONLY, default=declared, annotation=kind)
 
 

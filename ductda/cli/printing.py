@@ -1,6 +1,7 @@
 """A result's summary and first rows, for a person or as JSON."""
 
 import json
+import math
 import sys
 from collections.abc import Iterator
 from typing import Any
@@ -8,11 +9,13 @@ from typing import Any
 import pyarrow as pa
 
 import ductda
+from ductda.cli import profile_text
 from ductda.options import format_size
 
 _MOST_LISTED = 12
 _MOST_OF_A_CYCLE = 3
-_UNPRINTED = ("command", "max_dim", "homology", "dry_run")
+_UNPRINTED = ("command", "max_dim", "homology", "dry_run", "suggestions", "forecast")
+_PROFILES = ("profile", "merge-profiles")
 _LABELS = {
     "axes": "grid axes",
     "candidates": "pairs tested",
@@ -36,9 +39,19 @@ def print_result(result: pa.Table, *, as_json: bool, quiet: bool, piped: bool) -
         for label, text in lines:
             print(f"{label:<{width}}  {printable(text)}", file=stream)
     if result.num_rows:
-        print("\n" * (not quiet) + "\n".join(_table_lines(result)), file=stream)
+        if summary["command"] in _PROFILES:
+            cells = [profile_text.statistics_cells(row) for row in result.to_pylist()]
+            table = _table_lines(pa.Table.from_pylist(cells), result.column_names.index("count"))
+        else:
+            table = _table_lines(result)
+        print("\n" * (not quiet) + "\n".join(table), file=stream)
         if summary.get("rows", 0) > result.num_rows:
-            print(f"({result.num_rows} of {summary['rows']:,} rows; -o writes all)", file=stream)
+            shown = f"{result.num_rows} of {summary['rows']:,} rows"
+            if "bars" in summary:
+                shown += ", the longest of each dimension"
+            print(f"({shown}; -o writes all)", file=stream)
+    if not quiet and (forecasts := profile_text.forecast_cells(summary)):
+        print("\n" + "\n".join(_table_lines(pa.Table.from_pylist(forecasts), 1)), file=stream)
 
 
 def printable(text: str) -> str:
@@ -58,8 +71,12 @@ def _summary_lines(summary: dict[str, Any]) -> Iterator[tuple[str, str]]:
         elif key == "bars":
             yield label, _text(sum(value))
             yield from _bar_lines(summary)
+        elif key == "rows" and "bars" in summary:
+            continue
         elif key == "eps" and value is None:
             yield label, "no limit"
+        elif key == "nearest_neighbour" and value:
+            yield label, profile_text.quantiles_text(value)
         elif key == "seconds":
             phases = ", ".join(f"{name} {seconds:.2f}" for name, seconds in value.items())
             yield label, f"{sum(value.values()):.2f} s" + f" ({phases})" * (len(value) > 1)
@@ -98,12 +115,14 @@ def _text(value: Any) -> str:
     return str(value)
 
 
-def _table_lines(rows: pa.Table) -> Iterator[str]:
-    columns = []
+def _table_lines(rows: pa.Table, numbers_from: float = math.inf) -> Iterator[str]:
+    """Columns from the position `numbers_from` on hold numbers, even as text."""
+    columns: list[list[str]] = []
     for field, column in zip(rows.schema, rows.columns, strict=True):
         cells = ["NULL" if cell is None else _cell(field, cell) for cell in column.to_pylist()]
         cells = [printable(cell) for cell in (field.name, *cells)]
         numeric = pa.types.is_integer(field.type) or pa.types.is_floating(field.type)
+        numeric = numeric or len(columns) >= numbers_from
         width = max(map(len, cells))
         columns.append([cell.rjust(width) if numeric else cell.ljust(width) for cell in cells])
     for line in zip(*columns, strict=True):

@@ -1,0 +1,1 @@
+"""Statistics of the columns, and the scale of the cloud."""

@@ -1,0 +1,132 @@
+"""The points nearest to each query, by sweeping outwards along one coordinate."""
+
+import math
+
+import numba
+import numpy as np
+
+from ductda.kernels.jit import inline, kernel, poll
+from ductda.kernels.runtime import Flags, Floats, Ints, Job
+
+_SQUARES, _HYPOTENUSE, _SUM, _GREATEST = range(4)
+_QUERIES_PER_TASK = 64
+_POINTS_FOR_AXIS = 1000
+
+
+def nearest(
+    job: Job,
+    points: Floats,
+    groups: Ints,
+    queries: Floats,
+    query_groups: Ints,
+    *,
+    wanted: int,
+    norm: str,
+    periods: Floats,
+    extreme: bool,
+) -> tuple[Ints, Ints, Floats]:
+    """Query, point and distance in the `norm`, for the `wanted` nearest in each query's group.
+
+    `periods` is infinite where a coordinate does not wrap. `extreme` avoids squaring.
+    """
+    wraps = np.isfinite(periods)
+    if wraps.any():
+        with np.errstate(invalid="ignore"):
+            points, queries = (np.where(wraps, rows % periods, rows) for rows in (points, queries))
+    # Quartiles, because an outlier does not help to tell the others apart.
+    some = points[:: len(points) // _POINTS_FOR_AXIS + 1]
+    axis = int(np.argmax(np.diff(np.quantile(some / 2, [0.25, 0.75], axis=0), axis=0)))
+    order = np.lexsort((points[:, axis], groups))
+    points, groups = np.ascontiguousarray(points[order]), groups[order]
+    queries = np.require(queries, requirements=["C", "W"])
+    spans = np.stack([np.searchsorted(groups, query_groups, s) for s in ("left", "right")], axis=1)
+    euclidean = _HYPOTENUSE if extreme else _SQUARES
+    rule = {"manhattan": _SUM, "chebyshev": _GREATEST}.get(norm, euclidean)
+    found = np.full((len(queries), wanted), -1, np.int64)
+    distances = np.full(found.shape, np.inf)
+
+    def search(start: int) -> None:
+        task = slice(start, start + _QUERIES_PER_TASK)
+        shape = (axis, rule, periods, bool(wraps.any()))
+        _sweep(points, queries[task], spans[task], *shape, found[task], distances[task], job.stop)
+
+    job.map(search, range(0, len(queries), _QUERIES_PER_TASK))
+    hits = np.nonzero(found >= 0)
+    return hits[0], order[found[hits]], distances[hits]
+
+
+@kernel
+def _sweep(
+    points: Floats,
+    queries: Floats,
+    spans: Ints,
+    axis: int,
+    rule: int,
+    periods: Floats,
+    wraps: bool,
+    found: Ints,
+    distances: Floats,
+    stop: Flags,
+) -> None:
+    last = found.shape[1] - 1
+    for q in range(len(queries)):
+        poll(stop)
+        first, end, here = spans[q, 0], spans[q, 1], queries[q, axis]
+        up, above = first, end
+        while up < above:
+            middle = (up + above) // 2
+            if points[middle, axis] < here:
+                up = middle + 1
+            else:
+                above = middle
+        down, size = up - 1, end - first
+        for _ in range(size):
+            # Past an end the sweep goes on from the other, one period further.
+            upper, lower = up - size * (up >= end), down + size * (down < first)
+            rise = points[upper, axis] - here + (periods[axis] if up >= end else 0.0)
+            fall = here - points[lower, axis] + (periods[axis] if down < first else 0.0)
+            both_open = periods[axis] < math.inf or (down >= first and up < end)
+            rises = rise <= fall if both_open else up < end
+            if (rise if rises else fall) > distances[q, last]:
+                break
+            if rises:
+                point, up = upper, up + 1
+            else:
+                point, down = lower, down - 1
+            distance = _distance(points[point], queries[q], rule, periods, wraps)
+            if distance < distances[q, last] or found[q, last] < 0:
+                place = last
+                while place and (distance < distances[q, place - 1] or found[q, place - 1] < 0):
+                    found[q, place] = found[q, place - 1]
+                    distances[q, place] = distances[q, place - 1]
+                    place -= 1
+                found[q, place], distances[q, place] = point, distance
+
+
+@inline
+def _distance(a: Floats, b: Floats, rule: int, periods: Floats, wraps: bool) -> float:
+    if rule == _SQUARES and not wraps:
+        return math.sqrt(_sum_of_squares(a, b))
+    total = 0.0
+    for i in range(len(a)):
+        gap = abs(a[i] - b[i])
+        if wraps and gap > periods[i] / 2:
+            gap = periods[i] - gap
+        if rule == _SQUARES:
+            total += gap * gap
+        elif rule == _HYPOTENUSE:
+            total = math.hypot(total, gap)
+        elif rule == _SUM:
+            total += gap
+        else:
+            total = max(total, gap)
+    return math.sqrt(total) if rule == _SQUARES else total
+
+
+# Summing in any order lets the compiler use vector instructions.
+@numba.njit(fastmath={"reassoc", "contract"}, forceinline=True, _nrt=False)  # type: ignore
+def _sum_of_squares(a: Floats, b: Floats) -> float:
+    total = 0.0
+    for i in range(len(a)):
+        total += (a[i] - b[i]) * (a[i] - b[i])
+    return total

@@ -1,0 +1,29 @@
+"""What every monoid offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from functools import reduce
+from typing import Any, Self
+
+
+class Monoid(ABC):
+    """An immutable summary. Made with no data, it is the identity of `merge`."""
+
+    @abstractmethod
+    def identity(self) -> Self:
+        """The summary of no values, with this one's settings."""
+
+    @abstractmethod
+    def lift(self, values: Any) -> Self:
+        """The summary of one value or an array of them alone, with this one's settings."""
+
+    @abstractmethod
+    def merge(self, other: Self) -> Self:
+        """The summary of the values of both. Associative."""
+
+    def fold(self, parts: Iterable[Any]) -> Self:
+        """This summary merged with that of each part, one part in memory at a time."""
+        return reduce(lambda total, part: total.merge(self.lift(part)), parts, self)
+
+    def __add__(self, other: Self) -> Self:
+        return self.merge(other)

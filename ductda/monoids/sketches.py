@@ -1,0 +1,123 @@
+"""Sets in fixed memory: how many distinct values, and whether one has been seen."""
+
+import copy
+import math
+from abc import abstractmethod
+from collections.abc import Iterator
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ductda.errors import InputError
+from ductda.monoids.base import Monoid
+from ductda.monoids.hashing import Hashes, hashes, mix
+from ductda.options import check_count
+
+PRECISION = 12
+"""The default, and that of every saved profile."""
+_LEAST_PRECISION, _MOST_PRECISION = 11, 20
+_MOST_BLOOM_BYTES = 2**32
+
+Bytes = NDArray[np.uint8]
+
+
+class _Sketch(Monoid):
+    state: Bytes
+    _settings: dict[str, float]
+
+    def identity(self) -> Self:
+        return self._with(np.zeros_like(self.state))
+
+    def merge(self, other: Self) -> Self:
+        if repr(other) != repr(self):
+            raise InputError(f"cannot merge {self!r} with {other!r}; make both alike")
+        return self._with(self._combine(other.state))
+
+    def __eq__(self, other: object) -> bool:
+        alike = isinstance(other, _Sketch) and repr(other) == repr(self)
+        return alike and np.array_equal(self.state, vars(other)["state"])
+
+    def __repr__(self) -> str:
+        settings = ", ".join(f"{name}={value}" for name, value in self._settings.items())
+        return f"{type(self).__name__}({settings})"
+
+    def _with(self, state: Bytes) -> Self:
+        changed = copy.copy(self)
+        changed.state = state
+        return changed
+
+    @abstractmethod
+    def _combine(self, state: Bytes) -> Bytes: ...
+
+
+class HyperLogLog(_Sketch):
+    """Counts distinct values in `2**precision` bytes, to about `1.04 / 2**(precision / 2)`."""
+
+    def __init__(self, precision: int = PRECISION) -> None:
+        self.precision = check_count("precision", precision, least=_LEAST_PRECISION)
+        if self.precision > _MOST_PRECISION:
+            raise InputError(f"precision must be at most {_MOST_PRECISION}; got {precision}")
+        self._settings = {"precision": self.precision}
+        self.state = np.zeros(2**self.precision, np.uint8)
+
+    def lift(self, values: Any) -> Self:
+        hashed, width = hashes(values).ravel(), 64 - self.precision
+        # At most 53 bits, so a double holds them and its exponent is their length.
+        lengths = np.frexp((hashed & (2**width - 1)).astype(np.float64))[1]
+        registers = np.zeros_like(self.state)
+        np.maximum.at(registers, hashed >> width, (width + 1 - lengths).astype(np.uint8))
+        return self._with(registers)
+
+    @property
+    def distinct_count(self) -> int:
+        """By Ertl's estimator, which needs no separate rule for small counts."""
+        size, ranks = len(self.state), self.state[self.state > 0].astype(np.float64)
+        if not ranks.size:
+            return 0
+        empty = 1 - ranks.size / size
+        sigma = empty + sum(empty**2**k * 2 ** (k - 1) for k in range(1, self.precision + 7))
+        return round(float(size**2 / math.log(4) / (size * sigma + np.sum(0.5**ranks))))
+
+    def _combine(self, state: Bytes) -> Bytes:
+        return np.maximum(self.state, state)
+
+
+class BloomFilter(_Sketch):
+    """Never misses a value it holds. Up to `capacity` values, it claims `error` of the others."""
+
+    def __init__(self, capacity: int, error: float = 0.01) -> None:
+        capacity = check_count("capacity", capacity, least=1)
+        if not (isinstance(error, float) and 0 < error < 1):
+            raise InputError(f"error must be a number between 0 and 1; got {error!r}")
+        self._settings = {"capacity": capacity, "error": float(error)}
+        self._probes = max(1, round(-math.log2(error)))
+        size = math.ceil(-capacity * self._probes / math.log1p(-(error ** (1 / self._probes))) / 8)
+        if size > _MOST_BLOOM_BYTES:
+            raise InputError(f"the filter would take {size:,} bytes; lower capacity or raise error")
+        self.state = np.zeros(size, np.uint8)
+
+    def lift(self, values: Any) -> Self:
+        bits = np.zeros_like(self.state)
+        for places, masks in self._places(hashes(values).ravel()):
+            np.bitwise_or.at(bits, places, masks)
+        return self._with(bits)
+
+    def contains(self, values: Any) -> NDArray[np.bool_]:
+        """For each value, whether it may have been lifted."""
+        hashed = hashes(values)
+        found = np.ones(hashed.size, np.bool_)
+        for places, masks in self._places(hashed.ravel()):
+            found &= self.state[places] & masks > 0
+        return found.reshape(hashed.shape)
+
+    def __contains__(self, value: Any) -> bool:
+        return bool(self.contains(value))
+
+    def _places(self, hashed: Hashes) -> Iterator[tuple[Hashes, Bytes]]:
+        for _ in range(self._probes):
+            yield (hashed >> 3) % len(self.state), (1 << (hashed & 7)).astype(np.uint8)
+            hashed = mix(hashed)
+
+    def _combine(self, state: Bytes) -> Bytes:
+        return self.state | state

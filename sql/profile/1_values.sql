@@ -1,0 +1,22 @@
+-- One row for each point and coordinate. A part is a run of 65,536 points.
+-- Reads: vertices (vertex, grp if grouped, x1, ...)
+-- Produces: grp (0 without groups), part, axis (from 1), value
+-- Version: 1
+SELECT
+    grp,
+    part,
+    CAST(place + 1 AS INT) AS axis,
+    value
+FROM (
+    SELECT
+        grp,
+        part,
+        {{ item_rows("xs") }}
+    FROM (
+        SELECT
+            {{ "grp" if grouped else "0" }} AS grp,
+            vertex >> 16 AS part,
+            {{ list_function() }}({{ coordinates | join(", ") }}) AS xs
+        FROM {{ vertices }} AS vertices
+    ) AS listed
+) AS items

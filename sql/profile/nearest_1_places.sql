@@ -1,0 +1,12 @@
+-- Each distinct point of a group once, under the least of its vertices, and in a part.
+-- Reads: points (vertex, group_number if grouped, and x1, ... or xs)
+-- Produces: vertex, copies, part, group_number, and x1, ... or xs
+-- Version: 1
+SELECT
+    min(vertex) AS vertex,
+    count(*) AS copies,
+    min(vertex) >> {{ part_bits }} AS part,
+    {{ "group_number" if grouped else "0" }} AS group_number,
+    {{ form.columns | join(", ") }}
+FROM {{ points }} AS points
+GROUP BY {{ "group_number, " if grouped }}{{ form.columns | join(", ") }}

@@ -1,0 +1,30 @@
+-- The distance from each query point to its nearest places, its own among them.
+-- Reads: proposals (origin, vertex, key), the nearest of each part as the kernel orders them;
+--   queries (vertex, ...) and places (vertex, copies, ...), with their coordinates
+-- Produces: origin, vertex, copies, distance
+-- Joins: as written
+-- Version: 1
+WITH ordered AS (
+    SELECT
+        origin,
+        vertex,
+        row_number() OVER (PARTITION BY origin ORDER BY key, vertex) AS position
+    FROM {{ proposals }} AS proposals
+),
+
+nearest AS (
+    SELECT
+        origin,
+        vertex
+    FROM ordered
+    WHERE position <= {{ wanted }}
+)
+
+SELECT
+    nearest.origin,
+    b.vertex,
+    b.copies,
+    {{ distance(form) }} AS distance
+FROM {{ places }} AS b
+INNER JOIN nearest ON b.vertex = nearest.vertex
+INNER JOIN {{ queries }} AS a ON nearest.origin = a.vertex
