@@ -8,6 +8,7 @@ from ductda.analyses.rips.forecast import Forecast, estimate_counts, estimate_ed
 from ductda.analyses.rips.raising import raise_to
 from ductda.analyses.rips.search import EdgeSearch
 from ductda.analyses.run import Run
+from ductda.engine import deferred
 from ductda.engine.base import Relation, Table
 
 # Past this many candidates the edges take long enough that a refusal should not wait for them.
@@ -19,7 +20,7 @@ _THINNING_DOUBT = 8
 def check_edges(run: Run, search: EdgeSearch, budget: Budget) -> None:
     """Refuse before finding the edges if they, or clearly the complex on them, will not fit."""
     engine, known = run.engine, [search.vertices.count]
-    if engine.has_kept("edges", search.edges):
+    if deferred.has_kept(engine, "edges", search.edges):
         return
     with run.phase("forecast"):
         if not budget.fits([*known, search.candidates]):
@@ -32,7 +33,7 @@ def check_edges(run: Run, search: EdgeSearch, budget: Budget) -> None:
 def find_edges(run: Run, search: EdgeSearch, budget: Budget) -> Table:
     check_edges(run, search, budget)
     with run.phase("edges"):
-        return run.engine.keep("edges", search.edges)
+        return deferred.keep(run.engine, "edges", search.edges)
 
 
 def build(run: Run, search: EdgeSearch, budget: Budget, *, keep_top: bool) -> Sequence[Relation]:
@@ -46,7 +47,8 @@ def build(run: Run, search: EdgeSearch, budget: Budget, *, keep_top: bool) -> Se
         return []
     if max_dim == 1 and not keep_top:
         check_edges(run, search, budget)
-        return [search.edges]
+        with run.phase("edges"):
+            return [deferred.made(search.edges)]
     levels = [find_edges(run, search, budget)]
     forecast = None
     for dim in islice(count(2), None if max_dim is None else max_dim - 1):

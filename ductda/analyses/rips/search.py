@@ -4,11 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Any
 
+from ductda.analyses.rips.block_join import BlockJoin
+from ductda.analyses.rips.choice import choose_plan
+from ductda.analyses.rips.given import read_given
 from ductda.analyses.rips.grid_join import GridJoin, best_axes
+from ductda.analyses.rips.principal_join import PrincipalJoin
 from ductda.analyses.run import Run
 from ductda.analyses.space import Space, read_space
 from ductda.analyses.vertices import Vertices
-from ductda.engine.base import Query
+from ductda.engine.base import Engine, Query
 from ductda.errors import InputError
 from ductda.io.options import InputOptions
 from ductda.options import Help, check_distance
@@ -30,22 +34,50 @@ class EdgeSearch:
 
 
 def plan_edges(
-    run: Run, data: Any, eps: float | None, reading: InputOptions, by: str | int | None = None
+    run: Run,
+    data: Any,
+    eps: float | None,
+    reading: InputOptions,
+    by: str | int | None = None,
+    *,
+    until_cone: bool = False,
 ) -> EdgeSearch:
+    """`until_cone` allows leaving out the edges past the enclosing radius, which change no bar."""
+    if reading.gives_distances:
+        return search_of(run.engine, *read_given(run, data, eps, reading, by, until_cone))
     if eps is None:
         raise InputError(
-            "eps is needed: give --eps, the largest distance at which points are joined"
+            "eps is needed: give --eps, the largest distance at which points are joined; "
+            "`ductda profile` suggests values"
         )
     eps = check_distance("eps", eps)
     return plan_edges_in(run, read_space(run, data, reading, by), eps)
 
 
+def search_of(engine: Engine, vertices: Vertices, edges: Query, at_most: int) -> EdgeSearch:
+    """For edges that need no search, because their lengths were given."""
+
+    def among(share: float) -> Query:
+        return engine.sql("distances/2_among", edges=edges, share=share)
+
+    return EdgeSearch(vertices, edges, at_most, among)
+
+
 def plan_edges_in(run: Run, space: Space, eps: float) -> EdgeSearch:
     """May be called for several eps or subsets of one space; the summary describes the last."""
+    engine = run.engine
+    join: GridJoin | PrincipalJoin | BlockJoin
     with run.phase("grid"):
-        axes = best_axes(run.engine, space, eps)
-        join = GridJoin(run.engine, space, eps, axes)
+        plan = choose_plan(engine, space, eps)
+        names = [f"principal {axis + 1}" for axis in range(plan.grid_axes)]
+        if plan.name == "blocks":
+            join = BlockJoin(engine, space, eps, plan.projection, run.options.threads)
+        elif plan.projection is not None:
+            join = PrincipalJoin(engine, space, eps, plan.projection, plan.grid_axes)
+        else:
+            axes = best_axes(engine, space, eps)
+            names = [space.names[axis - 1] for axis in axes]
+            join = GridJoin(engine, space, eps, axes)
         search = EdgeSearch(space.vertices, join.edges(), join.count_candidates(), join.edges_among)
-    names = [space.names[axis - 1] for axis in axes]
-    run.summary.update(eps=eps, plan="grid", axes=names, candidates=search.candidates)
+    run.summary.update(eps=eps, plan=plan.name, axes=names, candidates=search.candidates)
     return search

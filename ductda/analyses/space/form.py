@@ -91,6 +91,13 @@ class Space:
         return ["vertex", "group_number"] if self.vertices.group_column is not None else ["vertex"]
 
     @property
+    def radius(self) -> float:
+        """No stored point is farther from 0 in a straight line."""
+        if self.form.metric not in NORMS:
+            return ROUNDING
+        return math.hypot(*(max(-low, high) for low, high in self.ranges)) * ROUNDING or 1.0
+
+    @property
     def diameter(self) -> float:
         """No computed distance is greater."""
         form = self.form
