@@ -57,7 +57,7 @@ def _draw_diagram(axes: "Axes", spots: pa.Table, totals: list[int], top: float) 
     infinity, margin = top * _BEYOND, top * 0.03
     axes.plot([0, infinity], [0, infinity], color="0.6", linewidth=0.8)
     axes.axhline(infinity, color="0.6", linewidth=0.8, linestyle="--")
-    for dim in np.flatnonzero(totals):
+    for dim in np.flatnonzero(totals).tolist():
         birth, death, weight = _columns(spots, dim, "birth", "death", "weight")
         style: dict[str, Any] = {
             "color": _COLOURS[dim % len(_COLOURS)],
@@ -67,11 +67,13 @@ def _draw_diagram(axes: "Axes", spots: pa.Table, totals: list[int], top: float) 
         # In a crowd, small spots show its shape; the longest bars must still stand out.
         length = death - birth
         stands_out = length >= np.sort(length)[-min(MOST_BARS, len(length))]
+        stands_out |= not crowded
+        alpha: Any = 0.45 + 0.45 * np.log(weight) / np.log(weight.max() + 1)
         axes.scatter(
             birth,
             np.minimum(death, infinity),
-            s=np.where(stands_out, 22, 2 if crowded else 9),
-            alpha=np.where(stands_out, 0.9, 0.3 + 0.6 * np.log(weight) / np.log(weight.max() + 1)),
+            s=np.where(stands_out, 18, 2),
+            alpha=alpha if len(birth) > MOST_BARS else 0.9,
             linewidths=0,
             rasterized=crowded,
             zorder=3,
@@ -88,7 +90,7 @@ def _draw_diagram(axes: "Axes", spots: pa.Table, totals: list[int], top: float) 
 
 def _draw_bars(axes: "Axes", longest: pa.Table, totals: list[int], top: float) -> None:
     infinity, row, labels = top * _BEYOND, 0, {}
-    dims = np.flatnonzero(totals)
+    dims = np.flatnonzero(totals).tolist()
     width = min(4.0, 200 / (longest.num_rows + 3 * len(dims)))
     for dim in dims:
         birth, death = _columns(longest, dim, "birth", "death")
