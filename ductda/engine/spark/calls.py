@@ -78,8 +78,7 @@ class Caller:
         return threading.current_thread() is self._thread
 
     def _call(self, function: Callable[[], Result]) -> Result:
-        with one_line_failures("Spark failed"), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
+        with one_line_failures("Spark failed"):
             self._context.setJobGroup(self._group, "ductda", interruptOnCancel=True)
             return function()
 
@@ -105,7 +104,9 @@ def one_line_failures(subject: str) -> Iterator[None]:
     from pyspark.errors import PySparkException
 
     try:
-        yield
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
+            yield
     except (Py4JJavaError, PySparkException) as error:
         raise _explained(subject, error) from error
     except (Py4JError, ConnectionError) as error:

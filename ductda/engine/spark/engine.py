@@ -17,7 +17,14 @@ from ductda.engine import parts
 from ductda.engine.base import Engine, Query, Relation, Table
 from ductda.engine.duck import DuckDBEngine
 from ductda.engine.spark.calls import Caller
-from ductda.engine.spark.folder import Storage, name_order, url_of, work_folder
+from ductda.engine.spark.folder import (
+    Storage,
+    is_mounted,
+    name_order,
+    read_folder,
+    url_of,
+    work_folder,
+)
 from ductda.engine.spark.schemas import arrow_schema, spark_schema, storable
 from ductda.engine.spark.session import Session, is_local
 from ductda.engine.spark.settings import Settings
@@ -69,6 +76,7 @@ class SparkEngine(Engine):
         super().__init__(local.journal)
         self.local = local
         self._users_session = session
+        self._master: str = session.sparkContext.master
         self._scratch = local.database.scratch.path
         self.folder = work_folder(temp_dir, self._scratch)
         self._temp_limit = temp_limit
@@ -194,13 +202,14 @@ class SparkEngine(Engine):
         from pyspark.sql import Observation, functions
 
         folder, counter = self._new_folder(), Observation()
-        counted = frame.observe(counter, functions.expr("count(*) AS total"))
-        counted.write.options(**_WRITE_OPTIONS).parquet(folder)
-        written = Written(folder, frame.schema, counter.get["total"])
         # Executors that each write to a disk of their own would lose rows with no error.
-        if not is_local(self.session.sparkContext.master) and (
-            self.read(written).count() != written.rows
-        ):
+        may_lose_rows = is_mounted(folder) and not is_local(self._master)
+        counted = (
+            frame.observe(counter, functions.expr("count(*) AS n")) if may_lose_rows else frame
+        )
+        counted.write.options(**_WRITE_OPTIONS).parquet(folder)
+        written = Written(folder, frame.schema, self.storage.count_rows(folder))
+        if may_lose_rows and counter.get["n"] != written.rows:
             raise InputError(
                 f"what the executors wrote to {self.folder} is not all there; "
                 "give --temp-dir a folder that every machine shares"
@@ -212,9 +221,8 @@ class SparkEngine(Engine):
             )
         return written
 
-    def read(self, written: Written, session: Session = None) -> Frame:
-        reader = (session or self.session).read.schema(written.schema)
-        return reader.option("__globPaths__", "false").parquet(written.folder)
+    def read(self, written: Written) -> Frame:
+        return read_folder(self.session, written.folder, written.schema)
 
     @in_spark
     def _create(self, name: str, query: Query) -> Table:

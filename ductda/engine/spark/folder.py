@@ -13,13 +13,28 @@ def url_of(path: PathLike) -> str:
     return str(path) if is_url(path) else f"file://{Path(path).absolute().as_posix()}"
 
 
+def is_mounted(url: str) -> bool:
+    """Whether it is in this machine's own tree of folders."""
+    return url.startswith("file:")
+
+
+def read_folder(session: Session, folder: str, schema: Any) -> Any:
+    return session.read.schema(schema).option("__globPaths__", "false").parquet(folder)
+
+
 def name_order(url: str) -> tuple[int, str]:
     """Sorts the files that Spark wrote by their numbers, which may outgrow their padding."""
     return len(url), url
 
 
+def _path_of(url: str) -> Path:
+    """Hadoop's URLs hold their paths as they are, with no escapes."""
+    return Path(url.removeprefix("file://"))
+
+
 class Storage:
     def __init__(self, session: Session) -> None:
+        self._session = session
         self._hadoop = session._jvm.org.apache.hadoop.fs
         self._path = self._hadoop.Path
         self._conf = session._jsparkSession.sessionState().newHadoopConf()
@@ -38,11 +53,20 @@ class Storage:
 
     def free_bytes(self, url: str) -> int:
         system, path = self._open(url)
+        system, path = self._open(system.resolvePath(path).toString())  # Through any mount table.
         return int(system.getStatus(path).getRemaining())
 
     def size(self, url: str) -> int:
         system, path = self._open(url)
         return int(system.getContentSummary(path).getLength())
+
+    def count_rows(self, folder: str) -> int:
+        """From the files' footers; read here if they can be, which saves a job."""
+        import pyarrow.parquet as pq
+
+        if not is_mounted(folder):
+            return int(read_folder(self._session, folder, "unread INT").count())
+        return sum(pq.read_metadata(_path_of(file)).num_rows for file in self.parquet_files(folder))
 
     def parquet_files(self, folder: str) -> list[str]:
         system, path = self._open(folder)
@@ -63,7 +87,7 @@ class Storage:
         path = self._path(url)
         system = path.getFileSystem(self._conf)
         # The usual local file system leaves a hidden checksum file beside each file.
-        return system.getRawFileSystem() if url.startswith("file:") else system, path
+        return system.getRawFileSystem() if is_mounted(url) else system, path
 
 
 def work_folder(temp_dir: PathLike | None, scratch: Path) -> str:

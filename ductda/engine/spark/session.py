@@ -45,8 +45,8 @@ def is_local(master: str) -> bool:
 
 def missing_software() -> str | None:
     """What to install before Spark can start, if anything."""
-    if importlib.util.find_spec("pyspark") is None:
-        return "Spark needs pyspark; run: pip install 'ductda[spark]'"
+    if not all(map(importlib.util.find_spec, ("pyspark", "pandas"))):
+        return "Spark needs pyspark and pandas; run: pip install 'ductda[spark]'"
     home = os.environ.get("JAVA_HOME")
     if not shutil.which("java", path=Path(home, "bin") if home else None):
         where = f"in JAVA_HOME ({home})" if home else "on the PATH"
@@ -108,6 +108,8 @@ def _started(options: RunOptions, memory: float, scratch: Path) -> Iterator[Sess
                 started.enter_context(_java(master, memory, scratch))
             SparkContext._ensure_initialized()
             conf = SparkConf().setIfMissing("spark.app.name", "ductda")
+            # Otherwise each class that a query's code names is first sought on the driver.
+            conf.setIfMissing("spark.sql.artifact.isolation.enabled", "false")
             master = master or conf.get("spark.master")
             check_shared_folder(master, options.temp_dir)
             if is_local(master):
@@ -139,7 +141,7 @@ def _java(master: str | None, memory: float, scratch: Path) -> Iterator[None]:
     conf = SparkConf(loadDefaults=False).setMaster(master).setAppName("ductda")
     conf.set("spark.driver.memory", f"{int(memory * _HEAP_SHARE) >> 20}m")
     # A sum over n coordinates nests n deep.
-    conf.set("spark.driver.defaultJavaOptions", "-Xss64m -Djava.io.tmpdir=.")
+    conf.set("spark.driver.defaultJavaOptions", "-Xss64m -XX:-UsePerfData -Djava.io.tmpdir=.")
     log = scratch / "spark.log"
     with log.open("wb") as file:
         try:

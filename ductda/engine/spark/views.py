@@ -3,7 +3,6 @@
 import atexit
 import re
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
@@ -12,7 +11,7 @@ from ductda.engine.base import Query
 from ductda.engine.database import Database
 from ductda.engine.spark.calls import one_line_failures, quiet_loggers
 from ductda.engine.spark.engine import SparkEngine
-from ductda.engine.spark.folder import Storage, work_folder
+from ductda.engine.spark.folder import Storage, read_folder, work_folder
 from ductda.engine.spark.session import Session, check_shared_folder
 from ductda.errors import InputError
 from ductda.options import PathLike, is_url
@@ -65,7 +64,7 @@ class SessionViews:
             folder = f"{self._folder}/{'-'.join(written.folder.split('/')[-2:])}"
             engine.storage.make_folder(self._folder)
             engine.storage.move(written.folder, folder)
-            return engine.read(replace(written, folder=folder), self.session)
+            return read_folder(self.session, folder, written.schema)
 
         frames = engine.call(lambda: {_view_name(name, v): kept(q) for v, q in views.items()})
         for view in [view for view, owner in self._owners.items() if owner == name.lower()]:
