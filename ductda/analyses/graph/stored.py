@@ -1,0 +1,77 @@
+"""An analysis in a database, as the input of a graph command."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import duckdb
+
+from ductda.analyses.run import Run
+from ductda.engine.failures import blamed_on_input
+from ductda.engine.sqlfiles import identifier
+from ductda.errors import InputError
+from ductda.io.tables import find_table
+
+if TYPE_CHECKING:
+    from ductda.analyses.graph.input import GraphOptions
+
+_DATABASE_ENDINGS = (".duckdb", ".ddb", ".db")
+
+
+class Stored(NamedTuple):
+    edges: Any
+    points: Any
+    group_column: str | None
+    is_here: bool
+    """Whether it is in the schema that this run writes to."""
+
+
+@contextmanager
+def stored_analysis(run: Run, data: Any, options: "GraphOptions") -> Iterator[Stored | None]:
+    """The analysis that `data` names: a database file, or NAME or NAME.edges in the run's own."""
+    if not isinstance(data, str | os.PathLike):
+        yield None
+        return
+    name, is_file = os.fspath(data), os.path.isfile(data)  # noqa: PTH113 (takes any text)
+    if not is_file:
+        yield _checked(_in_own_database(run, name.removesuffix(".edges")), options)
+    elif not name.lower().endswith(_DATABASE_ENDINGS):
+        yield None
+    elif run.database.path and Path(name).samefile(run.database.path):
+        yield _checked(_in_own_database(run, run.options.name), options)
+    else:
+        with blamed_on_input(f"cannot read the analysis {run.options.name} of {name}"):
+            connection = duckdb.connect(name, read_only=True)
+            edges, points = (
+                connection.cursor().sql(f"FROM {identifier(run.options.name)}.{view}")
+                for view in ("edges", "points")
+            )
+        with connection:
+            yield _checked(Stored(edges, points, _group_column(edges.columns), False), options)
+
+
+def _in_own_database(run: Run, name: str) -> Stored | None:
+    views = [find_table(run.engine.local, f"{name}.{view}") for view in ("edges", "points", "runs")]
+    if not (views[0] and all(views)):
+        return None
+    group = _group_column([column.name for column in views[0].columns])
+    is_here = name.lower() == run.options.name.lower()
+    return Stored(f"{name}.edges", f"{name}.points", group, is_here)
+
+
+def _group_column(columns: list[str]) -> str | None:
+    return None if columns[0] == "src" else columns[0]
+
+
+def _checked(stored: Stored | None, options: "GraphOptions") -> Stored | None:
+    if stored and options.eps is not None:
+        raise InputError(
+            "a stored analysis has its eps; take its shorter edges with --where 'distance <= ...'"
+        )
+    if stored and options.by not in (None, stored.group_column):
+        raise InputError("a stored analysis has its groups; leave out --by")
+    if stored and options.vertices is not None:
+        return stored._replace(points=options.vertices)
+    return stored
