@@ -34,6 +34,8 @@ class Vertices:
     """The length of an id as text."""
     group_column: str | None
     group_count: int
+    in_id_order: bool = True
+    """False once they have been renumbered, so that each result row must sort its ids."""
 
     def check_group_column(self, result_columns: Iterable[str]) -> None:
         if self.group_column is not None and self.group_column.lower() in result_columns:

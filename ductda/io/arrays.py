@@ -36,7 +36,7 @@ def read_array(engine: DuckDBEngine, data: Any) -> Source:
 
 
 def read_npy(files: Files) -> Source:
-    return read_array_files(files, [_npy_loader(path) for path in files.paths])
+    return read_array_files(files, [npy_loader(path) for path in files.paths])
 
 
 def read_array_files(files: Files, loads: Sequence[Load]) -> Source:
@@ -67,7 +67,7 @@ class Blocks:
         return pa.RecordBatchReader.from_batches(self._schema, self._blocks()).__arrow_c_stream__()
 
 
-def _npy_loader(path: Path) -> Load:
+def npy_loader(path: Path) -> Load:
     with parsing(path, ".npy", ValueError), open_bytes(path) as raw:
         if path.suffix.lower() == ".gz":
             unzipped = np.lib.format.read_array(raw)

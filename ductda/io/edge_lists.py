@@ -1,5 +1,6 @@
 """From the user's data to a checked list of edges and its vertices."""
 
+import re
 import sys
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -12,6 +13,7 @@ from ductda.engine.base import Engine, Query, Relation, Table
 from ductda.errors import InputError
 from ductda.io.edge_roles import EdgeRoles, assign_edge_roles
 from ductda.io.graph_files import GraphFile
+from ductda.io.matrix_inputs import is_sparse
 from ductda.io.opening import open_source
 from ductda.io.options import InputOptions
 from ductda.io.points import Points, check_unique
@@ -53,15 +55,18 @@ def read_edge_list(
     allows negative ones. `vertices` is a table of further vertices and of attributes, whose ids
     are in the column `options.id`. `options.where` selects edges.
     """
-    options.refuse_unless_points("edges", allowed=("columns", "where", *["id"] * _given(vertices)))
+    has_listing = vertices is not None
+    options.refuse_unless_points("edges", allowed=("columns", "where", *["id"] * has_listing))
     if lengths and strength is not None:
         raise InputError("an edge has either a length or a strength; leave one of them out")
+    if is_sparse(data):
+        raise InputError("a sparse matrix is read only as distances; give --kind matrix")
     header = GraphFile()
     with ExitStack() as opened:
         source = opened.enter_context(open_source(engine, _by_column(data), options, header))
         roles = assign_edge_roles(source, options, by, lengths, strength)
         listing = None
-        if _given(vertices):
+        if has_listing:
             plain = InputOptions(encoding=options.encoding)
             listing = opened.enter_context(open_source(engine, vertices, plain))
         identity = listing and (find_id(listing, options.id) or listing.columns[0])
@@ -70,6 +75,8 @@ def read_edge_list(
 
         bounds = (-sys.float_info.max if signed else 0.0, np.inf if lengths else sys.float_info.max)
         edges = _load_edges(source, roles, options.where, id_type, header, bounds)
+        if options.has_header is None and options.where is None and id_type == "STRING":
+            _check_first_row_is_an_edge(source, roles, edges)
         edges = edges if source.engine is engine else engine.adopt(edges)
         listed, attributes = None, []
         if listing and identity:
@@ -113,10 +120,6 @@ def bare_vertices(
     return Points(table, name, [], [], None, group_column, id_range, id_length, [], 1.0)
 
 
-def _given(data: Any) -> bool:
-    return data is not None
-
-
 def _by_column(data: Any) -> Any:
     """Rows such as ("a", "b", 0.5), which as one array would all become text."""
     if isinstance(data, np.ndarray) and data.dtype.kind in "UO" and data.ndim == 2:
@@ -151,7 +154,7 @@ def _has_whole_numbers(source: Source, column: Column, roles: EdgeRoles) -> bool
     found = source.rows(source.engine.sql("edge_list/1_id_spelling", rows=cells))[0]
     if roles.by_position and column in (roles.src, roles.dst) and found["fraction"] is not None:
         remedy = "name the ends with --columns, or give --kind points if the rows are points"
-        raise source.bad_cell(found["fraction"], column, "an id", remedy)
+        raise source.bad_cell(found["fraction"], replace(column, text=None), "an id", remedy)
     return not found["others"]
 
 
@@ -203,6 +206,24 @@ def _load_edges(
         remedy = "correct it, or leave the row out with --where"
         raise source.bad_cell(fault[ROW], column, expected, remedy)
     return table
+
+
+def _check_first_row_is_an_edge(source: Source, roles: EdgeRoles, edges: Table) -> None:
+    """Above ids that are words, a header such as `person,friend` reads as one more edge."""
+    if (
+        source.named
+        or edges.rows < 3
+        or any(c.kind != "text" or not c.text for c in source.columns)
+    ):
+        return
+    ends = [source.cell(0, end) or "" for end in (roles.src, roles.dst)]
+    if not all(re.fullmatch(r"\D{3,}\d?", end) for end in ends):
+        return
+    if source.engine.count(source.engine.sql("edge_list/3_touching", edges=edges, ids=ends)) == 1:
+        raise InputError(
+            f"{source.place(0)} is ambiguous: {ends[0]!r} and {ends[1]!r} are in no other row, and "
+            "so could be a header; set --header yes or --header no"
+        )
 
 
 def _check_count(source: Source, declared: int) -> None:

@@ -84,12 +84,18 @@ def _bare(name: str) -> str:
     return _FILLER.sub("", name.lower())
 
 
+def end_names(names: list[str]) -> list[str]:
+    """The two of these names that are usual for the ends of an edge; else none."""
+    # Alone, 1 and 2 or a and b only count the columns.
+    telling = [name for name in names if not re.fullmatch(r"[0-9]+|[aAbB]", name)]
+    by_role = {_bare(name): name for name in reversed(telling)}
+    pairs = (pair for pair in _END_NAMES if set(pair) <= by_role.keys())
+    return [by_role[role] for role in next(pairs, ())]
+
+
 def _named_ends(columns: list[Column]) -> list[Column]:
-    # Columns that are only numbered, or that a, b, c, ... count off, say nothing of their roles.
-    telling = [c for c in columns if not re.fullmatch(r"[0-9]+|[aAbB]", c.name)]
-    by_name = {_bare(column.name): column for column in reversed(telling)}
-    pairs = (pair for pair in _END_NAMES if set(pair) <= by_name.keys())
-    return [by_name[name] for name in next(pairs, ())]
+    by_name = {column.name: column for column in columns}
+    return [by_name[name] for name in end_names(list(by_name))]
 
 
 def _leading_ends(source: Source, free: list[Column]) -> list[Column]:

@@ -2,19 +2,23 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
+from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
 
+import pyarrow as pa
+
 from ductda.errors import InputError, LimitError
+from ductda.io.edge_roles import end_names
 from ductda.io.files import Files, format_of
-from ductda.io.layout import WHITESPACE, Layout
+from ductda.io.layout import COMMENT, WHITESPACE, Layout
 from ductda.io.opening import usual_reader
 from ductda.io.source import Source
+from ductda.io.tables import read_arrow_table
 from ductda.io.text import Body, read_bodies, read_text, table_body
 
-_MOST_DECLARED = 2**31 - 1
+MOST_DECLARED = 2**31 - 1
 _ENDS = ("src", "dst")
 _MATRIX_MARKET = re.compile(
     r"(?i)%%MatrixMarket\s+matrix\s+coordinate\s+(real|integer|pattern)\s+(general|symmetric)\s*"
@@ -36,21 +40,27 @@ class GraphFile:
             return usual_reader(files)(files)
         bodies = dict.fromkeys(["col", "clq"], self._dimacs) | {"mtx": self._matrix_market}
         find_body = bodies.get(format_of(files.paths[0]), self._table)
-        source = read_bodies(files, lambda path, text: find_body(files, path, text))
+        try:
+            source = read_bodies(files, lambda path, text: find_body(files, path, text))
+        except InputError:
+            if self.edge_count != 0:
+                raise
+            no_edges = pa.schema([(end, pa.int64()) for end in _ENDS]).empty_table()
+            source = read_arrow_table(files.engine.local, files.name, no_edges)
         if self.ids is not None and len(files.paths) > 1:
             raise InputError(f"each file of {files.name} is a graph of its own; name one")
         return source
 
     def _dimacs(self, files: Files, path: Path, text: TextIO) -> Body:
         number, line = _first_line(text, "c")
-        counts = re.fullmatch(r"p\s+\w+\s+([0-9]+)\s+[0-9]+\s*", line)
+        counts = re.fullmatch(r"p\s+\w+\s+([0-9]+)\s+([0-9]+)\s*", line)
         if not counts:
             raise InputError(
                 f"{path}, line {number}: expected 'p edge VERTICES EDGES'; "
                 "if the file is a plain edge list, give it the ending .txt"
             )
-        # The number of edges is not checked: published files count an edge once or twice.
-        self._declare(path, 1, int(counts[1]))
+        # Any other number of edges says little: published files count an edge once or twice.
+        self._declare(path, 1, int(counts[1]), None if int(counts[2]) else 0)
         return Layout(WHITESPACE, _ENDS), number, _dimacs_edges(path, text, number)
 
     def _matrix_market(self, files: Files, path: Path, text: TextIO) -> Body:
@@ -73,16 +83,33 @@ class GraphFile:
         counts = re.fullmatch(r" *([1-9][0-9]*)[ \t]+[0-9]+\s*", top[0]) if top else None
         options = files.options
         if not counts or len(top[-1].split()) != 3 or options.skip or options.has_header:
-            return table_body(files, path, text, top)
+            return table_body(_with_header_told(files, top), path, text, top)
         size = int(counts[1])
         self._declare(path, 0, size, size * (size - 1) // 2)
         layout = Layout(WHITESPACE, (*_ENDS, "distance"), options.decimal or ".")
-        return layout, 1, (line for lines in (top[1:], text) for line in lines)
+        return layout, 1, chain(top[1:], text)
 
     def _declare(self, path: Path, first: int, size: int, edge_count: int | None = None) -> None:
-        if size > _MOST_DECLARED:
-            raise LimitError(f"{path} declares {size:,} vertices; the most is {_MOST_DECLARED:,}")
+        if size > MOST_DECLARED:
+            raise LimitError(f"{path} declares {size:,} vertices; the most is {MOST_DECLARED:,}")
         self.ids, self.edge_count = range(first, first + size), edge_count
+
+
+def _with_header_told(files: Files, top: list[str]) -> Files:
+    """Where the ids are words, only its names tell a header from an edge; x is a likely id."""
+    options = files.options
+    first, second = (re.findall(r'[^\s,;|"]+', line) for line in [*top, "", ""][:2])
+    if (
+        options.has_header is not None
+        or options.skip
+        or not (first and second)
+        or any(re.match(rf"[-+.\d]|{COMMENT}", word) for word in first + second)
+    ):
+        return files
+    is_header = bool(end_names(first)) and not set(first) & set(second)
+    if is_header or "x" in map(str.lower, first):
+        return replace(files, options=replace(options, header=is_header))
+    return files
 
 
 def _first_line(text: TextIO, comment: str) -> tuple[int, str]:

@@ -47,11 +47,10 @@ def open_source(
             source = on_cluster
         elif not isinstance(data, str | os.PathLike):
             source = tables.read_object(local, data)
-        elif not _is_file(data) and (table := tables.find_table(local, str(data))):
+        elif not is_file(data) and (table := tables.find_table(local, str(data))):
             source = table
         else:
-            folder = Path(opened.enter_context(TemporaryDirectory(dir=local.database.scratch.path)))
-            files = Files(engine, os.fspath(data), _matching(data), options, folder, opened)
+            files = open_files(engine, data, options, opened)
             with blamed_on_input(files.name):
                 source = (reader or usual_reader(files))(files)
         source.check_where(options.where)
@@ -60,11 +59,18 @@ def open_source(
             source.engine.drop(source.relation)
 
 
+def open_files(
+    engine: Engine, name: str | os.PathLike[str], options: InputOptions, opened: ExitStack
+) -> Files:
+    folder = opened.enter_context(TemporaryDirectory(dir=engine.local.database.scratch.path))
+    return Files(engine, os.fspath(name), _matching(name), options, Path(folder), opened)
+
+
 def usual_reader(files: Files) -> Reader:
     return _READERS.get(format_of(files.paths[0]), text.read_text)
 
 
-def _is_file(name: str | os.PathLike[str]) -> bool:
+def is_file(name: str | os.PathLike[str]) -> bool:
     """Pipes count. Unlike pathlib, os.path takes any text, however long or odd."""
     path = os.path.expanduser(name)  # noqa: PTH111
     return os.path.exists(path) and not os.path.isdir(path)  # noqa: PTH110, PTH112
@@ -73,7 +79,7 @@ def _is_file(name: str | os.PathLike[str]) -> bool:
 def _matching(name: str | os.PathLike[str]) -> list[Path]:
     """The files in the order of their names. A file's own name is never taken as a pattern."""
     pattern = os.path.expanduser(name)  # noqa: PTH111
-    if _is_file(name):
+    if is_file(name):
         found = [pattern]
     elif os.path.isdir(pattern):  # noqa: PTH112
         found = [str(part) for part in Path(pattern).rglob("[!._]*.parquet")]
@@ -81,7 +87,7 @@ def _matching(name: str | os.PathLike[str]) -> list[Path]:
             raise InputError(f"{name} is a folder with no Parquet file; name a file or a glob")
     else:
         found = glob.glob(pattern, recursive=True)  # noqa: PTH207
-    paths = [Path(path) for path in sorted(found) if _is_file(path)]
+    paths = [Path(path) for path in sorted(found) if is_file(path)]
     if not paths:
         raise InputError(f"{name}: no such file, and no such table; check the name")
     for path in paths:

@@ -75,6 +75,10 @@ class InputOptions(MetricOptions):
                 raise InputError(f"--{name} does not apply to --kind {kind}; leave it out")
 
     @property
+    def gives_distances(self) -> bool:
+        return self.kind in ("matrix", "edges")
+
+    @property
     def separator(self) -> str | None:
         """The delimiter as a character. A space stands for any run of spaces and tabs."""
         return self.delimiter and _DELIMITER_NAMES.get(self.delimiter, self.delimiter)

@@ -1,11 +1,14 @@
 """From the user's data to a checked table of points."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any
 
 from ductda.engine.base import Engine, Table
 from ductda.errors import InputError
+from ductda.io.lookalikes import check_is_no_edge_list, check_is_no_matrix, expecting_points
 from ductda.io.opening import open_source
 from ductda.io.options import InputOptions
 from ductda.io.roles import Roles, assign_roles
@@ -45,8 +48,18 @@ class Points:
 def read_points(
     engine: Engine, data: Any, options: InputOptions, by: str | int | None = None
 ) -> Points:
-    with open_source(engine, data, options) as source:
+    """`data` may be a source from `open_points`, which then stays open for its other columns."""
+    opened = nullcontext(data) if isinstance(data, Source) else open_points(engine, data, options)
+    with opened as source:
         return load_points(engine, source, assign_roles(source, options, by), options.where)
+
+
+@contextmanager
+def open_points(engine: Engine, data: Any, options: InputOptions) -> Iterator[Source]:
+    with expecting_points(engine, data, options), open_source(engine, data, options) as source:
+        check_is_no_edge_list(source, options)
+        check_is_no_matrix(source, options)
+        yield source
 
 
 def load_points(engine: Engine, source: Source, roles: Roles, where: str | None) -> Points:
@@ -60,7 +73,7 @@ def load_points(engine: Engine, source: Source, roles: Roles, where: str | None)
     shape = {"keys": list(keys), "coordinates": list(coordinates)}
     table = source.store("input", source.engine.sql("input/points", rows=picked, **shape))
     if table.rows == 0:
-        raise _no_rows(source, where)
+        raise no_rows(source, where)
 
     text_ids = roles.id is not None and roles.id.has_text_keys
     found = source.engine.row(
@@ -95,7 +108,7 @@ def _numbers(source: Source, column: Column, where: str | None) -> list[Pick]:
     lengths = source.select({"items": Pick(column, "length")}, where)
     found = source.rows(source.engine.sql("input/list_lengths", rows=lengths))
     if not found:
-        raise _no_rows(source, where)
+        raise no_rows(source, where)
     for length in found:
         if not length["items"]:
             raise source.bad_cell(length["first_row"], column, "a list of numbers", _REMEDY)
@@ -108,7 +121,7 @@ def _numbers(source: Source, column: Column, where: str | None) -> list[Pick]:
     return [Pick(column, "number", item) for item in range(1, usual["items"] + 1)]
 
 
-def _no_rows(source: Source, where: str | None) -> InputError:
+def no_rows(source: Source, where: str | None) -> InputError:
     if where is None:
         return InputError(f"{source.name} has no rows; give at least one")
     return InputError(f"no row of {source.name} meets --where {where!r}; widen the condition")

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
@@ -58,12 +59,18 @@ def read_spreadsheet(files: Files) -> Source:
     as_csv = replace(files, options=replace(files.options, delimiter=","))
     cells = Cells(as_csv, unit="row")
     for path in files.paths:
-        rows = _sheet(path, files.options.sheet)
-        with (files.folder / "sheet.csv").open("w+", encoding="utf-8") as text:
-            csv.writer(text, lineterminator="\n").writerows(map(_as_shown, row) for row in rows)
-            text.seek(0)
+        with sheet_as_csv(files, path) as text:
             cells.add(path, *table_body(as_csv, path, text))
     return cells.source()
+
+
+@contextmanager
+def sheet_as_csv(files: Files, path: Path) -> Iterator[TextIO]:
+    rows = _sheet(path, files.options.sheet)
+    with (files.folder / "sheet.csv").open("w+", encoding="utf-8") as text:
+        csv.writer(text, lineterminator="\n").writerows(map(_as_shown, row) for row in rows)
+        text.seek(0)
+        yield text
 
 
 def _sheet(path: Path, wanted: str | None) -> list[list[Any]]:

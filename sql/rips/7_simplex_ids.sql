@@ -1,15 +1,15 @@
 -- The simplices of one dimension in the user's ids.
 -- Reads: simplices (v0, ..., filtration), vertices
 -- Produces: the group if any, dim, vertices (ascending), filtration
--- Version: 1
+-- Version: 2
 SELECT
     {{ group_of(vertices, "v0") }}
     {{ columns | length - 1 }} AS dim,
-    {{ list_function() }}(
+    {{ "array_sort" if not vertices.in_id_order }}({{ list_function() }}(
         {% for column in columns %}
         {{ id_of(vertices, column) }}{{ "," if not loop.last }}
         {% endfor %}
-    ) AS vertices,
+    )) AS vertices,
     numbered.filtration
 FROM {{ simplices }} AS numbered
 {{ id_joins(vertices, columns) }}

@@ -5,9 +5,11 @@ from functools import partial
 from typing import Annotated
 
 from ductda.analyses.command import command
+from ductda.analyses.diversity.landmarks import LandmarkOptions, plan_landmark_edges
 from ductda.analyses.rips.budget import Budget, SizeOptions
 from ductda.analyses.rips.complex import build, phase_name
 from ductda.analyses.rips.forecast import estimate_counts
+from ductda.analyses.rips.hubs import with_hubs_last
 from ductda.analyses.rips.raising import vertex_columns
 from ductda.analyses.rips.search import EdgeSearch, Eps, plan_edges
 from ductda.analyses.run import Run
@@ -59,6 +61,7 @@ def rips(
     max_dim: MaxDim = 2,
     *,
     by: By = None,
+    landmarks: LandmarkOptions,
     reading: InputOptions,
     sizes: SizeOptions,
 ) -> None:
@@ -68,8 +71,10 @@ def rips(
     """
     if max_dim is not None:
         max_dim = check_count("max_dim", max_dim, least=0)
-    search = plan_edges(run, data, eps, reading, by)
+    search = plan_landmark_edges(run, data, eps, reading, by, landmarks)
     search.vertices.check_group_column(("dim", "vertices", "filtration"))
+    if reading.gives_distances and max_dim not in (0, 1):
+        search = with_hubs_last(run, search)
     run.summary["max_dim"] = max_dim
     advice = "a smaller --eps or --max-dim, or --count-only"
     budget = Budget(run, search.vertices, sizes, max_dim, 0, advice)

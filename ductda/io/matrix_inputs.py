@@ -1,0 +1,178 @@
+"""Chooses the reader for a distance matrix."""
+
+import os
+import sys
+import zipfile
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from ductda.engine.base import Engine
+from ductda.engine.failures import blamed_on_input
+from ductda.errors import InputError
+from ductda.io.arrays import npy_loader
+from ductda.io.edge_roles import has_edge_names
+from ductda.io.files import Files, format_library, format_of, open_bytes, parsing
+from ductda.io.matrix_shapes import Matrix, from_array, from_rows, from_sparse
+from ductda.io.matrix_text import labels_of, read_matrix_text
+from ductda.io.opening import is_file, open_files, open_source, usual_reader
+from ductda.io.options import InputOptions
+from ductda.io.source import ROW, Pick, Source
+from ductda.io.text import read_spreadsheet, read_text, sheet_as_csv
+
+# A DIPHA file starts with three 64-bit integers: this mark, its type, and the number of points.
+_DIPHA_MARK, _DIPHA_DISTANCES, _DIPHA_HEADER_BYTES = 8067171840, 7, 24
+
+
+def open_matrix(
+    engine: Engine, data: Any, options: InputOptions, opened: ExitStack
+) -> tuple[str, Matrix]:
+    """What to call the input, and the matrix, whose strips can be read until `opened` closes."""
+    layout = options.layout
+    if isinstance(data, str | os.PathLike) and is_file(data):
+        files = open_files(engine, data, options, opened)
+        with blamed_on_input(files.name):
+            if matrix := _from_file(files, files.paths[0]):
+                return files.name, matrix
+    elif is_sparse(data):
+        return "the matrix", from_sparse("the matrix", data, layout)
+    elif isinstance(data, np.ndarray | list | tuple):
+        return "the matrix", _from_values("the matrix", data, layout)
+    elif _is_square_frame(data):
+        return "the table", _from_frame("the table", data, layout)
+    with open_source(engine, data, options) as source:
+        return source.name, _from_table(source, layout)
+
+
+def is_sparse(data: Any) -> bool:
+    sparse = sys.modules.get("scipy.sparse")
+    return sparse is not None and bool(sparse.issparse(data))
+
+
+def _is_square_frame(data: Any) -> bool:
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and isinstance(data, pandas.DataFrame) and len(set(data.shape)) == 1
+
+
+def _from_file(files: Files, path: Path) -> Matrix | None:
+    """None for the formats that hold a table."""
+    name, layout, reader = files.name, files.options.layout, usual_reader(files)
+    match format_of(path):
+        case "npy":
+            return from_array(name, np.asarray(npy_loader(path)()), layout)
+        case "npz" | "mtx" as ending:
+            found = _load_npz(path) if ending == "npz" else _load_matrix_market(path)
+            return (from_sparse if is_sparse(found) else from_array)(name, found, layout)
+        case "dipha" | "bin" | "complex":
+            return from_array(name, _map_dipha(path), layout)
+    if reader is read_spreadsheet:
+        as_csv = replace(files, options=replace(files.options, delimiter=","))
+        with sheet_as_csv(files, path) as text:
+            return read_matrix_text(as_csv, path, text)
+    if reader is read_text:
+        with files.text(path) as text:
+            return read_matrix_text(files, path, text)
+    return None
+
+
+def _load_npz(path: Path) -> Any:
+    with parsing(path, ".npz", ValueError, TypeError, zipfile.BadZipFile), np.load(path) as arrays:
+        if len(arrays.files) == 1:
+            return arrays[arrays.files[0]]
+        return format_library("scipy.sparse", path).load_npz(path)
+
+
+def _load_matrix_market(path: Path) -> Any:
+    scipy_io = format_library("scipy.io", path)
+    with parsing(path, "Matrix Market", ValueError), open_bytes(path) as raw:
+        if b"pattern" in raw.peek(80).partition(b"\n")[0].lower():
+            raise InputError(f"{path} says which pairs are joined, but not their distances")
+        return scipy_io.mmread(raw)
+
+
+def _map_dipha(path: Path) -> np.ndarray:
+    with parsing(path, "DIPHA distance matrix", ValueError):
+        mark, kind, size = np.fromfile(path, "<i8", 3).tolist()
+        if (mark, kind) != (_DIPHA_MARK, _DIPHA_DISTANCES):
+            raise ValueError("it starts otherwise")
+        values = np.memmap(path, "<f8", mode="r", offset=_DIPHA_HEADER_BYTES)
+        return np.asarray(values).reshape(size, size)
+
+
+def _from_values(name: str, data: Any, layout: str | None) -> Matrix:
+    try:
+        if isinstance(data, np.ma.MaskedArray):
+            data = data.astype(float).filled(np.nan)
+        if isinstance(data, np.ndarray) and data.dtype.kind != "O":
+            return from_array(name, np.asarray(data), layout)
+        if len({np.shape(row) for row in data}) < 2:
+            return from_array(name, np.array(data, dtype=float), layout)
+        rows = [np.array(row, dtype=float).ravel() for row in data]
+    except InputError:
+        raise
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name}: {error}; give only numbers") from error
+    filled = np.flatnonzero([len(row) for row in rows])
+    widths = np.array([len(rows[i]) for i in filled])
+    has_empty_row = len(filled) < len(rows)
+    return from_rows(
+        name,
+        np.concatenate(rows),
+        widths,
+        layout or ("lower" if has_empty_row and widths.sum() == 1 else None),
+        lambda row: f"{name}, row {filled[row]} (from 0)",
+        may_have_diagonal=not has_empty_row,
+    )
+
+
+def _from_frame(name: str, frame: Any, layout: str | None) -> Matrix:
+    """A square pandas table, which may be too wide to pass through DuckDB quickly."""
+    matrix = _from_values(name, frame.to_numpy(na_value=np.nan), layout)
+    rows, columns = _texts(frame.index), _texts(frame.columns)
+    is_labelled = rows != _texts(range(matrix.size))
+    return replace(matrix, labels=labels_of(name, rows if is_labelled else None, columns))
+
+
+def _from_table(source: Source, layout: str | None) -> Matrix:
+    """Columns of distances, or one of lists, and perhaps one of labels."""
+    engine, name, columns = source.engine, source.name, source.columns
+    if has_edge_names(source):
+        raise InputError(f"{name} has the column names of an edge list; give --kind edges")
+    size = engine.count(source.select({}))
+    label = next((c for c in columns if c.is_index or c.kind in ("text", "other")), None)
+    if label is None and len(columns) in (size + 1, 1 + (columns[-1].kind == "list")):
+        label = columns[0] if len(columns) > 1 else None
+    numeric = [column for column in columns if column != label]
+    picks = {f"x{at}": Pick(column, "number") for at, column in enumerate(numeric)}
+    if len(numeric) == 1 and numeric[0].kind == "list":
+        picks = {"x0": Pick(numeric[0], "value")}
+    elif len(numeric) not in (1, size) or not size:
+        raise InputError(
+            f"{name} has {size:,} rows and {len(numeric):,} columns of distances, and a matrix is "
+            "square; for rows of src, dst and distance give --kind edges"
+        )
+    with blamed_on_input(name):
+        labelled = picks | ({"label": Pick(label, "key")} if label else {})
+        table = engine.fetch(source.select(labelled)).sort_by(ROW)
+    labels = _texts(table["label"].to_pylist()) if label else None
+    if pa.types.is_nested(table["x0"].type):
+        matrix = _from_values(name, list(table["x0"].to_numpy()), layout)
+    elif len(numeric) == size:
+        matrix = from_array(name, np.stack([table[x].to_numpy() for x in picks], axis=1), layout)
+        names = [column.name for column in numeric]
+        labels = labels_of(name, labels, names, source.named)
+    else:
+        widths = np.ones(size, dtype=np.int64)
+        return from_rows(name, table["x0"].to_numpy(), widths, layout, source.place)
+    if labels is not None and len(labels) != matrix.size:
+        raise InputError(f"{name} has {size:,} labels for {matrix.size:,} points; label every row")
+    return replace(matrix, labels=labels)
+
+
+def _texts(labels: Sequence[object]) -> list[str]:
+    return ["" if label is None else str(label) for label in labels]

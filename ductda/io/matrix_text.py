@@ -1,0 +1,237 @@
+"""Distance matrices in text. Their rows may differ in length, and be too wide for a table."""
+
+import csv
+import math
+import re
+from array import array
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import chain, dropwhile, islice
+from pathlib import Path
+
+import numpy as np
+
+from ductda.errors import InputError
+from ductda.io.files import Files, format_of, parsing
+from ductda.io.layout import COMMENT, SPACED_CELL, WHITESPACE, Layout, find_layout, is_comment
+from ductda.io.matrix_shapes import Array, Matrix, from_rows
+
+RIPSER_ENDINGS = {"lower_distance_matrix": "lower", "upper_distance_matrix": "upper"}
+"""These list a triangle without its diagonal, in lines or in one."""
+
+_SAMPLE_LINES = 50
+_SAMPLE_CHARACTERS = 4000
+_BUFFERED_VALUES = 1 << 17
+_NUMBER = re.compile(r"(?<![\w.])\d+(?![^\W\deE])")
+
+
+@dataclass
+class _Rows:
+    """What is kept of the rows, apart from their numbers."""
+
+    titles: list[list[str]] = field(default_factory=list)
+    """The rows above the first one that has a number."""
+    top: list[str] = field(default_factory=list)
+    """That first row."""
+    heads: list[str] = field(default_factory=list)
+    """The first cell of each row, unless all have only one."""
+    lines: "array[int]" = field(default_factory=lambda: array("q"))
+    widths: "array[int]" = field(default_factory=lambda: array("q"))
+
+
+def read_matrix_text(files: Files, path: Path, text: Iterable[str]) -> Matrix:
+    options = files.options
+    with parsing(path, "CSV", csv.Error):
+        layout, cells = split_lines(files, path, text)
+        rows, values = _convert(files, path, cells, layout.decimal)
+    first = int(_starts_with_header(rows, options.has_header))
+    header = rows.top if first else rows.titles[-1] if rows.titles else None
+    lines, heads = rows.lines[first:], rows.heads[first:]
+    widths = np.array(rows.widths[first:], dtype=np.int64)
+    values = values[len(values) - widths.sum() :]
+    if not len(widths):
+        raise InputError(f"{path} has no distances below its header; give at least one")
+
+    labels = None
+    if (
+        heads and not heads[-1] and not any(heads[1:])
+    ):  # The blanks before the rows of an upper triangle.
+        values, widths = _without_heads(files, values, widths, [not head for head in heads])
+    elif heads and _has_row_labels(heads, values, widths, header):
+        values, widths = _without_heads(files, values, widths, [True] * len(heads))
+        labels = heads
+        if not widths[-1]:  # The last row of an upper triangle has only its label.
+            widths = widths[:-1]
+        if not widths[:1].all():
+            widths, lines = widths[1:], lines[1:]
+    ending = RIPSER_ENDINGS.get(format_of(path))
+    is_list = len(widths) == 1 or (widths == 1).all()
+    matrix = from_rows(
+        str(path),
+        values,
+        widths,
+        options.layout or (ending if is_list else None),
+        lambda row: f"{path}, line {lines[row]}",
+        may_have_diagonal=not (ending and is_list),
+    )
+    missing = matrix.size - len(widths)
+    if labels and len(labels) == matrix.size - 1 and rows.titles and len(rows.titles[-1]) == 1:
+        labels = rows.titles[-1] + labels  # The first row of a lower triangle has only its label.
+    elif labels and header and len(labels) == matrix.size - 1:
+        labels = [*labels, header[-1]] if matrix.layout == "upper" else [header[1], *labels]
+    if header and not header[0]:
+        header = header[1:]
+    if header is not None and len(header) >= matrix.size:
+        labels = labels_of(str(path), labels, header[-matrix.size :], len(header) == matrix.size)
+    if labels is not None and len(labels) != matrix.size:
+        raise InputError(
+            f"{path} has {len(labels):,} labels for {matrix.size:,} points; label every row"
+        )
+    padding = [0] * missing if matrix.layout == "lower" else []
+    has_rows = not is_list and missing in (0, 1)
+    return replace(matrix, labels=labels, lines=[*padding, *lines] if has_rows else None)
+
+
+def labels_of(
+    name: str, of_rows: list[str] | None, of_columns: list[str], columns_fit: bool = True
+) -> list[str] | None:
+    """The rows' labels count, since R rewrites those of the columns."""
+    if of_rows is None:
+        return of_columns if columns_fit else None
+    if of_rows != of_columns and sorted(of_rows) == sorted(of_columns):
+        raise InputError(f"{name} has its rows and its columns in different orders; sort both")
+    return of_rows
+
+
+def split_lines(
+    files: Files, path: Path, text: Iterable[str]
+) -> tuple[Layout, Iterator[tuple[int, list[str]]]]:
+    """The cells of each line that has any, after its number; the blanks of a triangle are gone."""
+    numbered = islice(enumerate(text, start=1), files.options.skip, None)
+    filled = (
+        (number, line)
+        for number, line in numbered
+        if line[:1].isdigit() or (line.strip() and not _is_remark(line.lstrip()))
+    )
+    sample = list(islice(filled, _SAMPLE_LINES))
+    if not sample:
+        raise InputError(f"{path} has no rows; give a file with at least one")
+    if "\0" in sample[0][1]:
+        raise InputError(f"{path} is not UTF-8 text; set --encoding, or correct the file's ending")
+    # Rows of different lengths would mislead the search for a delimiter, so it sees the fullest.
+    starts = [line[:_SAMPLE_CHARACTERS].rstrip("\n") + "\n" for _, line in reversed(sample)]
+    fullest = max(starts, key=lambda line: len(_NUMBER.findall(line)))
+    plain = replace(files, options=replace(files.options, header=False))
+    layout, _ = find_layout(plain, path, [fullest] * 2)
+    split = ((number, _cells(line, layout.delimiter)) for number, line in chain(sample, filled))
+    return layout, (row for row in split if row[1])
+
+
+def _is_remark(line: str) -> bool:
+    return is_comment(line.lstrip('"'), COMMENT) or line.lower().startswith("sep=")
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    if delimiter == WHITESPACE:
+        if '"' not in line:
+            return line.split()
+        return [cell.strip('"') for cell in re.findall(SPACED_CELL, line.rstrip("\n"))]
+    if '"' in line:
+        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    else:
+        cells = line.split(delimiter)
+    while cells and not cells[-1].strip():
+        cells.pop()
+    if len(cells) > 1 and not cells[1].strip():
+        cells[1:] = dropwhile(lambda cell: not cell.strip(), cells[1:])
+    return cells
+
+
+def to_number(cell: str) -> float | None:
+    try:
+        return float(cell)
+    except ValueError:
+        return None
+
+
+def _convert(
+    files: Files, path: Path, cells: Iterator[tuple[int, list[str]]], decimal: str
+) -> tuple[_Rows, Array]:
+    """All cells go to one file of doubles, so that memory does not grow with the entries."""
+    rows = _Rows()
+    # Beside decimal commas, a point may mark thousands, so it is no number.
+    marks = str.maketrans(",.", ".?") if decimal == "," else None
+    waiting: list[str] = []
+    copy = files.folder / "values.bin"
+    with copy.open("wb") as doubles:
+        for line, given in cells:
+            row = [cell.translate(marks) for cell in given] if marks else given
+            if not rows.top:
+                if (
+                    all(to_number(cell) is None for cell in row)
+                    and files.options.has_header is None
+                ):
+                    rows.titles.append([cell.strip() for cell in given])
+                    continue
+                rows.top = [cell.strip() for cell in given]
+            if len(row) > 1 or len(rows.top) > 1 or len(rows.widths) < 2 or len(rows.heads) > 2:
+                rows.heads.append(given[0].strip())
+            rows.lines.append(line)
+            rows.widths.append(len(row))
+            waiting += row
+            if len(waiting) >= _BUFFERED_VALUES:
+                _numbers(waiting).tofile(doubles)
+                waiting.clear()
+        _numbers(waiting).tofile(doubles)
+    if not rows.top:
+        raise InputError(f"{path} has no distances; check --delimiter and --decimal")
+    if len(rows.heads) < len(rows.widths):
+        rows.heads.clear()
+    return rows, np.asarray(np.memmap(copy, np.float64, mode="r"))
+
+
+def _numbers(cells: list[str]) -> Array:
+    """NaN for whatever is no number."""
+    remaining = iter(cells)
+    numbers = array("d")
+    while len(numbers) < len(cells):
+        try:
+            numbers.extend(map(float, remaining))
+        except ValueError:
+            numbers.append(math.nan)
+    return np.frombuffer(numbers)
+
+
+def _starts_with_header(rows: _Rows, told: bool | None) -> bool:
+    """Whether a first row with numbers in it labels the columns."""
+    if told is not None:
+        return told
+    below = len(rows.widths) - 1
+    if not rows.top[0]:
+        return below > 0 and bool(rows.heads[1])
+    if below < 2 or len(set(rows.widths[1:])) > 1 or rows.widths[1] not in (below, below + 1):
+        return False
+    is_square = len(rows.top) == rows.widths[1] == below + 1
+    return to_number(rows.top[0]) is None if is_square else len(rows.top) == below
+
+
+def _has_row_labels(
+    heads: list[str], values: Array, widths: Array, header: list[str] | None
+) -> bool:
+    words = sum(to_number(head.replace(",", ".")) is None for head in heads)
+    has_corner = header is not None and len(header) > 1 and not header[0]
+    is_too_wide = len(widths) > 1 and bool((widths == len(widths) + 1).all() and values[1] == 0)
+    return 2 * words > len(heads) or has_corner or is_too_wide
+
+
+def _without_heads(
+    files: Files, values: Array, widths: Array, dropped: list[bool]
+) -> tuple[Array, Array]:
+    kept = widths - dropped
+    copy = files.folder / "unlabelled.bin"
+    with copy.open("wb") as doubles:
+        for end, width in zip(np.cumsum(widths), kept, strict=True):
+            values[end - width : end].tofile(doubles)
+    if not kept.any():
+        raise InputError(f"{files.name} has no distances; check --delimiter and --decimal")
+    return np.asarray(np.memmap(copy, np.float64, mode="r")), kept
