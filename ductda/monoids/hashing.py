@@ -16,7 +16,7 @@ Hashes = NDArray[np.uint64]
 
 # A Feistel network on 32-bit halves, whose products fit the signed 64 bits that SQL has.
 MULTIPLIER = 1_935_289_751
-ROUND_KEYS = [2_654_435_769 * number % 2**32 for number in range(1, 8)]
+ROUND_KEYS = [2_654_435_769 * number % 2**32 for number in range(1, 6)]
 _HALF = 2**32 - 1
 _EXACT_INTEGERS = 2**53
 
@@ -42,7 +42,7 @@ def mix(keys: Hashes) -> Hashes:
     high, low = keys >> 32, keys & _HALF
     for key in ROUND_KEYS:
         product = high * MULTIPLIER
-        high, low = ((product >> 31) + low + key) & _HALF, product & _HALF
+        high, low = (((product >> 31) ^ product) + low + key) & _HALF, high
     return high << 32 | low
 
 

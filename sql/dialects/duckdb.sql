@@ -57,3 +57,7 @@ list_max({{ items }})
 {% macro inner_product(one, other) %}
 list_inner_product({{ one }}, {{ other }})
 {% endmacro %}
+
+{% macro exclusive_or(one, other) %}
+xor({{ one }}, {{ other }})
+{% endmacro %}

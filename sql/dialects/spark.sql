@@ -62,3 +62,7 @@ array_max({{ items }})
 {% macro inner_product(one, other) %}
 {{ sum_in_order(each_place([one, other], "{0} * {1}")) }}
 {% endmacro %}
+
+{% macro exclusive_or(one, other) %}
+(({{ one }}) ^ ({{ other }}))
+{% endmacro %}

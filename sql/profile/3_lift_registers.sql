@@ -24,8 +24,11 @@ scaled AS (
 unsigned_bits AS (
     SELECT
         *,
-        (exponent + 1022) * 4503599627370496
-        + CAST(least(size, size / 2 + 1) * 4503599627370496e0 AS BIGINT) AS bits
+        CASE
+            WHEN size < 2
+                THEN (exponent + 1022) * {{ 2 ** 52 }} + CAST(size * {{ 2.0 ** 52 }} AS BIGINT)
+            ELSE (exponent + 1023) * {{ 2 ** 52 }} + CAST(size * {{ 2.0 ** 51 }} AS BIGINT)
+        END AS bits
     FROM scaled
 ),
 
@@ -43,9 +46,9 @@ round_{{ loop.index }} AS (
     SELECT
         grp,
         axis,
-        (((earlier.high * {{ multiplier }}) >> 31) + earlier.low + {{ key }}) & 4294967295 AS high,
-        (earlier.high * {{ multiplier }}) & 4294967295 AS low
-    FROM round_{{ loop.index0 }} AS earlier
+        ({{ exclusive_or("product >> 31", "product") }} + earlier.low + {{ key }}) & 4294967295 AS high,
+        earlier.high AS low
+    FROM (SELECT *, high * {{ multiplier }} AS product FROM round_{{ loop.index0 }}) AS earlier
 ),
 {% endfor %}
 
