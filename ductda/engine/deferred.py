@@ -25,11 +25,11 @@ class Deferred(Query):
         return self._make()
 
     @property
-    def text(self) -> str:  # type: ignore[override]
+    def text(self) -> str:
         return self.made.text
 
     @property
-    def slices(self) -> Sequence[Query]:  # type: ignore[override]
+    def slices(self) -> Sequence[Query]:
         return self.made.slices
 
 

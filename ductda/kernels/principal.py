@@ -30,7 +30,7 @@ class Projection:
         # for these weights.
         stretch = math.sqrt(np.abs(self.weights @ self.weights.T).sum(axis=1).max())
         error = (dimensions + 2) * _UNIT_ROUNDOFF * radius * math.sqrt(axes)
-        return stretch * (distance + 2 * error)
+        return float(stretch * (distance + 2 * error))
 
 
 def principal_axes(sample: Floats, most: int) -> Floats:

@@ -1,18 +1,19 @@
--- Subtracts each coordinate's mean or, if `squared`, divides by the root of its mean square.
+-- Subtracts each coordinate's mean or, if `squared`, divides by the root of its mean square. Only a
+-- constant coordinate, by now all 0, has a root under 1e-10.
 -- Reads: points (vertex, x1, ...), means (x1, ...); both with group_number if grouped
 -- Produces: vertex, group_number if grouped, x1, ...
 -- Version: 1
 SELECT
     {% for x in coordinates %}
     {% if squared %}
-    points.{{ x }} / greatest(sqrt(means.{{ x }}), 1e-10) AS {{ x }},
+    a.{{ x }} / greatest(sqrt(b.{{ x }}), 1e-10) AS {{ x }},
     {% else %}
-    points.{{ x }} - means.{{ x }} AS {{ x }},
+    a.{{ x }} - b.{{ x }} AS {{ x }},
     {% endif %}
     {% endfor %}
     {% for key in keys %}
-    points.{{ key }},
+    a.{{ key }},
     {% endfor %}
-    points.vertex
-FROM {{ points }} AS points
-INNER JOIN {{ means }} AS means ON {{ "points.group_number = means.group_number" if keys else "TRUE" }}
+    a.vertex -- noqa: RF01
+FROM {{ points }} AS a
+INNER JOIN {{ means }} AS b ON {{ "a.group_number = b.group_number" if keys else "TRUE" }}

@@ -110,6 +110,6 @@ class Space:
         return lengths.get(form.metric, max(sides)) * ROUNDING
 
     def subset(self, engine: Engine, chosen: Relation) -> "Space":
-        """The points whose number is in the column `vertex` of `chosen`; they keep their numbers."""
+        """The points listed in the column `vertex` of `chosen`; they keep their numbers."""
         table = engine.store("subset", engine.sql("space/subset", points=self.table, chosen=chosen))
         return replace(self, table=table, count=table.rows)
