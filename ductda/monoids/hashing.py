@@ -43,7 +43,7 @@ def mix(keys: Hashes) -> Hashes:
     for key in ROUND_KEYS:
         product = high * MULTIPLIER
         high, low = (((product >> 31) ^ product) + low + key) & _HALF, high
-    return high << 32 | low
+    return np.asarray(high << 32 | low, np.uint64)
 
 
 def _key(value: Any) -> int:

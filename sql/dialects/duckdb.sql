@@ -61,3 +61,7 @@ list_inner_product({{ one }}, {{ other }})
 {% macro exclusive_or(one, other) %}
 xor({{ one }}, {{ other }})
 {% endmacro %}
+
+{% macro shifted_right(value, bits) %}
+(({{ value }}) >> {{ bits }})
+{% endmacro %}

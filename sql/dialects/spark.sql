@@ -66,3 +66,8 @@ array_max({{ items }})
 {% macro exclusive_or(one, other) %}
 (({{ one }}) ^ ({{ other }}))
 {% endmacro %}
+
+{# After the word array, Spark reads >> as the end of two types. #}
+{% macro shifted_right(value, bits) %}
+shiftright({{ value }}, {{ bits }})
+{% endmacro %}

@@ -15,7 +15,7 @@ FROM (
     FROM (
         SELECT
             {{ "grp" if grouped else "0" }} AS grp,
-            vertex >> 16 AS part,
+            {{ shifted_right("vertex", 16) }} AS part,
             {{ list_function() }}({{ coordinates | join(", ") }}) AS xs
         FROM {{ vertices }} AS vertices
     ) AS listed

@@ -36,7 +36,7 @@ round_0 AS (
     SELECT
         grp,
         axis,
-        (bits >> 32) + CASE WHEN value < 0 THEN 2147483648 ELSE 0 END AS high,
+        {{ shifted_right("bits", 32) }} + CASE WHEN value < 0 THEN 2147483648 ELSE 0 END AS high,
         bits & 4294967295 AS low
     FROM unsigned_bits
 ),
@@ -44,9 +44,12 @@ round_0 AS (
 {% for key in round_keys %}
 round_{{ loop.index }} AS (
     SELECT
-        grp,
-        axis,
-        ({{ exclusive_or("product >> 31", "product") }} + earlier.low + {{ key }}) & 4294967295 AS high,
+        earlier.grp,
+        earlier.axis,
+        (
+            {{ exclusive_or(shifted_right("earlier.product", 31), "earlier.product") }}
+            + earlier.low + {{ key }}
+        ) & 4294967295 AS high,
         earlier.high AS low
     FROM (SELECT *, high * {{ multiplier }} AS product FROM round_{{ loop.index0 }}) AS earlier
 ),
@@ -56,7 +59,7 @@ tails AS (
     SELECT
         grp,
         axis,
-        CAST(high >> 20 AS INT) AS register,
+        CAST({{ shifted_right("high", 20) }} AS INT) AS register,
         (high & 1048575) * 4294967296 + low AS tail
     FROM round_{{ round_keys | length }}
 )

@@ -11,6 +11,6 @@ SELECT
     {% endfor %}
 FROM {{ statistics }} AS statistics
 ORDER BY statistics.grp, statistics.axis
-{% if limit %}
-LIMIT {{ limit }}
+{% if most_rows %}
+LIMIT {{ most_rows }}
 {% endif %}

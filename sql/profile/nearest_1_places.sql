@@ -5,7 +5,7 @@
 SELECT
     min(vertex) AS vertex,
     count(*) AS copies,
-    min(vertex) >> {{ part_bits }} AS part,
+    {{ shifted_right("min(vertex)", part_bits) }} AS part,
     {{ "group_number" if grouped else "0" }} AS group_number,
     {{ form.columns | join(", ") }}
 FROM {{ points }} AS points

@@ -98,8 +98,8 @@ def _deliver(run: Run, profile: Profile, file: SideFile | None) -> None:
     engine, subject = run.engine, profile.subject
     statistics = engine.keep_input("profile", profile.statistics(engine))
 
-    def rows(limit: int | None = None) -> Query:
-        shape = {"by": subject.by, "columns": subject.result_columns, "limit": limit}
+    def rows(most_rows: int | None = None) -> Query:
+        shape = {"by": subject.by, "columns": subject.result_columns, "most_rows": most_rows}
         return engine.sql("profile/6_result", statistics=statistics, **shape)
 
     if file:
