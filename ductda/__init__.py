@@ -1,6 +1,8 @@
 """Topological data analysis as SQL on DuckDB."""
 
 from ductda import monoids
+from ductda.analyses.colouring.commands import colour, schedule
+from ductda.analyses.diversity.commands import diverse
 from ductda.analyses.homology.commands import barcode, betti
 from ductda.analyses.profile.commands import merge_profiles, profile
 from ductda.analyses.query import macros, query
@@ -19,7 +21,9 @@ __all__ = [
     "__version__",
     "barcode",
     "betti",
+    "colour",
     "connect",
+    "diverse",
     "edges",
     "macros",
     "merge_profiles",
@@ -27,6 +31,7 @@ __all__ = [
     "profile",
     "query",
     "rips",
+    "schedule",
     "summary",
     "to_persim",
     "to_simplex_tree",

@@ -5,7 +5,9 @@ from typing import Annotated
 
 import duckdb
 
+from ductda.analyses.colouring import function as greedy_colouring
 from ductda.analyses.command import command
+from ductda.analyses.diversity import function as farthest_first
 from ductda.analyses.run import Run
 from ductda.engine import macros as macro_files
 from ductda.engine.failures import blamed_on_input
@@ -43,3 +45,5 @@ def macros() -> str:
 def load_extensions(connection: duckdb.DuckDBPyConnection) -> None:
     """Give a connection the macros and the functions, for as long as it is open."""
     macro_files.install(connection, temporary=True)
+    farthest_first.register(connection)
+    greedy_colouring.register(connection)

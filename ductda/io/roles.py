@@ -21,17 +21,11 @@ class Roles:
     coordinates: list[Column]
 
 
-def assign_roles(
-    source: Source,
-    options: InputOptions,
-    by: str | int | None = None,
-    reserved: Collection[Column] = (),
-) -> Roles:
-    """`reserved` are the columns that other options name, and so no default coordinates."""
+def assign_roles(source: Source, options: InputOptions, by: str | int | None = None) -> Roles:
     group = None if by is None else source.find(by, "by")
     chosen = [] if options.columns is None else source.find_all(options.columns, "columns")
-    identity = find_id(source, options.id, {group, *chosen, *reserved})
-    named = {identity, group, *reserved}
+    identity = find_id(source, options.id, {group, *chosen, *source.reserved})
+    named = {identity, group, *source.reserved}
     if not chosen:
         given = (source.find(name, "columns") for name in source.coordinates)
         chosen = [column for column in given if column not in named]

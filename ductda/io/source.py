@@ -70,6 +70,8 @@ class Source:
     files: int = 1
     advice: Mapping[int, str] = field(default_factory=dict)
     """What else to suggest when one of these rows is at fault."""
+    reserved: Sequence[Column] = ()
+    """The columns that a command's own options name, and so no default coordinates."""
 
     def select(self, picks: Mapping[str, Pick], where: str | None = None) -> Query:
         """The rows that meet `where`: `ROW`, then one column for each pick."""

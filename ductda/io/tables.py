@@ -47,11 +47,15 @@ def typed_source(engine: DuckDBEngine, name: str, relation: Query) -> Source:
     return Source(engine, relation, name, typed_columns(engine.schema(relation)))
 
 
-def read_arrow_table(engine: DuckDBEngine, name: str, table: pa.Table) -> Source:
-    numbered = pa.Table.from_arrays(
-        [arrow_values(np.arange(table.num_rows)), *map(_widened, table.columns)],
+def numbered_table(table: pa.Table, first: int = 0) -> pa.Table:
+    return pa.Table.from_arrays(
+        [arrow_values(np.arange(first, first + table.num_rows)), *map(_widened, table.columns)],
         names=[ROW, *distinct_names(table.column_names)],
     )
+
+
+def read_arrow_table(engine: DuckDBEngine, name: str, table: pa.Table) -> Source:
+    numbered = numbered_table(table)
     rows = engine.register(pa.Table.from_batches(numbered.to_batches(_BATCH_ROWS), numbered.schema))
     source = typed_source(engine, name, engine.sql("output/all_rows", rows=rows))
     labels = (table.schema.pandas_metadata or {}).get("index_columns", [])

@@ -6,6 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from ductda.analyses.command import command
+from ductda.analyses.diversity.landmarks import LandmarkOptions, plan_landmark_edges
 from ductda.analyses.homology.graph import find_graph
 from ductda.analyses.homology.reduction import Wanted, reduce_graph
 from ductda.analyses.homology.results import deliver_barcode, deliver_betti
@@ -42,6 +43,7 @@ def barcode(
     longest: Longest = None,
     plot: PlotFile = None,
     by: By = None,
+    landmarks: LandmarkOptions,
     reading: InputOptions,
 ) -> None:
     """Compute persistent homology: the distances at which each hole appears and is filled.
@@ -52,12 +54,12 @@ def barcode(
     wanted = _wanted(homology, field, _cycle_count(cycles, longest))
     eps = math.inf if eps is None else check_distance("eps", eps)
     picture = None if plot is None else run.also_writes(Plot(plot, run.database.scratch), data)
-    search = plan_edges(run, data, eps, reading, by)
+    search = plan_landmark_edges(run, data, eps, reading, by, landmarks, until_cone=eps == math.inf)
     search.vertices.check_group_column(
         ["dim", "birth", "death", "cut_off", *["cycle"] * bool(wanted.cycles)]
     )
     run.summary.update(homology=wanted.homology, field=wanted.field)
-    graph = find_graph(run, search, _advice(eps))
+    graph = find_graph(run, search, f"--landmarks N, for a bounded error; {_advice(eps)}")
     deliver_barcode(run, search.vertices, reduce_graph(run, graph, wanted), wanted, eps, picture)
 
 

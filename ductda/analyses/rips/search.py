@@ -45,13 +45,17 @@ def plan_edges(
     """`until_cone` allows leaving out the edges past the enclosing radius, which change no bar."""
     if reading.gives_distances:
         return search_of(run.engine, *read_given(run, data, eps, reading, by, until_cone))
+    eps = needed_eps(eps)
+    return plan_edges_in(run, read_space(run, data, reading, by), eps)
+
+
+def needed_eps(eps: float | None) -> float:
     if eps is None:
         raise InputError(
             "eps is needed: give --eps, the largest distance at which points are joined; "
             "`ductda profile` suggests values"
         )
-    eps = check_distance("eps", eps)
-    return plan_edges_in(run, read_space(run, data, reading, by), eps)
+    return check_distance("eps", eps)
 
 
 def search_of(engine: Engine, vertices: Vertices, edges: Query, at_most: int) -> EdgeSearch:

@@ -82,6 +82,12 @@ class Cloud:
         taken -= np.count_nonzero(reach[len(first) : taken] < min_distance)
         return Traversal(order[:taken], reach[:taken], float(reach[taken]))
 
+    def obeys_triangles(self, job: Job) -> bool:
+        """For a matrix."""
+        from ductda.kernels.diversity import norms
+
+        return norms.obeys_triangles(self.points, job.stop)
+
     def _from_norm(self, lengths: Floats) -> Floats:
         if self.chord_to == "cosine":
             return lengths * lengths / 2
@@ -110,21 +116,8 @@ def flat(points: Floats, norm: int = SQUARES, periods: Sequence[float] | None = 
     return Cloud(np.require(points, np.float64, "CW"), norm, sides / unit, unit)
 
 
-def directions(vectors: Floats, chord_to: str, radius: float = 1) -> Cloud:
-    """Vectors that are not zero, as points on a sphere."""
-    scaled = vectors / np.abs(vectors).max(axis=1, keepdims=True)
-    scaled /= np.sqrt(np.einsum("ij,ij->i", scaled, scaled))[:, None]
-    return replace(flat(scaled), unit=radius, chord_to=chord_to)
-
-
-def places(degrees: Floats, radius: float) -> Cloud:
-    """Latitudes and longitudes on a sphere."""
-    latitude, longitude = np.radians(degrees).T
-    ring = np.cos(latitude)
-    vectors = np.column_stack(
-        [ring * np.cos(longitude), ring * np.sin(longitude), np.sin(latitude)]
-    )
-    return directions(vectors, "arc", radius)
+def on_sphere(unit_vectors: Floats, chord_to: str, radius: float) -> Cloud:
+    return replace(flat(unit_vectors), unit=radius, chord_to=chord_to)
 
 
 def matrix(distances: Floats) -> Cloud:

@@ -1,0 +1,1 @@
+"""Diverse subsets and landmarks."""

@@ -1,0 +1,156 @@
+"""Gonzalez's centres of each part, round after round until they are few enough."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
+
+import numpy as np
+import pyarrow as pa
+
+from ductda.analyses.run import Run
+from ductda.analyses.space import Form, Space
+from ductda.engine.base import Engine, Query, Relation, Table
+from ductda.errors import LimitError
+from ductda.io.arrays import arrow_values
+from ductda.kernels.diversity import cloud as clouds
+from ductda.kernels.runtime import Floats, Ints, Job
+from ductda.options import format_size
+
+Result = TypeVar("Result")
+
+_NORMS = {"euclidean": clouds.SQUARES, "manhattan": clouds.SUM, "chebyshev": clouds.GREATEST}
+_PART_ROWS, _PART_VALUES = 1 << 20, 1 << 23
+# A part stops early once its radius is this share of the k-th centre's distance.
+_FINE_ENOUGH = 1 / 16
+_GOLDEN = (math.sqrt(5) - 1) / 2
+_ADVICE = "Try a smaller k, --coreset-size or --part-size, or more --memory"
+
+
+@dataclass(frozen=True)
+class Plan:
+    k: int
+    cap: int
+    """The most centres of one part."""
+    most: float
+    """With more centres than this in all, another round follows."""
+    part_size: int
+    seed: int
+    min_distance: float = 0
+
+
+@dataclass(frozen=True)
+class Centres:
+    rows: pa.Table
+    """Columns: part, place, distance, vertex and the coordinates; in the order of the first two."""
+    radius: float
+    """Every point is this near a centre of its part."""
+    span: int
+    """The vertex numbers in a part of the last round."""
+    rounds: int
+    is_prefix: bool
+    """Whether they begin the farthest-first order of all the points."""
+
+
+def default_part_size(form: Form) -> int:
+    return max(1, min(_PART_ROWS, _PART_VALUES // form.dimensions))
+
+
+def find_centres(run: Run, space: Space, plan: Plan) -> Centres:
+    engine, form = run.engine, space.form
+    check_room(run, "a part", min(space.count, plan.part_size), form)
+    points: Relation = space.table
+    span, radius, rounds = plan.part_size, 0.0, 1
+    while span < space.count:
+        points, part_radius = _one_round(run, form, plan, parts_of(engine, points, form, span))
+        radius += part_radius
+        if points.rows <= plan.most:
+            return Centres(_fetched(run, form, points), radius, span, rounds, is_prefix=False)
+        span, rounds = span * max(2, plan.part_size // plan.cap), rounds + 1
+    whole = engine.fetch(parts_of(engine, points, form, span))
+    rows = _centres_of_part(form, plan, run.options.quiet, whole)
+    return Centres(rows, radius + rows["radius"][0].as_py(), span, rounds, rounds == 1)
+
+
+def centres_of_groups(run: Run, space: Space, plan: Plan) -> tuple[pa.Table, float]:
+    """As the rows and the radius of `find_centres`, with each group as a part."""
+    groups = parts_of(run.engine, space.table, space.form, None)
+    centres, radius = _one_round(run, space.form, plan, groups)
+    return _fetched(run, space.form, centres), radius
+
+
+def parts_of(engine: Engine, points: Relation, form: Form, span: int | None) -> Query:
+    return engine.sql("diversity/1_parts", points=points, form=form, span=span)
+
+
+def cloud_of(form: Form, points: Floats) -> clouds.Cloud:
+    if form.metric in _NORMS:
+        return clouds.flat(points, _NORMS[form.metric], form.periods)
+    return clouds.on_sphere(points, "cosine" if form.metric == "cosine" else "arc", form.radius)
+
+
+def start_of(seed: int, count: int) -> int:
+    """Seed 0 starts at the first point; the next ones spread evenly over the rest."""
+    return int(seed % 2**32 * _GOLDEN % 1 * count)
+
+
+def compute(work: Callable[[Job], Result], quiet: bool, memory: int | None = None) -> Result:
+    job = Job(threads=1, memory=memory, advice=_ADVICE, quiet=quiet)
+    return job.run(lambda: work(job))
+
+
+def check_room(run: Run, what: str, points: int, form: Form) -> None:
+    # The rows, their matrix, its copy in a tree, and the kernel's own arrays.
+    size = points * 8 * (3 * form.dimensions + 6)
+    if size > run.kernel_memory:
+        raise LimitError(
+            f"refused: {what} needs {format_size(size)}, more than the "
+            f"{format_size(run.kernel_memory)} of memory that it may take. {_ADVICE}"
+        )
+
+
+def taken(rows: pa.Table, places: Ints) -> pa.Table:
+    return rows.take(arrow_values(places))
+
+
+def by_vertex(rows: pa.Table) -> pa.Table:
+    vertices = rows["vertex"].to_numpy()
+    if np.all(vertices[:-1] <= vertices[1:]):
+        return rows
+    return taken(rows, np.argsort(vertices, kind="stable"))
+
+
+def _one_round(run: Run, form: Form, plan: Plan, parted: Query) -> tuple[Table, float]:
+    engine, traverse = run.engine, partial(_centres_of_part, form, plan, run.options.quiet)
+    schema = _with_traversal(engine.schema(parted).empty_table(), np.zeros(0), 0.0).schema
+    centres = engine.map_parts("centres", parted, "part", traverse, schema)
+    return centres, engine.row(engine.sql("diversity/2_radius", parts=centres))["radius"]
+
+
+def _fetched(run: Run, form: Form, centres: Table) -> pa.Table:
+    check_room(run, "the core-set", centres.rows, form)
+    rows = run.engine.fetch(run.engine.sql("output/all_rows", rows=centres))
+    return taken(rows, np.lexsort([rows[key].to_numpy() for key in ("place", "part")]))
+
+
+def _centres_of_part(form: Form, plan: Plan, quiet: bool, part: pa.Table) -> pa.Table:
+    part = by_vertex(part)
+    cloud = cloud_of(form, form.matrix(part))
+    traverse = partial(
+        cloud.farthest_first,
+        count=plan.cap,
+        first=[start_of(plan.seed, len(cloud))],
+        min_distance=plan.min_distance,
+        shrink=(plan.k if len(cloud) > plan.cap else 0, _FINE_ENOUGH),
+    )
+    order, distances, radius = compute(traverse, quiet)
+    return _with_traversal(taken(part, order), distances, radius)
+
+
+def _with_traversal(rows: pa.Table, distances: Floats, radius: float) -> pa.Table:
+    count = len(distances)
+    added = {"place": np.arange(count), "distance": distances, "radius": np.full(count, radius)}
+    for name, values in added.items():
+        rows = rows.append_column(name, arrow_values(values))
+    return rows

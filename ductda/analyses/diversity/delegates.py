@@ -1,0 +1,114 @@
+"""Which points each centre stands for, and which of them stay as its delegates."""
+
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+
+from ductda.analyses.diversity.centres import by_vertex, cloud_of, compute, parts_of, taken
+from ductda.analyses.diversity.request import Quotas
+from ductda.analyses.space import Form
+from ductda.engine.base import Engine, Query, Relation, Table
+from ductda.io.arrays import arrow_values
+from ductda.io.source import Column, Pick, Source
+from ductda.kernels.runtime import Ints, Job
+
+# With more coordinates no grid prunes, and only the kernel is quick enough for all the pairs.
+_MOST_JOINED_COORDINATES = 16
+_GRID_AXES = 3
+# Covers the difference in rounding between the kernels and SQL, which is widest at antipodes.
+_SLACK = 1 + 1e-6
+_ASSIGNED = pa.schema({"vertex": pa.int64(), "centre": pa.int64()})
+
+
+def assign(
+    engine: Engine,
+    form: Form,
+    points: Relation,
+    centres: pa.Table,
+    reach: float,
+    span: int,
+    part_size: int,
+) -> Table:
+    """Columns: vertex, centre. Each point has a centre of its part within `reach`.
+
+    Those parts are of `span` vertex numbers, a multiple of `part_size`, which fit in memory.
+    """
+    centres = by_vertex(centres.select(["vertex", *form.columns]))
+    if form.dimensions > _MOST_JOINED_COORDINATES:
+        function = partial(_assign_part, form, centres, reach * _SLACK, span)
+        parted = parts_of(engine, points, form, part_size)
+        return engine.map_parts("assigned", parted, "part", function, _ASSIGNED)
+    extent = float(np.abs(form.matrix(centres)).max())
+    # Wrapping into a box, too, rounds by a share of its side.
+    reach = reach * _SLACK + 1e-12 * max([0, *filter(np.isfinite, form.periods)])
+    periods = form.periods or [np.inf] * form.dimensions
+    free = [x for x, period in zip(form.columns, periods, strict=True) if period == np.inf]
+    query = engine.sql(
+        "diversity/3_assign",
+        points=parts_of(engine, points, form, span),
+        centres=parts_of(engine, engine.upload("centres", centres), form, span),
+        form=form,
+        reach=reach,
+        axes=free[:_GRID_AXES],
+        width=max(form.axis_reach(reach) * _SLACK, extent * 1e-8, 1e-300),
+    )
+    return engine.store("assigned", query)
+
+
+def first_of_each(engine: Engine, assigned: Relation, centres: Ints, rooms: Ints) -> Query:
+    table = pa.table({"centre": arrow_values(centres), "room": arrow_values(rooms)})
+    return engine.sql(
+        "diversity/5_delegates", assigned=assigned, rooms=engine.upload("rooms", table)
+    )
+
+
+def by_quota(
+    engine: Engine, assigned: Relation, points: Relation, quotas: Quotas, k: int
+) -> tuple[Query, set[str]]:
+    """The delegates under quotas, and the named categories that `points` have."""
+    schema = pa.schema({"category": pa.string(), "quota": pa.int64()})
+    named = engine.upload(
+        "quotas", pa.table([list(quotas.named), list(quotas.named.values())], schema=schema)
+    )
+    memberships = engine.store(
+        "memberships",
+        engine.sql("diversity/4_memberships", points=points, quotas=named, rest=quotas.rest),
+    )
+    met = engine.sql("diversity/4_named_categories", memberships=memberships, quotas=named)
+    delegates = engine.sql(
+        "diversity/5_delegates_by_quota", assigned=assigned, memberships=memberships, k=k
+    )
+    return delegates, {row["category"] for row in engine.rows(met)}
+
+
+def with_categories(
+    source: Source, column: Column, picks: dict[str, Pick], where: str | None, keys: list[str]
+) -> Query:
+    """The `keys` among the picks, and `categories`, a list of text."""
+    engine = source.engine
+    of = engine.schema(source.select({"category": Pick(column, "value")})).field("category").type
+    is_list = isinstance(of, pa.ListType | pa.LargeListType | pa.FixedSizeListType)
+    is_list &= column.text is None
+    rows = source.select(picks | {"category": Pick(column, "value" if is_list else "shown")}, where)
+    return engine.sql(
+        "diversity/0_categories", rows=rows, keys=keys, is_list=is_list, in_text_file=column.text
+    )
+
+
+def _assign_part(
+    form: Form, centres: pa.Table, reach: float, span: int, part: pa.Table
+) -> pa.Table:
+    """What `diversity/3_assign.sql` gives."""
+    vertices, numbers = (rows["vertex"].to_numpy().astype(np.int64) for rows in (part, centres))
+    own = np.flatnonzero(numbers // span == vertices[0] // span)
+    cloud = cloud_of(form, np.vstack([form.matrix(part), form.matrix(taken(centres, own))]))
+    found = np.where(np.isin(vertices, numbers), vertices, -1)
+
+    def first_within_reach(job: Job) -> None:
+        for place, centre in enumerate(numbers[own], start=len(vertices)):
+            waiting = np.flatnonzero(found < 0)
+            found[waiting[cloud.between(job, np.array([place]), waiting)[0] <= reach]] = centre
+
+    compute(first_within_reach, quiet=True)
+    return pa.table({"vertex": part["vertex"], "centre": arrow_values(found)})

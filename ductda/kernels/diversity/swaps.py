@@ -1,0 +1,120 @@
+"""Improves a set by swapping its points, one at a time, for others of the core-set."""
+
+import numpy as np
+
+from ductda.kernels.diversity.cloud import Cloud
+from ductda.kernels.diversity.measures import MEASURES
+from ductda.kernels.diversity.seating import Seating
+from ductda.kernels.runtime import Flags, Floats, Ints, Job
+
+LEAST_GAIN = 1e-9
+"""A swap must gain more than this share."""
+
+# Work is counted in array elements, never in seconds, so that the result is repeatable.
+_WORK_PER_EFFORT = 100_000_000
+_WORK_PER_STEP = 20_000
+_IDLE_RESTARTS_PER_EFFORT = 20
+_TRIED = 2
+
+
+class Search:
+    """The first `fixed` points stay. With `seating`, which holds `chosen`, the quotas stay met."""
+
+    def __init__(
+        self,
+        job: Job,
+        cloud: Cloud,
+        measure: str,
+        chosen: Ints,
+        fixed: int,
+        seating: Seating | None,
+    ) -> None:
+        self.chosen = chosen.copy()
+        self._job, self._cloud, self._measure, self._seating = job, cloud, measure, seating
+        self._slots = np.arange(fixed, len(chosen))
+        self._rows = cloud.between(job, chosen)
+        self._totals = self._rows.sum(axis=0)
+        self._work_left = 0.0
+
+    def improve(self, effort: int, seed: int) -> None:
+        """Swaps until none gains; then again after a few random swaps, keeping the best set."""
+        self._work_left = effort * _WORK_PER_EFFORT
+        self._climb()
+        best, best_value, idle = self.chosen.copy(), self._value(self.chosen), 0
+        random = np.random.default_rng(seed)
+        while self._work_left > 0 and idle < effort * _IDLE_RESTARTS_PER_EFFORT:
+            for slot in random.permutation(self._slots)[: 2 + idle % 4]:
+                for point in random.permutation(np.flatnonzero(self._could_replace(slot)))[:1]:
+                    self._put({slot: point})
+            self._climb()
+            value, idle = self._value(self.chosen), idle + 1
+            if value > best_value * (1 + LEAST_GAIN):
+                best, best_value, idle = self.chosen.copy(), value, 0
+            self._put({slot: best[slot] for slot in np.flatnonzero(best != self.chosen)})
+
+    def _climb(self) -> None:
+        """For `clique` it goes on to the end, however long that takes: its ratio rests on that."""
+        improved = True
+        while improved:
+            improved = False
+            inner = self._rows[:, self.chosen]
+            # The points with the nearest neighbours first.
+            crowded = np.argsort(np.partition(inner, 1)[self._slots, 1], kind="stable")
+            for slot in self._slots[crowded]:
+                if self._work_left <= 0 and self._measure != "clique":
+                    return
+                better = self._better(slot)
+                if better is not None:
+                    self._put({slot: better})
+                    improved = True
+
+    def _better(self, slot: int) -> int | None:
+        """A point that gains in the place of this one."""
+        is_open, old = self._could_replace(slot), self.chosen[slot]
+        guides = []
+        if self._measure != "edge":
+            guides.append(self._totals - self._rows[slot])
+        if self._measure != "clique":
+            others = (np.arange(len(self.chosen)) != slot)[:, None]
+            guides.append(self._rows.min(axis=0, where=others, initial=np.inf))
+            self._work_left -= self._rows.size
+        self._work_left -= _WORK_PER_STEP + 4 * len(is_open)
+        if len(guides) == 1:  # The guide is the gain itself.
+            point = int(np.where(is_open, guides[0], -1).argmax())
+            gains = is_open[point] and guides[0][point] > guides[0][old] * (1 + LEAST_GAIN)
+            return point if gains else None
+        points, trial = np.flatnonzero(is_open), self.chosen.copy()
+        needed = self._value(trial) * (1 + LEAST_GAIN)
+        hopefuls = (points[np.argsort(-guide[points], kind="stable")[:_TRIED]] for guide in guides)
+        for trial[slot] in dict.fromkeys(np.concatenate(list(hopefuls))):
+            if self._value(trial) > needed:
+                return int(trial[slot])
+        return None
+
+    def _could_replace(self, slot: int) -> Flags:
+        is_open = np.ones(len(self._cloud), np.bool_)
+        if self._seating:
+            self._seating.remove(self.chosen[slot])
+            is_open = self._seating.allowed()
+            self._seating.add(self.chosen[slot])
+        is_open[self.chosen] = False
+        return is_open
+
+    def _put(self, points: dict[int, int]) -> None:
+        if self._seating:
+            for slot in points:
+                self._seating.remove(self.chosen[slot])
+            for point in points.values():
+                self._seating.add(point)
+        for slot, point in points.items():
+            [row] = self._cloud.between(self._job, np.array([point]))
+            self._totals += row - self._rows[slot]
+            self.chosen[slot], self._rows[slot] = point, row
+            self._work_left -= _WORK_PER_STEP + 4 * len(row)
+
+    def _value(self, points: Ints) -> float:
+        measure, count = MEASURES[self._measure], len(points)
+        distances: Floats = self._cloud.between(self._job, points, points)
+        is_hard = measure.exact_up_to < np.inf
+        self._work_left -= count * (_WORK_PER_STEP + 4 * (2**count if is_hard else count))
+        return measure.value(distances)

@@ -1,0 +1,51 @@
+-- Enough points of each cluster to replace any of the others in a set of k that meets the quotas.
+--
+-- With one category to a point: each category's quota, and k in all. With several, a point may end
+-- up in another category's seat, so k of each are kept. Any k * k of those come from k categories,
+-- and so are enough in all.
+-- Reads: assigned (vertex, centre), memberships (vertex, category, quota)
+-- Produces: vertex, centre
+-- Version: 1
+WITH eligible AS (
+    SELECT
+        assigned.vertex,
+        assigned.centre,
+        held.quota,
+        count(*) OVER (PARTITION BY assigned.vertex) AS categories,
+        row_number() OVER (
+            PARTITION BY assigned.centre, held.category
+            ORDER BY assigned.vertex <> assigned.centre, assigned.vertex
+        ) AS place
+    FROM {{ assigned }} AS assigned
+    INNER JOIN {{ memberships }} AS held ON assigned.vertex = held.vertex
+    WHERE held.quota > 0
+),
+
+clusters AS (
+    SELECT
+        centre,
+        max(categories) > 1 AS overlapping
+    FROM eligible
+    GROUP BY centre
+),
+
+queued AS (
+    SELECT
+        eligible.vertex,
+        eligible.centre,
+        clusters.overlapping,
+        row_number() OVER (
+            PARTITION BY eligible.centre
+            ORDER BY eligible.vertex <> eligible.centre, eligible.vertex
+        ) AS place
+    FROM eligible
+    INNER JOIN clusters ON eligible.centre = clusters.centre
+    WHERE eligible.place <= CASE WHEN clusters.overlapping THEN {{ k }} ELSE eligible.quota END
+    GROUP BY eligible.vertex, eligible.centre, clusters.overlapping
+)
+
+SELECT
+    vertex,
+    centre
+FROM queued
+WHERE place <= CASE WHEN overlapping THEN {{ k * k }} ELSE {{ k }} END

@@ -1,0 +1,12 @@
+-- The value of the chosen set: the sum of the distances that its measure counts.
+-- Reads: pairs (v0 < v1), and points (vertex, and x1, ... or xs) or distances (v0 < v1, filtration)
+-- Produces: value
+-- Version: 1
+SELECT sum({{ distance(form) if form else "given.filtration" }}) AS value
+FROM {{ pairs }} AS pairs
+{% if form %}
+INNER JOIN {{ points }} AS a ON pairs.v0 = a.vertex
+INNER JOIN {{ points }} AS b ON pairs.v1 = b.vertex
+{% else %}
+INNER JOIN {{ distances }} AS given ON pairs.v0 = given.v0 AND pairs.v1 = given.v1
+{% endif %}

@@ -1,0 +1,8 @@
+-- The macro around the function ductda_farthest_first, which gives it ids and defaults. DuckDB only.
+-- Version: 1
+CREATE TEMP MACRO IF NOT EXISTS farthest_first(
+    ids, points, k, metric := 'euclidean', period := NULL
+) AS list_transform(
+    ductda_farthest_first(CAST(points AS DOUBLE[][]), k, metric, CAST(period AS DOUBLE[])),
+    lambda taken, place: {'rank': place - 1, 'id': ids[taken.position], 'distance': taken.distance}
+)
