@@ -1,0 +1,1 @@
+"""Colours and schedules: who may run at the same time."""

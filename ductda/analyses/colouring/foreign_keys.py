@@ -1,0 +1,58 @@
+"""The tables of a DuckDB database, in conflict through their foreign keys."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import pyarrow as pa
+
+from ductda.analyses.run import Run
+from ductda.engine import store
+from ductda.engine.failures import blamed_on_input
+from ductda.errors import InputError
+
+
+def is_database(run: Run, data: Any) -> bool:
+    """Whether `data` is a database that holds no edges from an earlier run, only tables."""
+    if isinstance(data, duckdb.DuckDBPyConnection):
+        return True
+    if not (_is_file(data) and Path(data).suffix.lower() in (".duckdb", ".ddb", ".db")):
+        return False
+    with _opened(run, data) as connection:
+        objects = run.engine.local.sql("store/objects", schema=run.options.name, mark=store.MARK)
+        return ("edges", True) not in connection.sql(objects.text).fetchall()
+
+
+def foreign_key_holdings(run: Run, data: Any) -> tuple[str, pa.Table]:
+    """What to call the database, and its tables as rows of item and resource."""
+    name = os.fspath(data) if isinstance(data, str | os.PathLike) else "the database"
+    with _opened(run, data) as connection:
+        query = run.engine.local.sql("colouring/1_foreign_keys", own_schema=store.SCHEMA)
+        rows = connection.sql(query.text).to_arrow_table()
+    if not rows.num_rows:
+        raise InputError(f"{name} has no tables; give a DuckDB database that has some")
+    return name, rows
+
+
+def _is_file(data: Any) -> bool:
+    return isinstance(data, str | os.PathLike) and os.path.isfile(data)  # noqa: PTH113 (any text)
+
+
+@contextmanager
+def _opened(run: Run, data: Any) -> Iterator[duckdb.DuckDBPyConnection]:
+    own = run.database
+    if isinstance(data, duckdb.DuckDBPyConnection):
+        yield data
+    elif data is None or (_is_file(data) and own.path and own.path.samefile(data)):
+        yield own.connection
+    elif _is_file(data):
+        with blamed_on_input(f"cannot open the database {data}"):
+            connection = duckdb.connect(data, read_only=True)
+        with connection:
+            yield connection
+    else:
+        named = data if isinstance(data, str | os.PathLike) else f"a {type(data).__name__}"
+        raise InputError(f"{named} is no database file; --foreign-keys needs one, or a connection")

@@ -1,0 +1,56 @@
+"""`greedy_colouring` and `colour_edges` for the user's own SQL."""
+
+from contextlib import suppress
+from typing import Any
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+
+from ductda.engine import sqlfiles
+from ductda.errors import InputError
+from ductda.kernels.runtime import Ints, Job
+
+
+def register(connection: duckdb.DuckDBPyConnection) -> None:
+    # Another connection to the same database may have done it.
+    with suppress(duckdb.CatalogException, duckdb.NotImplementedException):
+        connection.create_function(
+            "ductda_first_fit",
+            _first_fit,
+            [duckdb.sqltype("VARCHAR[]"), duckdb.sqltype("VARCHAR[][]")],
+            duckdb.sqltype("INTEGER[]"),
+            type="arrow",
+        )
+    connection.sql(sqlfiles.render("colouring/functions", "duckdb"))
+
+
+def _first_fit(orders: Any, adjacencies: Any) -> pa.Array:
+    rows = zip(orders, adjacencies, strict=True)
+    return pa.array(
+        [_colours(ids.values, lists.values) for ids, lists in rows], pa.list_(pa.int32())
+    )
+
+
+def _colours(ids: pa.Array, lists: pa.ListArray) -> Ints:
+    import pyarrow.compute as pc
+
+    from ductda.kernels.colouring.conflicts import distinct_edges, from_edges
+    from ductda.kernels.colouring.greedy import colour_in_order
+
+    if len(ids) != len(lists) or pc.count_distinct(ids).as_py() != len(ids):
+        raise InputError(
+            "greedy_colouring needs each id once, none NULL, and one list of neighbours for each"
+        )
+    neighbours = lists.flatten()
+    found = pc.index_in(neighbours, ids)
+    if unknown := neighbours.filter(pc.and_(found.is_null(), neighbours.is_valid())):
+        raise InputError(
+            f"greedy_colouring: the neighbour {unknown[0]} is not among the ids; add it"
+        )
+    order = np.arange(len(ids), dtype=np.int32)
+    owners = order.repeat(lists.value_lengths().fill_null(0).to_numpy())
+    is_given = found.is_valid().to_numpy(zero_copy_only=False)
+    edges = distinct_edges(owners[is_given], found.drop_null().to_numpy())
+    job = Job(threads=1, memory=None, advice="")
+    return job.run(lambda: colour_in_order(job, from_edges(job, len(ids), lambda: [edges]), order))

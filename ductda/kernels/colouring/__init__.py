@@ -1,0 +1,1 @@
+"""Graph colouring. Importing a module of this package imports numba."""

@@ -1,0 +1,191 @@
+"""What may not share a colour: neighbours in a graph, and the holders of a resource."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ductda.kernels.jit import kernel, poll
+from ductda.kernels.runtime import Flags, Ints, Job
+
+NONE = -1
+Pairs = Callable[[], Iterable[tuple[Ints, Ints]]]
+"""Gives pairs of INT32 columns, a batch at a time, as often as it is called."""
+
+# A resource with more holders than this is popular, and is never expanded into pairs.
+POPULAR = 200
+_MOST_EXPANDED_PAIRS = 4_000_000
+_VERTICES_PER_BATCH = 4096
+
+
+class Graph(NamedTuple):
+    """The neighbours of `v` are `neighbours[start[v]:start[v + 1]]`, ascending."""
+
+    start: Ints
+    neighbours: Ints
+    stop: Flags
+
+
+class Holdings(NamedTuple):
+    """The resources of `v` are `resources[start[v]:start[v + 1]]`, the most popular first."""
+
+    start: Ints
+    resources: Ints
+    holders: Ints
+    """How many hold each resource."""
+    kind: Ints
+    """The same for vertices that hold the same popular resources; empty if nothing is held."""
+
+
+class Conflicts(NamedTuple):
+    graph: Graph
+    holdings: Holdings
+
+    @property
+    def vertex_count(self) -> int:
+        return len(self.graph.start) - 1
+
+    @property
+    def is_graph(self) -> bool:
+        return not len(self.holdings.resources)
+
+    @property
+    def size(self) -> int:
+        """The steps of one pass over everything."""
+        return self.vertex_count + len(self.graph.neighbours) + 8 * len(self.holdings.resources)
+
+    def edges(self) -> Iterator[tuple[Ints, Ints]]:
+        """Each edge in both directions, as `Pairs`."""
+        for first in range(0, self.vertex_count, _VERTICES_PER_BATCH):
+            start = self.graph.start[first : first + _VERTICES_PER_BATCH + 1]
+            vertices = np.arange(first, first + len(start) - 1, dtype=np.int32)
+            yield vertices.repeat(np.diff(start)), self.graph.neighbours[start[0] : start[-1]]
+
+
+def from_edges(job: Job, count: int, edges: Pairs) -> Conflicts:
+    """Each edge comes once, and none is a loop. Their order makes no difference."""
+    start = job.full(count + 1, 0, np.int64)
+    for one, other in edges():
+        _count_ends(one, other, start[1:])
+    np.cumsum(start, out=start)
+    graph = Graph(start, job.empty(int(start[-1])), job.stop)
+    cursor = job.empty(count, np.int64)
+    cursor[:] = start[1:]
+    for one, other in edges():
+        _place_higher(one, other, cursor, graph.neighbours)
+    _mirror(graph, cursor)
+    nothing = np.zeros(0, np.int32)
+    return Conflicts(graph, Holdings(np.zeros(0, np.int64), nothing, nothing, nothing))
+
+
+def from_holdings(job: Job, count: int, vertex: Ints, resource: Ints) -> Conflicts:
+    """Each holding comes once. Few pairs become a graph, on which the search can do more."""
+    _, resource, holders = np.unique(resource, return_inverse=True, return_counts=True)
+    pairs = int((holders * (holders - 1) // 2).sum())
+    if holders.max(initial=0) <= POPULAR and pairs <= max(_MOST_EXPANDED_PAIRS, len(vertex)):
+        edges = _all_pairs(job, pairs, vertex, resource)
+        return from_edges(job, count, lambda: [edges])
+
+    by_popularity = np.argsort(-holders, kind="stable")
+    holders, resource = holders[by_popularity], np.argsort(by_popularity)[resource]
+    start = job.full(count + 1, 0, np.int64)
+    np.cumsum(np.bincount(vertex, minlength=count), out=start[1:])
+    resources = job.empty(len(vertex))
+    resources[:] = np.sort(_packed(vertex, resource)) & 0xFFFFFFFF
+    # Two kinds that drew the same sum would still get valid colours, if not the least.
+    draws = np.random.default_rng(0).integers(2**63, size=len(holders)) * (holders > POPULAR)
+    sums = np.zeros(count, np.int64)
+    np.add.at(sums, vertex, draws[resource])
+    kind = np.unique(sums, return_inverse=True)[1].astype(np.int32)
+    holdings = Holdings(start, resources, holders.astype(np.int32), kind)
+    return Conflicts(from_edges(job, count, list).graph, holdings)
+
+
+def induced(job: Job, conflicts: Conflicts, members: Ints) -> Conflicts:
+    """The graph among these ascending vertices, numbered from 0."""
+    graph = conflicts.graph
+    number = job.full(conflicts.vertex_count, NONE)
+    number[members] = np.arange(len(members))
+    start = job.full(len(members) + 1, 0, np.int64)
+    _select(graph, members, number, start, job.empty(0))
+    neighbours = job.empty(int(start[-1]))
+    _select(graph, members, number, start, neighbours)
+    return conflicts._replace(graph=Graph(start, neighbours, job.stop))
+
+
+def distinct_edges(one: Ints, other: Ints) -> tuple[Ints, Ints]:
+    """The same edges without loops and repeats."""
+    return _unpacked(_packed(np.minimum(one, other), np.maximum(one, other))[one != other])
+
+
+def _all_pairs(job: Job, count: int, vertex: Ints, resource: Ints) -> tuple[Ints, Ints]:
+    resource, vertex = _unpacked(_packed(resource, vertex))
+    pairs, filled = job.empty(count, np.int64), 0
+    first, gap = np.arange(len(vertex)), 0
+    while filled < count:
+        gap += 1
+        first = first[first + gap < len(vertex)]
+        first = first[resource[first] == resource[first + gap]]
+        pairs[filled : filled + len(first)] = _packed(vertex[first], vertex[first + gap])
+        filled += len(first)
+    return _unpacked(pairs)
+
+
+def _packed(high: Ints, low: Ints) -> Ints:
+    return high.astype(np.int64) << 32 | low
+
+
+def _unpacked(keys: Ints) -> tuple[Ints, Ints]:
+    """The halves of each distinct key, in order. It sorts `keys`."""
+    keys.sort()
+    keys = np.concatenate([keys[:1], keys[1:][keys[1:] != keys[:-1]]])
+    return (keys >> 32).astype(np.int32), keys.astype(np.int32)
+
+
+@kernel
+def _count_ends(one: Ints, other: Ints, degree: Ints) -> None:
+    for i in range(len(one)):
+        degree[one[i]] += 1
+        degree[other[i]] += 1
+
+
+@kernel
+def _place_higher(one: Ints, other: Ints, cursor: Ints, neighbours: Ints) -> None:
+    """Fill each row from its end with the higher neighbours, in any order."""
+    for i in range(len(one)):
+        low = min(one[i], other[i])
+        cursor[low] -= 1
+        neighbours[cursor[low]] = max(one[i], other[i])
+
+
+@kernel
+def _mirror(graph: Graph, cursor: Ints) -> None:
+    """Write the lower neighbours from the higher, and those again from these: both in order."""
+    start, neighbours = graph.start, graph.neighbours
+    count = len(cursor)
+    for v in range(count - 1, -1, -1):
+        poll(graph.stop)
+        for at in range(cursor[v], start[v + 1]):
+            cursor[neighbours[at]] -= 1
+            neighbours[cursor[neighbours[at]]] = v
+    for v in range(count):
+        poll(graph.stop)
+        at = start[v]
+        while at < start[v + 1] and neighbours[at] < v:
+            neighbours[cursor[neighbours[at]]] = v
+            cursor[neighbours[at]] += 1
+            at += 1
+        cursor[v] = at
+
+
+@kernel
+def _select(graph: Graph, members: Ints, number: Ints, start: Ints, neighbours: Ints) -> None:
+    """With no room in `neighbours`, only count."""
+    filled = 0
+    for i in range(len(members)):
+        for at in range(graph.start[members[i]], graph.start[members[i] + 1]):
+            if number[graph.neighbours[at]] != NONE:
+                if len(neighbours):
+                    neighbours[filled] = number[graph.neighbours[at]]
+                filled += 1
+        start[i + 1] = filled

@@ -1,0 +1,99 @@
+"""Two good orders for first fit: smallest last (Matula and Beck), and DSATUR (Brélaz)."""
+
+import numpy as np
+
+from ductda.kernels.colouring.conflicts import NONE, Graph
+from ductda.kernels.jit import inline, kernel, poll, prefetch
+from ductda.kernels.runtime import Ints, Job
+
+_MOST_SATURATION_WORDS = 8_000_000
+_AHEAD = 4
+
+
+def smallest_last(job: Job, graph: Graph) -> tuple[Ints, Ints]:
+    """The order, and each vertex's core number: the most neighbours that it has before it."""
+    count = len(graph.start) - 1
+    core = job.empty(count)
+    core[:] = np.diff(graph.start)
+    first = np.concatenate([[0], np.cumsum(np.bincount(core))])
+    order = job.empty(count)
+    _peel(graph, core, first, order, job.empty(count))
+    order[:] = order[::-1]
+    return order, core
+
+
+def dsatur(job: Job, graph: Graph, colours: int) -> Ints | None:
+    """Always colour the vertex that sees most colours. None if that takes over `colours`."""
+    count, words = len(graph.start) - 1, colours // 32 + 1
+    if count * words > _MOST_SATURATION_WORDS:
+        return None
+    # A tournament tree over keys, which hold the colours seen above the uncoloured neighbours.
+    key = job.empty(count, np.int64)
+    key[:] = np.diff(graph.start)
+    colour, sees = job.full(count, NONE), job.full((count, words), 0, np.uint32)
+    return colour if _saturate(graph, key, job.empty(2 * count), sees, colour, colours) else None
+
+
+@kernel
+def _peel(graph: Graph, degree: Ints, first: Ints, order: Ints, place: Ints) -> None:
+    """Batagelj and Zaversnik's peeling: `order` stays sorted by degree, from `first` of each."""
+    count = len(order)
+    for v in range(count - 1, -1, -1):
+        first[degree[v] + 1] -= 1
+        place[v] = first[degree[v] + 1]
+        order[place[v]] = v
+    for i in range(count):
+        poll(graph.stop)
+        v = order[i]
+        prefetch(graph.neighbours, graph.start[order[min(i + _AHEAD, count - 1)]])
+        for at in range(graph.start[v], graph.start[v + 1]):
+            u = graph.neighbours[at]
+            if degree[u] > degree[v]:
+                front = first[degree[u] + 1]
+                displaced = order[front]
+                order[place[u]], place[displaced] = displaced, place[u]
+                order[front], place[u] = u, front
+                first[degree[u] + 1] += 1
+                degree[u] -= 1
+
+
+@kernel
+def _saturate(graph: Graph, key: Ints, tree: Ints, sees: Ints, colour: Ints, colours: int) -> bool:
+    count = len(key)
+    for node in range(2 * count - 1, 0, -1):
+        tree[node] = node - count if node >= count else _winner(key, tree, node)
+    for _ in range(count):
+        poll(graph.stop)
+        v, c = tree[1], 0
+        while sees[v, c >> 5] >> (c & 31) & 1:
+            c += 1
+        if c >= colours:
+            return False
+        colour[v], key[v] = c, NONE
+        _replay(key, tree, v)
+        for at in range(graph.start[v], graph.start[v + 1]):
+            u = graph.neighbours[at]
+            if colour[u] == NONE:
+                is_new = 1 - (sees[u, c >> 5] >> (c & 31) & 1)
+                sees[u, c >> 5] |= 1 << (c & 31)
+                key[u] += (is_new << 32) - 1
+                _replay(key, tree, u)
+    return True
+
+
+@inline
+def _winner(key: Ints, tree: Ints, node: int) -> int:
+    left, right = tree[2 * node], tree[2 * node + 1]
+    return left if key[left] >= key[right] else right
+
+
+@inline
+def _replay(key: Ints, tree: Ints, v: int) -> None:
+    """Play the matches of `v` again, as far as they change anything."""
+    node = (v + len(key)) >> 1
+    while node:
+        winner = _winner(key, tree, node)
+        if winner == tree[node] and winner != v:
+            break
+        tree[node] = winner
+        node >>= 1

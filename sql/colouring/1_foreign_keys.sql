@@ -1,0 +1,23 @@
+-- The tables of a database as the holders of resources. Each table stands for a resource, which it
+-- holds together with every table that it refers to. DuckDB only.
+-- Produces: item, resource
+-- Version: 1
+WITH tables AS (
+    SELECT
+        schema_name,
+        table_name,
+        table_oid,
+        if(schema_name = 'main', table_name, schema_name || '.' || table_name) AS item
+    FROM duckdb_tables()
+    WHERE database_name = current_database() AND schema_name <> {{ literal(own_schema) }}
+)
+
+SELECT item, table_oid AS resource
+FROM tables
+UNION ALL
+SELECT referred.item, constraints.table_oid AS resource
+FROM duckdb_constraints() AS constraints
+INNER JOIN tables AS referred
+    ON constraints.schema_name = referred.schema_name
+    AND lower(constraints.referenced_table) = lower(referred.table_name)
+WHERE constraints.database_name = current_database() AND constraints.constraint_type = 'FOREIGN KEY'

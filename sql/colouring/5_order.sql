@@ -1,0 +1,39 @@
+-- The order of a large group, the vertices with most rivals first, cut into parts of like weight.
+-- Reads: vertices (vertex), links (src, dst)
+-- Produces: vertex, place, part
+-- Version: 1
+WITH own AS (
+    SELECT src, dst
+    FROM {{ links }} AS links
+    WHERE src BETWEEN {{ first }} AND {{ last }}
+),
+
+mentions AS (
+    SELECT vertex, 0 AS rivals
+    FROM {{ vertices }} AS vertices
+    WHERE vertex BETWEEN {{ first }} AND {{ last }}
+    UNION ALL
+    {% if are_holdings %}
+    SELECT own.src AS vertex, resources.holders - 1 AS rivals
+    FROM own
+    INNER JOIN (SELECT dst, count(*) AS holders FROM own GROUP BY dst) AS resources
+        ON own.dst = resources.dst
+    {% else %}
+    SELECT src AS vertex, 1 AS rivals FROM own
+    UNION ALL
+    SELECT dst AS vertex, 1 AS rivals FROM own
+    {% endif %}
+),
+
+weighed AS (
+    SELECT vertex, count(*) AS weight, CAST(sum(rivals) AS BIGINT) AS rivals
+    FROM mentions
+    GROUP BY vertex
+)
+
+SELECT
+    vertex,
+    CAST(count(*) OVER so_far - 1 AS INT) AS place,
+    CAST(floor((sum(weight) OVER so_far - weight) / {{ part_weight }}) AS INT) AS part
+FROM weighed
+WINDOW so_far AS (ORDER BY rivals DESC, vertex ASC ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW)

@@ -1,0 +1,11 @@
+-- The state of a large group's colouring.
+-- Reads: colours (colour, bound)
+-- Produces: colours, largest, bound
+-- Version: 1
+SELECT
+    count(*) AS colours,
+    max(size) AS largest,
+    max(bound) AS bound
+FROM (
+    SELECT count(*) AS size, max(bound) AS bound FROM {{ colours }} AS colours GROUP BY colour
+) AS classes

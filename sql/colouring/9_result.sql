@@ -1,0 +1,18 @@
+-- A result in the user's ids. With `shown`, only the rows to print: those of the first few groups
+-- whose columns are below these bounds.
+-- Reads: rows (vertex, the columns), vertices
+-- Produces: the group, id, the columns
+-- Version: 1
+SELECT
+    {{ group_of(vertices, "vertex") }}
+    {{ id_of(vertices, "vertex") }} AS id,
+    numbered.{{ columns | join(", numbered.") }}
+FROM {{ rows }} AS numbered
+{{ id_joins(vertices, ["vertex"]) }}
+{% if shown %}
+WHERE {{ "TRUE" if vertices.group_column is none else "at_vertex.group_number < 3" }}
+    {% for column, bound in shown.items() %}
+    AND numbered.{{ column }} < {{ bound }}
+    {% endfor %}
+ORDER BY numbered.vertex
+{% endif %}
