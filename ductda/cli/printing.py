@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow as pa
 
 import ductda
-from ductda.cli import profile_text
+from ductda.cli import plan_text, profile_text
 from ductda.options import format_size
 
 _MOST_LISTED = 12
@@ -42,6 +42,8 @@ def print_result(result: pa.Table, *, as_json: bool, quiet: bool, piped: bool) -
         if summary["command"] in _PROFILES:
             cells = [profile_text.statistics_cells(row) for row in result.to_pylist()]
             table = _table_lines(pa.Table.from_pylist(cells), result.column_names.index("count"))
+        elif summary["command"] == "schedule":
+            table = ("\n".join(_table_lines(part)) for part in plan_text.plan_tables(result))
         else:
             table = _table_lines(result)
         print("\n" * (not quiet) + "\n".join(table), file=stream)
@@ -72,6 +74,10 @@ def _summary_lines(summary: dict[str, Any]) -> Iterator[tuple[str, str]]:
             yield label, _text(sum(value))
             yield from _bar_lines(summary)
         elif key == "rows" and "bars" in summary:
+            continue
+        elif key == "lower_bound" and "optimal" in summary:
+            yield label, _text(value) + ", so this is optimal" * summary["optimal"]
+        elif key == "optimal":
             continue
         elif key == "eps" and value is None:
             yield label, "no limit"
