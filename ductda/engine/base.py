@@ -108,7 +108,8 @@ class Engine(ABC):
 
     def rank(self, phase: str, rows: Relation, order: Sequence[str], column: str) -> Table:
         """`rows` after a first, INT `column` that numbers them from 0 in an order with no ties."""
-        return self.store(phase, self.sql("points/1_rank", rows=rows, order=order, column=column))
+        query = self.sql("points/1_rank", rows=rows, sort_keys=order, number_column=column)
+        return self.store(phase, query)
 
     def count(self, query: Query) -> int:
         return sum(self.row(self.sql("output/count", rows=part))["total"] for part in query.parts)

@@ -4,6 +4,6 @@
 -- Produces: the number, and the columns of rows
 -- Version: 1
 SELECT
-    CAST(row_number() OVER (ORDER BY {{ order | join(", ") }}) - 1 AS INT) AS {{ column }},
+    CAST(row_number() OVER (ORDER BY {{ sort_keys | join(", ") }}) - 1 AS INT) AS {{ number_column }},
     *
 FROM {{ rows }} AS unranked

@@ -3,4 +3,4 @@
 -- Version: 1
 SELECT *
 FROM {{ rows }} AS unsorted
-ORDER BY {{ order | join(", ") }}
+ORDER BY {{ sort_keys | join(", ") }}

@@ -88,6 +88,15 @@ def test_an_overflow_is_one_line_not_a_wrong_number(spark_engine):
         spark_engine.store("product", query)
 
 
+def test_files_that_the_driver_cannot_see_are_noticed(spark_engine, monkeypatch):
+    monkeypatch.setattr(spark_engine, "_master", "yarn")
+    assert spark_engine.store("seen", Query("SELECT id FROM range(0, 9, 1, 2)")).rows == 9
+    listed = spark_engine.storage.parquet_files
+    monkeypatch.setattr(spark_engine.storage, "parquet_files", lambda folder: listed(folder)[1:])
+    with pytest.raises(ductda.InputError, match="every machine shares"):
+        spark_engine.store("unseen", Query("SELECT id FROM range(0, 8, 1, 2)"))
+
+
 def test_ctrl_c_cancels_the_job_and_clears_its_files(spark, engine):
     tracker = spark.sparkContext.statusTracker()
 

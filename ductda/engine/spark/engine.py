@@ -161,7 +161,7 @@ class SparkEngine(Engine):
     @in_spark
     def rank(self, phase: str, rows: Relation, order: Sequence[str], column: str) -> Table:
         """Sorts across the cluster and counts each file. A window would run in one task."""
-        query = self.sql("spark/sorted", rows=rows, order=order)
+        query = self.sql("spark/sorted", rows=rows, sort_keys=order)
         in_order = self._write_query(query)
         numbered, _ = self.number_rows(self.read(in_order), column, "INT", name_order)
         ranked = self.store(phase, numbered)
@@ -186,8 +186,8 @@ class SparkEngine(Engine):
         if len(sizes) > 1:
             firsts = [0, *accumulate(sizes.values())][:-1]
             starts = self.upload("starts", pa.table({"file": list(sizes), "first_row": firsts}))
-        values = {"files": view, "starts": starts, "column": column, "sql_type": sql_type}
-        return self.sql("spark/number_rows", **values), sizes
+        values = {"number_column": column, "sql_type": sql_type, "names": files.columns}
+        return self.sql("spark/number_rows", files=view, starts=starts, **values), sizes
 
     @in_spark
     def frame(self, query: Query) -> Frame:

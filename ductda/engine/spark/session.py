@@ -108,8 +108,6 @@ def _started(options: RunOptions, memory: float, scratch: Path) -> Iterator[Sess
                 started.enter_context(_java(master, memory, scratch))
             SparkContext._ensure_initialized()
             conf = SparkConf().setIfMissing("spark.app.name", "ductda")
-            # Otherwise each class that a query's code names is first sought on the driver.
-            conf.setIfMissing("spark.sql.artifact.isolation.enabled", "false")
             master = master or conf.get("spark.master")
             check_shared_folder(master, options.temp_dir)
             if is_local(master):

@@ -38,8 +38,11 @@ class Settings:
     def __init__(self, users: Session) -> None:
         self.session = type(users)(users.sparkContext, users._jsparkSession.cloneSession())
         conf = self.session.conf
-        for key, value in (_FOR_MEANING | _UNLESS_SET).items():
-            if key in _FOR_MEANING or conf.get(key, None) is None:
+        for key, value in _FOR_MEANING.items():
+            if conf.get(key) != value:  # Setting a deprecated one, even to its default, warns.
+                conf.set(key, value)
+        for key, value in _UNLESS_SET.items():
+            if conf.get(key, None) is None:
                 conf.set(key, value)
         self._chooses_partitions = conf.get(_PARTITIONS, None) is None
 
