@@ -1,6 +1,6 @@
 """Topological data analysis as SQL on DuckDB."""
 
-from ductda import monoids
+from ductda import graph, monoids
 from ductda.analyses.colouring.commands import colour, schedule
 from ductda.analyses.diversity.commands import diverse
 from ductda.analyses.homology.commands import barcode, betti
@@ -25,6 +25,7 @@ __all__ = [
     "connect",
     "diverse",
     "edges",
+    "graph",
     "macros",
     "merge_profiles",
     "monoids",

@@ -56,6 +56,11 @@ class Graph:
     def engine(self) -> Engine:
         return self.run.engine
 
+    @property
+    def members(self) -> Query:
+        """vertex and group_number, which is 0 if there are no groups."""
+        return self.engine.sql("graph/input/6_members", vertices=self.vertices)
+
     def edges(self) -> Table:
         """src, dst and perhaps value: each edge once and no loop; src < dst if undirected."""
         merged = self.engine.sql(

@@ -1,0 +1,79 @@
+"""Communities, by label propagation or by removing the edges that most paths cross."""
+
+from typing import Any
+
+from ductda.analyses.graph.components import weak_components
+from ductda.analyses.graph.input import Graph
+from ductda.analyses.graph.loop import Loop
+from ductda.analyses.graph.paths import choose_sources, edge_betweenness
+from ductda.engine.base import Table
+from ductda.errors import InputError, LimitError
+
+# Each removal visits every edge from every vertex.
+_MOST_VISITS = 1e10
+_ROUNDING = 1e-12
+
+
+def propagate_labels(graph: Graph, iterations: int | None, cap: int | None) -> Table:
+    loop, arcs = Loop(graph, "communities", cap), graph.both_ways()
+    states = loop.store("1_start", members=graph.members)
+
+    def step(states: Table) -> Any:
+        return loop.sql("2_propagate", states=states, arcs=arcs)
+
+    states = loop.pregel(states, step, most=iterations)
+    if iterations is not None and (iterations - loop.rounds) % 2:
+        # The labels repeat every second round, so one more stands for all that are left.
+        states = loop.pregel(states, step, most=1)
+    unsettled = loop.changed(loop.sql("3_alternating", states=states))
+    graph.run.summary.update(
+        rounds=iterations or loop.rounds, converged=loop.rounds > 0 and not unsettled
+    )
+    if iterations is not None:
+        return states
+    graph.run.summary["alternating"] = unsettled
+    return loop.store("3_alternating", states=states)
+
+
+def girvan_newman(
+    graph: Graph, count: int | None, iterations: int | None, cap: int | None
+) -> Table:
+    """The components after `iterations` removals, or once there are `count`; else the best ones."""
+    vertices, edges = graph.vertices, graph.edges()
+    if count is not None and count > vertices.count:
+        raise InputError(
+            f"{vertices.count:,} vertices make no {count:,} communities; lower --count"
+        )
+    removals = edges.rows if iterations is None else min(iterations, edges.rows)
+    if vertices.count * edges.rows * removals > _MOST_VISITS:
+        raise LimitError(
+            f"refused: Girvan-Newman on {vertices.count:,} vertices and {edges.rows:,} edges may "
+            f"visit more than {_MOST_VISITS:.0e} edges. Try label propagation, or few --iterations"
+        )
+    loop = Loop(graph, "communities", cap)
+    sources, per_group = choose_sources(graph, None, seed=0)
+    seeks_best = count is None and iterations is None
+    best: tuple[float, Table] | None = None
+    while True:
+        labels = loop.own(weak_components(graph, edges)[0])
+        found = quality(graph, labels)
+        if best is None or not seeks_best or found["modularity"] > best[0] + _ROUNDING:
+            best = found["modularity"], labels
+        if (
+            loop.rounds == removals
+            or (count is not None and found["communities"] >= count)
+            # No further split has a modularity above the share of the edges still inside.
+            or (seeks_best and found["inside"] <= best[0])
+        ):
+            graph.run.summary["rounds"] = loop.rounds
+            return best[1]
+        loop.next_round(edges, best[1])
+        scores = loop.own(edge_betweenness(graph, edges, sources, per_group, None))
+        edges = loop.store("4_remove_edge", scores=scores)
+
+
+def quality(graph: Graph, labels: Table) -> dict[str, Any]:
+    query = graph.engine.sql(
+        "graph/communities/5_modularity", arcs=graph.both_ways(), labels=labels
+    )
+    return graph.engine.row(query)

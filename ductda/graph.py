@@ -1,0 +1,30 @@
+"""Graph analytics on an edge list, the neighbour graph of points, or a stored analysis."""
+
+from ductda.analyses.graph.commands import (
+    betweenness,
+    communities,
+    components,
+    degrees,
+    distances,
+    pagerank,
+    partition,
+    strong_components,
+    triangles,
+)
+from ductda.analyses.graph.messages import aggregate_messages, pregel
+from ductda.analyses.graph.svdpp import svdpp
+
+__all__ = [
+    "aggregate_messages",
+    "betweenness",
+    "communities",
+    "components",
+    "degrees",
+    "distances",
+    "pagerank",
+    "partition",
+    "pregel",
+    "strong_components",
+    "svdpp",
+    "triangles",
+]

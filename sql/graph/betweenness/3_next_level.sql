@@ -1,0 +1,17 @@
+-- The vertices one hop farther from each source, with their numbers of shortest paths. A neighbour
+-- that is not new lies in one of the last two levels.
+-- Reads: arcs (src, dst), levels (source, scale, vertex, paths)
+-- Produces: source, scale, vertex, paths
+-- Version: 1
+SELECT
+    inbox.source,
+    inbox.scale,
+    inbox.vertex,
+    inbox.message AS paths
+FROM {{ messages(arcs, levels[-1], "src.paths", "sum(message)", carried=["source", "scale"]) }} AS inbox
+{% for level in levels[-2:] %}
+{{ "WHERE" if loop.first else "AND" }} NOT EXISTS (
+    SELECT 1 FROM {{ level }} AS seen
+    WHERE seen.source = inbox.source AND seen.vertex = inbox.vertex
+)
+{% endfor %}

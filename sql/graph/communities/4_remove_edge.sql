@@ -1,0 +1,21 @@
+-- The edges without that of the highest betweenness. Values that differ only by rounding are a tie,
+-- which the least pair loses.
+-- Reads: scores (src, dst, betweenness)
+-- Produces: src, dst
+-- Version: 1
+WITH highest AS (
+    SELECT
+        src,
+        dst
+    FROM {{ scores }} AS scores
+    WHERE betweenness >= (SELECT max(every.betweenness) * (1 - 1e-9) FROM {{ scores }} AS every)
+    ORDER BY src, dst
+    LIMIT 1
+)
+
+SELECT
+    scores.src,
+    scores.dst
+FROM {{ scores }} AS scores
+CROSS JOIN highest
+WHERE scores.src <> highest.src OR scores.dst <> highest.dst

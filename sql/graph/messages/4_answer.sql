@@ -1,0 +1,8 @@
+-- The last messages or states, as plain numbers where an engine made decimals of them.
+-- Reads: rows (vertex, the column)
+-- Produces: vertex, the column
+-- Version: 1
+SELECT
+    vertex,
+    {{ "CAST(" ~ column ~ " AS " ~ sql_type ~ ")" if sql_type else column }} AS {{ column }}
+FROM {{ rows }} AS answered

@@ -1,0 +1,22 @@
+-- The edges that may lie in a component not yet found. The ends of such an edge have the same least
+-- ancestor and the same least descendant; where those two are one vertex, the component is found.
+-- Reads: edges (src, dst), ancestors and perhaps descendants (vertex, label)
+-- Produces: src, dst
+-- Version: 1
+SELECT
+    edges.src,
+    edges.dst
+FROM {{ edges }} AS edges
+INNER JOIN {{ ancestors }} AS above_src ON edges.src = above_src.vertex
+INNER JOIN {{ ancestors }} AS above_dst ON edges.dst = above_dst.vertex
+{% if descendants %}
+INNER JOIN {{ descendants }} AS below_src ON edges.src = below_src.vertex
+INNER JOIN {{ descendants }} AS below_dst ON edges.dst = below_dst.vertex
+{% endif %}
+-- Differences, since an equality would invite a join of the labels with each other.
+WHERE
+    above_src.label - above_dst.label = 0
+    {% if descendants %}
+    AND below_src.label - below_dst.label = 0
+    AND above_src.label - below_src.label <> 0
+    {% endif %}

@@ -1,0 +1,15 @@
+-- Ranges of higher ends that each hold about `size` edges.
+-- Reads: edges (v1)
+-- Produces: low, high
+-- Version: 1
+SELECT
+    min(v1) AS low,
+    max(v1) AS high
+FROM (
+    SELECT
+        v1,
+        sum(count(*)) OVER (ORDER BY v1) AS so_far
+    FROM {{ edges }} AS edges
+    GROUP BY v1
+) AS counted
+GROUP BY floor(so_far / {{ size }})

@@ -1,0 +1,25 @@
+-- At each corner, the triangles whose last corner is in a range, and the arcs opposite that corner.
+-- Reads: triangles (v0 < v1 < v2), edges (v0 < v1, filtration: the number of arcs)
+-- Produces: place (up to three times), triangles, arcs
+-- Joins: as written
+-- Version: 1
+{% set opposite = {"v0": ("v1", "v2"), "v1": ("v0", "v2"), "v2": ("v0", "v1")} %}
+SELECT
+    coalesce(found.v0, found.v1, found.v2) AS place,
+    count(*) AS triangles,
+    {% if directed %}
+    count(*) + CASE
+        {% for corner in opposite %}
+        WHEN found.{{ corner }} IS NOT NULL THEN count(mutual_{{ corner }}.v0)
+        {% endfor %}
+    END AS arcs
+    {% else %}
+    2 * count(*) AS arcs
+    {% endif %}
+FROM {{ triangles }} AS found
+{% for corner, (lower, higher) in opposite.items() if directed %}
+LEFT JOIN (SELECT * FROM {{ edges }} AS edges WHERE filtration = 2) AS mutual_{{ corner }}
+    ON found.{{ lower }} = mutual_{{ corner }}.v0 AND found.{{ higher }} = mutual_{{ corner }}.v1
+{% endfor %}
+WHERE found.v2 BETWEEN {{ low }} AND {{ high }} AND found.v1 < {{ high }}
+GROUP BY GROUPING SETS ((found.v0), (found.v1), (found.v2))
