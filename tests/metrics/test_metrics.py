@@ -199,6 +199,17 @@ def test_airports_in_kilometres_under_their_ids(reference):
     assert any(places[src][1] * places[dst][1] < -170 * 170 for src, dst in found)
 
 
+def test_airports_form_loops_in_kilometres(reference):
+    path = reference / "points/airports.dat"
+    options = {"id": 1, "columns": [7, 8], "metric": "haversine"}
+    lengths = edges_of(ductda.edges(path, 300, **options))
+    bars = ductda.barcode(path, 300, cycles=5, **options).to_pylist()
+    loops = [bar for bar in bars if bar["cycle"]]
+    assert loops
+    for loop in loops:
+        assert max(lengths[tuple(sorted(edge))] for edge in loop["cycle"]) == loop["birth"] > 1
+
+
 def test_vicsek_flock_in_its_box(reference, cli):
     path = reference / "points/vicsek_300_box5_t150.txt"
     box = [5, 5, 2 * math.pi]

@@ -23,8 +23,8 @@ _PAIRS = pa.schema({"v0": pa.int32(), "v1": pa.int32()})
 _MOST_STRIPE_BYTES = 128_000_000
 _MOST_STRIPE_POINTS = 32_768
 _BLOCKS_PER_STRIPE = 8
-# A stripe is in memory this many times over: as rows, as a matrix, sorted, centred and hashed.
-_COPIES = 4
+# Two stripes are in memory at once, each as rows, as a matrix and centred.
+_COPIES = 6
 _BYTES_PER_PAIR = 8
 
 
