@@ -21,6 +21,7 @@ from ductda.io.roles import find_id
 from ductda.io.source import ROW, Column, Pick, Source
 
 _ENDS = ("src", "dst")
+_SIGNED_TYPES = {pa.int32(): "INT", pa.int64(): "BIGINT"}
 
 
 @dataclass(frozen=True)
@@ -78,18 +79,21 @@ def read_edge_list(
         if options.has_header is None and options.where is None and id_type == "STRING":
             _check_first_row_is_an_edge(source, roles, edges)
         edges = edges if source.engine is engine else engine.adopt(edges)
-        listed, attributes = None, []
+        listed = None
+        attributes: list[str] = []
         if listing and identity:
             listed, attributes = _load_listing(listing, identity, roles.group, id_type)
             listed = listed if listing.engine is engine else engine.adopt(listed)
 
     group = roles.group.name if roles.group else None
+    ends = engine.schema(engine.sql("output/all_rows", rows=edges))
     found = engine.sql(
         "edge_list/4_vertices",
         edges=edges,
         listed=listed,
         declared=header.ids,
         id_type=id_type,
+        signed_type=_SIGNED_TYPES.get(ends.field("src").type),
         grouped=group is not None,
         attributes=len(attributes),
     )

@@ -146,7 +146,7 @@ def _fault(name: str, matrix: Matrix, strip: Strip, at: int) -> InputError:
 def _lengths(strip: Strip) -> Array:
     """Adding 0 turns -0.0 into 0.0."""
     values = strip.values if strip.mirror is None else np.minimum(strip.values, strip.mirror)
-    return values.astype(float) + 0.0
+    return np.asarray(values.astype(float) + 0.0)
 
 
 def _enclosing_radius(matrix: Matrix) -> float:

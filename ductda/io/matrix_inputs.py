@@ -107,7 +107,7 @@ def _map_dipha(path: Path) -> np.ndarray:
 def _from_values(name: str, data: Any, layout: str | None) -> Matrix:
     try:
         if isinstance(data, np.ma.MaskedArray):
-            data = data.astype(float).filled(np.nan)
+            data = np.ma.filled(data.astype(float), np.nan)
         if isinstance(data, np.ndarray) and data.dtype.kind != "O":
             return from_array(name, np.asarray(data), layout)
         if len({np.shape(row) for row in data}) < 2:

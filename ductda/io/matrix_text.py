@@ -13,7 +13,15 @@ import numpy as np
 
 from ductda.errors import InputError
 from ductda.io.files import Files, format_of, parsing
-from ductda.io.layout import COMMENT, SPACED_CELL, WHITESPACE, Layout, find_layout, is_comment
+from ductda.io.layout import (
+    COMMENT,
+    MISSING,
+    SPACED_CELL,
+    WHITESPACE,
+    Layout,
+    find_layout,
+    is_comment,
+)
 from ductda.io.matrix_shapes import Array, Matrix, from_rows
 
 RIPSER_ENDINGS = {"lower_distance_matrix": "lower", "upper_distance_matrix": "upper"}
@@ -45,6 +53,11 @@ def read_matrix_text(files: Files, path: Path, text: Iterable[str]) -> Matrix:
         layout, cells = split_lines(files, path, text)
         rows, values = _convert(files, path, cells, layout.decimal)
     first = int(_starts_with_header(rows, options.has_header))
+    if first and options.has_header is None and _is_damaged_row(rows.top):
+        raise InputError(
+            f"{path}, line {rows.lines[0]} is ambiguous: it could be a header, or a row whose "
+            f"first entry {rows.top[0]!r} is not 0; correct it, or set --header yes"
+        )
     header = rows.top if first else rows.titles[-1] if rows.titles else None
     lines, heads = rows.lines[first:], rows.heads[first:]
     widths = np.array(rows.widths[first:], dtype=np.int64)
@@ -110,7 +123,7 @@ def split_lines(
     numbered = islice(enumerate(text, start=1), files.options.skip, None)
     filled = (
         (number, line)
-        for number, line in numbered
+        for number, line in _whole_rows(numbered)
         if line[:1].isdigit() or (line.strip() and not _is_remark(line.lstrip()))
     )
     sample = list(islice(filled, _SAMPLE_LINES))
@@ -125,6 +138,17 @@ def split_lines(
     layout, _ = find_layout(plain, path, [fullest] * 2)
     split = ((number, _cells(line, layout.delimiter)) for number, line in chain(sample, filled))
     return layout, (row for row in split if row[1])
+
+
+def _whole_rows(numbered: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """A quoted label may hold line breaks."""
+    for number, line in numbered:
+        parts = [line]
+        is_open = line.count('"') % 2 and re.search(r'(^|[\s,;|])"[^"]*$', line)
+        while is_open and not _is_remark(line) and (more := next(numbered, None)):
+            parts.append(more[1])
+            is_open = not more[1].count('"') % 2
+        yield number, "".join(parts)
 
 
 def _is_remark(line: str) -> bool:
@@ -213,6 +237,15 @@ def _starts_with_header(rows: _Rows, told: bool | None) -> bool:
         return False
     is_square = len(rows.top) == rows.widths[1] == below + 1
     return to_number(rows.top[0]) is None if is_square else len(rows.top) == below
+
+
+def _is_damaged_row(cells: list[str]) -> bool:
+    """A square that lacks its first entry has the shape of a smaller one with labels."""
+    numbers = [to_number(cell.replace(",", ".")) for cell in cells[1:]]
+    if None in numbers:
+        return False
+    is_marked = bool(cells[0] and re.fullmatch(MISSING, cells[0]))
+    return is_marked or any(number and not number.is_integer() for number in numbers)
 
 
 def _has_row_labels(

@@ -8,16 +8,18 @@ FROM (
     SELECT
         {{ "ductda_row," if numbered }}
         CASE
-            {% for column in columns %}
-            {% if column == "value" %}
-            WHEN value NOT BETWEEN {{ bounds[0] }} AND {{ bounds[1] }} THEN 'value'
-            {% elif declared is not none %}
-            WHEN coalesce(TRY_CAST({{ column }} AS BIGINT), -1)
-                NOT BETWEEN {{ declared.start }} AND {{ declared.stop - 1 }} THEN '{{ column }}'
-            {% else %}
-            WHEN {{ column }} IS NULL THEN '{{ column }}'
-            {% endif %}
+            WHEN src IS NULL THEN 'src'
+            WHEN dst IS NULL THEN 'dst'
+            {% for end in ["src", "dst"] if declared is not none %}
+            WHEN coalesce(TRY_CAST({{ end }} AS BIGINT), -1)
+                NOT BETWEEN {{ declared.start }} AND {{ declared.stop - 1 }} THEN '{{ end }}'
             {% endfor %}
+            {% if "grp" in columns %}
+            WHEN grp IS NULL THEN 'grp'
+            {% endif %}
+            {% if "value" in columns %}
+            WHEN value NOT BETWEEN {{ bounds[0] }} AND {{ bounds[1] }} THEN 'value'
+            {% endif %}
         END AS name
     FROM {{ rows }} AS checked
 ) AS faults

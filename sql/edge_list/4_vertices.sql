@@ -1,7 +1,7 @@
 -- Each vertex once: the ends of the edges, or else all that a header declares, and those listed.
 -- Reads: edges (src, dst, perhaps grp), listed (id, perhaps grp, a1, ...)
 -- Produces: id, grp if grouped, a1, a2, ...
--- Version: 1
+-- Version: 2
 {% set group = ", grp" if grouped else "" %}
 WITH mentions AS (
     {% if declared is none %}
@@ -18,10 +18,28 @@ WITH mentions AS (
     {% endif %}
 ),
 
+{% if signed_type and not grouped %}
+-- As bits, 32 to a word, nearby ids make a hash table that stays in the processor's cache.
+words AS (
+    SELECT
+        id >> 5 AS word,
+        bit_or(CAST(1 AS BIGINT) << CAST(id & 31 AS INT)) AS present
+    FROM mentions
+    GROUP BY id >> 5
+),
+
+ids AS (
+    SELECT CAST(words.word * 32 + places.place AS {{ signed_type }}) AS id
+    FROM words
+    CROSS JOIN range(0, 32) AS places (place)
+    WHERE (words.present >> CAST(places.place AS INT)) & 1 = 1
+)
+{% else %}
 ids AS (
     SELECT DISTINCT id{{ group }}
     FROM mentions
 )
+{% endif %}
 
 SELECT
     ids.*

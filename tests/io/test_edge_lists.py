@@ -157,7 +157,7 @@ def test_matrix_market(graph, file):
     assert graph(file(content.format("symmetric"), "g.mtx")).rows == [(1, 2), (2, 1), (3, 3)]
 
 
-@pytest.mark.parametrize("ids", [[5, 6, 7], [-9, 0, 2**62], ["a", "b", "c"]])
+@pytest.mark.parametrize("ids", [[5, 6, 7], [-(2**63), -33, 2**63 - 1], ["a", "b", "c"]])
 def test_vertices_are_numbered_in_the_order_of_their_ids(graph, engine, ids):
     a, b, c = ids
     vertices, edges = number_edges(engine, graph([(c, a), (b, b)]).given)

@@ -113,6 +113,8 @@ def test_labels_as_pandas_and_r_save_them(entries, file):
     mangled = FRAME.set_axis(["oslo", "Bern", "new.york", "X007", "aachen"], axis=1)
     assert entries(file(mangled.to_csv(quoting=2))) == named
 
+    assert entries(file(',"a\nb",c\n"a\nb",0,1\nc,1,0\n')) == {("a\nb", "c"): 1}
+
     ids = [30, 4, 100, 2, 1]
     numbered = pd.DataFrame(SQUARE, index=ids, columns=ids)
     for options in [{}, {"index": False}, {"header": False}, {"index_label": "id"}]:
@@ -227,6 +229,8 @@ def test_a_bad_entry_is_named(refused, file, square, line, message):
         (",a,b\nb,0,1\na,1,0\n", "different orders"),
         (",a,a\na,0,1\na,1,0\n", "2 rows have the label 'a'"),
         (",a,b\na,0,1\nb,2,0\n", "('a', 'b') is 1.0 but ('b', 'a') is 2.0"),
+        (",1.5,2\n1.5,0,3\n2,3,0\n", "line 1 is ambiguous"),
+        ("NA,1,2\n1,0,3\n2,3,0\n", "line 1 is ambiguous"),
         ("a,b,c\n", "no distances"),
         ("0,1,2,3\n1,0,4,5\n2,4,0,6\n", "3 rows of 4 values"),
     ],

@@ -169,7 +169,7 @@ def test_points_that_look_like_distances_can_be_insisted_on():
 
 
 def test_both_engines_agree(parity):
-    parity(ductda.rips, wheel(600, str), kind="edges")
+    parity(ductda.rips, wheel(600, lambda number: 3 * number - 40), kind="edges")
     parity(ductda.edges, SQUARE, 0.6, kind="matrix")
 
 
