@@ -30,6 +30,7 @@ def ductda_farthest_first(count: int, k: int, wide: bool) -> Callable[[], float]
     import ductda
 
     points = embeddings(count) if wide else uniform_cube(count)[0]
+    ductda.diverse(points[:10], 2)  # Loads the kernels.
     exact = {"part_size": count, "coreset_size": k, "effort": 0}
     return lambda: _least_distance(points, ductda.diverse(points, k, **exact)["id"].to_numpy())
 
@@ -94,10 +95,10 @@ def case_cube() -> None:
 
 
 def case_embeddings() -> None:
-    """1,000 exact farthest-first points of 200k in 384-D, against a NumPy loop"""
-    sizes = 200_000, 1000
+    """2,000 exact farthest-first points of 200k in 384-D, against a NumPy loop"""
+    sizes = 200_000, 2000
     ours, peer = Side(ductda_farthest_first, *sizes, True), Side(numpy_loop, *sizes)
-    compare(ours, peer, at_most=0.5, rounds=1, repeats=2)
+    compare(ours, peer, at_most=0.5, rounds=1, repeats=1)
 
 
 def case_stream() -> None:

@@ -24,6 +24,7 @@ _NORMS = {"euclidean": clouds.SQUARES, "manhattan": clouds.SUM, "chebyshev": clo
 _PART_ROWS, _PART_VALUES = 1 << 20, 1 << 23
 # A part stops early once its radius is this share of the k-th centre's distance.
 _FINE_ENOUGH = 1 / 16
+_COMPILER_BYTES = 150_000_000
 _GOLDEN = (math.sqrt(5) - 1) / 2
 _ADVICE = "Try a smaller k, --coreset-size or --part-size, or more --memory"
 
@@ -101,8 +102,7 @@ def compute(work: Callable[[Job], Result], quiet: bool, memory: int | None = Non
 
 
 def check_room(run: Run, what: str, points: int, form: Form) -> None:
-    # The rows, their matrix, its copy in a tree, and the kernel's own arrays.
-    size = points * 8 * (3 * form.dimensions + 6)
+    size = _bytes_needed(points, form)
     if size > run.kernel_memory:
         raise LimitError(
             f"refused: {what} needs {format_size(size)}, more than the "
@@ -121,10 +121,19 @@ def by_vertex(rows: pa.Table) -> pa.Table:
     return taken(rows, np.argsort(vertices, kind="stable"))
 
 
+def _bytes_needed(points: int, form: Form) -> int:
+    """For the rows, their matrix, its copy in a tree, and the kernel's own arrays."""
+    return points * 8 * (3 * form.dimensions + 6)
+
+
 def _one_round(run: Run, form: Form, plan: Plan, parted: Query) -> tuple[Table, float]:
     engine, traverse = run.engine, partial(_centres_of_part, form, plan, run.options.quiet)
     schema = _with_traversal(engine.schema(parted).empty_table(), np.zeros(0), 0.0).schema
-    centres = engine.map_parts("centres", parted, "part", traverse, schema)
+    # Under a memory limit, DuckDB's sort leaves room for the kernel.
+    memory = engine.local.memory
+    left = max(memory // 3, memory - _bytes_needed(plan.part_size, form) - _COMPILER_BYTES)
+    with run.database.settings(memory_limit=f"{left}B" if run.options.memory else None):
+        centres = engine.map_parts("centres", parted, "part", traverse, schema)
     return centres, engine.row(engine.sql("diversity/2_radius", parts=centres))["radius"]
 
 
@@ -135,8 +144,15 @@ def _fetched(run: Run, form: Form, centres: Table) -> pa.Table:
 
 
 def _centres_of_part(form: Form, plan: Plan, quiet: bool, part: pa.Table) -> pa.Table:
-    part = by_vertex(part)
-    cloud = cloud_of(form, form.matrix(part))
+    rows = np.argsort(part["vertex"].to_numpy(), kind="stable")
+    places, points = np.empty_like(rows), np.empty((len(part), form.dimensions))
+    places[rows] = np.arange(len(part))
+    # Batch by batch and straight to its place, so that a wide part is copied only once.
+    batches = [pa.Table.from_batches([batch]) for batch in part.to_batches()]
+    starts = np.cumsum([0, *map(len, batches)])
+    for start, batch in zip(starts, batches, strict=False):
+        points[places[start : start + len(batch)]] = form.matrix(batch)
+    cloud = cloud_of(form, points)
     traverse = partial(
         cloud.farthest_first,
         count=plan.cap,
@@ -145,7 +161,7 @@ def _centres_of_part(form: Form, plan: Plan, quiet: bool, part: pa.Table) -> pa.
         shrink=(plan.k if len(cloud) > plan.cap else 0, _FINE_ENOUGH),
     )
     order, distances, radius = compute(traverse, quiet)
-    return _with_traversal(taken(part, order), distances, radius)
+    return _with_traversal(taken(part, rows[order]), distances, radius)
 
 
 def _with_traversal(rows: pa.Table, distances: Floats, radius: float) -> pa.Table:

@@ -123,7 +123,8 @@ def deliver_choice(run: Run, request: Request, pool: Pool) -> None:
             run.deliver(ranked)
         elif not run.options.quiet:
             run.preview(result[:PREVIEW_ROWS])
-            run.summary["rows"] = count
+            if count > PREVIEW_ROWS:
+                run.summary["rows"] = count
 
 
 def _choose(run: Run, request: Request, pool: Pool) -> Choice:
