@@ -1,4 +1,5 @@
 -- The order of a large group, the vertices with most rivals first, cut into parts of like weight.
+-- An odd multiplier shuffles the ties alike on every engine.
 -- Reads: vertices (vertex), links (src, dst)
 -- Produces: vertex, place, part
 -- Version: 1
@@ -36,4 +37,9 @@ SELECT
     CAST(count(*) OVER so_far - 1 AS INT) AS place,
     CAST(floor((sum(weight) OVER so_far - weight) / {{ part_weight }}) AS INT) AS part
 FROM weighed
-WINDOW so_far AS (ORDER BY rivals DESC, vertex ASC ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW)
+WINDOW so_far AS (
+    ORDER BY
+        {{ "least(rivals, " ~ many_rivals ~ ")" if are_holdings else "rivals" }} DESC,
+        CAST(vertex - {{ first }} AS BIGINT) * 2654435761 % 4294967296 ASC
+    ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW
+)

@@ -12,7 +12,7 @@ WITH clashes AS (
     {% else %}
     INNER JOIN {{ colours }} AS at_dst ON links.dst = at_dst.vertex
     -- As a difference, so that no planner joins the two ends by their colour first.
-    WHERE at_src.colour - at_dst.colour = 0
+    WHERE at_src.colour - at_dst.colour = 0 AND links.src <> links.dst
     {% endif %}
 )
 

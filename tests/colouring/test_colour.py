@@ -164,7 +164,7 @@ def test_each_group_is_coloured_as_if_alone():
 @pytest.mark.parametrize("options", [{}, {"distance": 2}])
 @pytest.mark.parametrize("wrong", [[0, 1, 0], [0, 1, -1], [0, 1]])
 def test_a_faulty_colouring_is_never_returned(monkeypatch, options, wrong):
-    monkeypatch.setattr(task.Task, "_search", lambda *_: (np.array(wrong), 1))
+    monkeypatch.setattr(task.Task, "search", lambda *_: (np.array(wrong), 1))
     with pytest.raises(ductda.Error, match="failed its check"):
         ductda.colour(cycle(3), **options)
 

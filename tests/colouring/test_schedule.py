@@ -94,6 +94,15 @@ def test_popular_resources_are_not_expanded():
     assert check_schedule(result, [jobs.tolist()], jobs.tolist())["workers"] == 1
 
 
+@pytest.mark.parametrize("part_size", [10**6, 40_000])
+def test_equally_popular_resources_pack_tightly(part_size):
+    items, resources = np.arange(8000).repeat(2), np.random.default_rng(0).integers(10, size=16_000)
+    table = {"job": items, "lock": resources}
+    result = ductda.schedule(table, resources=True, effort="low", part_size=part_size)
+    summary = check_schedule(result, holders_of(items, resources), range(8000))
+    assert summary["rounds"] <= 1.05 * summary["lower_bound"]
+
+
 def test_items_and_resources_have_names_of_their_own():
     table = {"resource": ["2", "2", None, "1", "1"], "job": [1, 2, 3, 4, 4], "site": list("aaaab")}
     result = ductda.schedule(table, resources=True, columns="job,resource")

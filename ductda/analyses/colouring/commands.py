@@ -30,7 +30,7 @@ def colour(
 
     The result has the columns id and colour, from 0.
     """
-    conflicts = read_conflicts(run, data, reading)
+    conflicts = read_conflicts(run, data, reading, search.part_size)
     conflicts.vertices.check_group_column(("id", "colour"))
     colours, totals = solve(run, conflicts, search, balance, None)
     run.summary.update(colours=totals["colours"], **_proof(totals))
@@ -53,7 +53,7 @@ def schedule(
     id, round and worker, from 0.
     """
     capacity = None if workers is None else check_count("workers", workers, least=1)
-    conflicts = read_conflicts(run, data, reading)
+    conflicts = read_conflicts(run, data, reading, search.part_size)
     vertices = conflicts.vertices
     vertices.check_group_column(("id", "round", "worker"))
     colours, totals = solve(run, conflicts, search, True, capacity)

@@ -6,10 +6,10 @@ from typing import Annotated, Any
 
 from ductda.analyses.colouring.foreign_keys import foreign_key_holdings, is_database
 from ductda.analyses.colouring.holdings import RESOURCE_NAME, read_holdings
-from ductda.analyses.graph.input import GraphOptions, read_graph
+from ductda.analyses.graph.input import Graph, GraphOptions, read_graph
 from ductda.analyses.run import Run
 from ductda.analyses.vertices import Vertices
-from ductda.engine.base import Table
+from ductda.engine.base import Relation, Table
 from ductda.errors import InputError
 from ductda.io.options import InputOptions
 from ductda.options import Help, check_count
@@ -46,12 +46,14 @@ class ConflictOptions(GraphOptions):
 @dataclass(frozen=True)
 class Conflicts:
     vertices: Vertices
-    links: Table
+    links: Relation
     """src and dst, each row once: an edge, or a vertex and a resource that it holds."""
     are_holdings: bool
+    is_small_graph: bool = False
+    """One graph that fits in a part. Its links may then still hold loops and repeats."""
 
 
-def read_conflicts(run: Run, data: Any, options: ConflictOptions) -> Conflicts:
+def read_conflicts(run: Run, data: Any, options: ConflictOptions, part_size: int) -> Conflicts:
     if options.foreign_keys or is_database(run, data):
         options.refuse_all_but("foreign keys", {"foreign_keys", "where"})
         with run.phase("read"):
@@ -71,13 +73,28 @@ def read_conflicts(run: Run, data: Any, options: ConflictOptions) -> Conflicts:
     if options.kind is None and options.eps is None:
         _refuse_resources(*run.summary["columns"])
     if options.distance == 1:
-        return Conflicts(graph.vertices, graph.edges(), are_holdings=False)
+        return _neighbours(graph, part_size)
     run.summary["distance"] = 2
     around = run.engine.sql(
         "colouring/2_neighbourhoods", arcs=graph.both_ways(), vertices=graph.vertices.table
     )
     with run.phase("merge"):
         return Conflicts(graph.vertices, run.engine.store("holdings", around), are_holdings=True)
+
+
+def _neighbours(graph: Graph, part_size: int) -> Conflicts:
+    """The kernel merges repeated edges at no cost, so SQL does it only where it must."""
+    engine, vertices = graph.engine, graph.vertices
+    if vertices.group_count == 1:
+        with graph.run.phase("read"):
+            needs_joins = vertices.first_id is None
+            listed = engine.store("numbered", graph.listed) if needs_joins else graph.listed
+            count = engine.count(engine.sql("output/all_rows", rows=listed))
+        if vertices.count + count <= part_size:
+            return Conflicts(vertices, listed, are_holdings=False, is_small_graph=True)
+        if isinstance(listed, Table):
+            engine.drop(listed)
+    return Conflicts(vertices, graph.edges(), are_holdings=False)
 
 
 def _refuse_resources(one: str, other: str) -> None:

@@ -35,7 +35,7 @@ def _first_fit(orders: Any, adjacencies: Any) -> pa.Array:
 def _colours(ids: pa.Array, lists: pa.ListArray) -> Ints:
     import pyarrow.compute as pc
 
-    from ductda.kernels.colouring.conflicts import distinct_edges, from_edges
+    from ductda.kernels.colouring.conflicts import from_edges
     from ductda.kernels.colouring.greedy import colour_in_order
 
     if len(ids) != len(lists) or pc.count_distinct(ids).as_py() != len(ids):
@@ -51,6 +51,6 @@ def _colours(ids: pa.Array, lists: pa.ListArray) -> Ints:
     order = np.arange(len(ids), dtype=np.int32)
     owners = order.repeat(lists.value_lengths().fill_null(0).to_numpy())
     is_given = found.is_valid().to_numpy(zero_copy_only=False)
-    edges = distinct_edges(owners[is_given], found.drop_null().to_numpy())
+    edges = owners[is_given], found.drop_null().to_numpy().copy()
     job = Job(threads=1, memory=None, advice="")
     return job.run(lambda: colour_in_order(job, from_edges(job, len(ids), lambda: [edges]), order))

@@ -1,15 +1,13 @@
 """Colours a group that is too large to hold, one part of its order after another."""
 
-from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-import numpy as np
-
 from ductda.analyses.colouring.conflicts import Conflicts
-from ductda.analyses.colouring.task import COLOURS, Task, colour_table
+from ductda.analyses.colouring.task import COLOURS, Task, colour_table, streamed
 from ductda.engine.base import Engine, Table
-from ductda.kernels.runtime import Ints
+from ductda.kernels.colouring import MANY_RIVALS
 
 
 class LargeGroup:
@@ -21,7 +19,12 @@ class LargeGroup:
         self.engine = engine
         self.are_holdings = conflicts.are_holdings
         given = {"links": conflicts.links, "are_holdings": self.are_holdings}
-        span = {"first": first, "last": last, "part_weight": part_weight}
+        span = {
+            "first": first,
+            "last": last,
+            "part_weight": part_weight,
+            "many_rivals": MANY_RIVALS,
+        }
         order = engine.sql("colouring/5_order", vertices=conflicts.vertices.table, **given, **span)
         self.places = engine.store("places", order)
         placed = engine.sql("colouring/5_placed_links", places=self.places, **given)
@@ -73,16 +76,12 @@ class LargeGroup:
             return int(max(found["bound"], holders["holders"]))
         if found["colours"] < 3 or found["bound"] >= 3:
             return int(max(found["bound"], min(found["colours"], 2)))
-        job = task.job()
-        sides = job.run(lambda: two_colouring(job, self.places.rows, self._edges))
+        job, edges = task.job(), partial(streamed, engine, self.links)
+        sides = job.run(lambda: two_colouring(job, self.places.rows, edges))
         if sides is None:
             return 3
         self._replace_colours(engine.upload("colours", colour_table(0, sides, 2)))
         return 2
-
-    def _edges(self) -> Iterator[tuple[Ints, Ints]]:
-        for batch in self.engine.batches(self.engine.sql("output/all_rows", rows=self.links)):
-            yield np.from_dlpack(batch["src"]).copy(), np.from_dlpack(batch["dst"]).copy()
 
     def _classes(self) -> dict[str, Any]:
         return self.engine.row(self.engine.sql("colouring/6_classes", colours=self.colours))

@@ -1,13 +1,12 @@
 """Colours every group, whole or in parts, and checks the result."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any
-
-import numpy as np
 
 from ductda.analyses.colouring.conflicts import Conflicts
 from ductda.analyses.colouring.parts import LargeGroup
-from ductda.analyses.colouring.task import COLOURS, Task
+from ductda.analyses.colouring.task import COLOURS, Task, colour_table, streamed
 from ductda.analyses.run import Run
 from ductda.engine.base import Engine, Table
 from ductda.errors import Error, InputError
@@ -62,17 +61,22 @@ def solve(
         colours = engine.keep_input("colours", _colour(run, conflicts, task, search.part_size))
     with run.phase("check"):
         totals = engine.row(engine.sql("colouring/8_totals", colours=colours, vertices=vertices))
-        if not _is_valid(engine, conflicts, colours) or totals["largest"] > (capacity or np.inf):
+        if not _is_valid(engine, conflicts, colours) or totals["largest"] > (
+            capacity or vertices.count
+        ):
             raise Error("the colouring failed its check and is withheld; please report this fault")
     return colours, totals
 
 
 def _colour(run: Run, conflicts: Conflicts, task: Task, part_size: int) -> Table:
+    if conflicts.is_small_graph:
+        return _colour_streamed(run, conflicts, task)
     engine, vertices = run.engine, conflicts.vertices
     given = {"vertices": vertices, "links": conflicts.links}
     sizing = {"link_weight": _HEAVY_ROW if conflicts.are_holdings else 1, "part_size": part_size}
     large = []
-    if vertices.count + conflicts.links.rows * sizing["link_weight"] > part_size:
+    link_count = engine.count(engine.sql("output/all_rows", rows=conflicts.links))
+    if vertices.count + link_count * sizing["link_weight"] > part_size:
         large = engine.rows(engine.sql("colouring/3_large_groups", **given, **sizing))
 
     tables = []
@@ -82,17 +86,23 @@ def _colour(run: Run, conflicts: Conflicts, task: Task, part_size: int) -> Table
         run.summary["parts"] = run.summary.get("parts", 0) + len(in_parts.bounds)
         tables.append(in_parts.colour(task))
     rows = engine.sql("colouring/4_whole", large_groups=[g["group_number"] for g in large], **given)
-    if vertices.group_count > max(1, len(large)):
+    if vertices.group_count > len(large):
         tables.append(engine.map_parts("colours", rows, "part", task, COLOURS))
-    elif not large:
-        # One graph streams past the kernel, which then holds no more than its adjacency.
-        uncoloured = np.broadcast_to(np.int32(-1), vertices.count)
-        with run.making_room():
-            found = task.colour(lambda: engine.batches(rows), 0, uncoloured, uncoloured[:0])
-        tables.append(engine.upload("colours", found))
     if len(tables) == 1:
         return tables[0]
     return engine.store("colours", engine.sql("output/union", parts=tables))
+
+
+def _colour_streamed(run: Run, conflicts: Conflicts, task: Task) -> Table:
+    """The edges stream past the kernel, which then holds no more than its adjacency lists."""
+    from ductda.kernels.colouring.conflicts import from_edges
+
+    job, edges = task.job(), partial(streamed, run.engine, conflicts.links)
+    with run.making_room():
+        loaded = job.run(lambda: from_edges(job, conflicts.vertices.count, edges))
+        found = job.run(lambda: task.search(job, loaded))
+    run.summary["edges"] = len(loaded.graph.neighbours) // 2
+    return run.engine.upload("colours", colour_table(0, *found))
 
 
 def _is_valid(engine: Engine, conflicts: Conflicts, colours: Table) -> bool:

@@ -1,12 +1,13 @@
 """The Python function that colours one part's rows. On Spark it runs on the executors."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 import pyarrow as pa
 
+from ductda.engine.base import Engine, Relation
 from ductda.io.arrays import arrow_values
 from ductda.kernels.runtime import Ints, Job
 
@@ -14,7 +15,6 @@ if TYPE_CHECKING:
     from ductda.kernels.colouring.conflicts import Conflicts
 
 COLOURS = pa.schema(dict.fromkeys(["vertex", "colour", "bound"], pa.int32()))
-Batches = Callable[[], Iterable[pa.RecordBatch]]
 
 _VERTEX, _LINK, _SIZE = range(3)
 _ADVICE = "Raise --memory, or colour in smaller parts with a lower --part-size."
@@ -34,22 +34,17 @@ class Task:
     """For the parts of a large group: colour them, even the classes out, or enforce `capacity`."""
 
     def __call__(self, rows: pa.Table) -> pa.Table:
-        vertex, colour = _column_pair(rows.to_batches, _VERTEX)
-        first = int(vertex.min())
-        colour[vertex - first] = colour.copy()
-        return self.colour(rows.to_batches, first, colour, _sizes(rows.to_batches), rows.nbytes)
-
-    def colour(
-        self, batches: Batches, first: int, colour: Ints, sizes: Ints, held: int = 0
-    ) -> pa.Table:
-        """Go on from `colour`, that of the vertices from `first`. `sizes` are the group's."""
-        job = self.job(held)
+        vertex, given = _facts(rows, _VERTEX)
+        first, colour = int(vertex.min()), np.empty_like(given)
+        colour[vertex - first] = given
+        sizes = np.bincount(*_facts(rows, _SIZE)).astype(np.int32)
+        job = self.job(held=2 * rows.nbytes)
 
         def work() -> tuple[Ints, int]:
-            conflicts = self._conflicts(job, batches, first, len(colour), len(sizes))
+            conflicts = self._conflicts(job, rows, first, len(colour), len(sizes))
             if len(sizes):
                 return self._extend(job, conflicts, colour, sizes), 1
-            return self._search(job, conflicts)
+            return self.search(job, conflicts)
 
         return colour_table(first, *job.run(work))
 
@@ -60,7 +55,7 @@ class Task:
         return -(-count // (self.capacity or count))
 
     def _conflicts(
-        self, job: Job, batches: Batches, first: int, count: int, stand_ins: int
+        self, job: Job, rows: pa.Table, first: int, count: int, stand_ins: int
     ) -> "Conflicts":
         """Colour c of the other parts becomes vertex c, and the part's own vertices follow."""
         from ductda.kernels.colouring.conflicts import from_edges, from_holdings
@@ -68,16 +63,14 @@ class Task:
         def local(vertex: Ints) -> Ints:
             return np.where(vertex < 0, ~vertex, vertex - np.int32(first - stand_ins))
 
+        one, other = _facts(rows, _LINK)
         if self.are_holdings:
-            vertex, resource = _column_pair(batches, _LINK)
-            return from_holdings(job, stand_ins + count, local(vertex), resource)
-        return from_edges(
-            job,
-            stand_ins + count,
-            lambda: ((local(a), local(b)) for a, b in _pairs(batches, _LINK)),
-        )
+            return from_holdings(job, stand_ins + count, local(one), other)
+        edges = local(one), local(other)
+        return from_edges(job, stand_ins + count, lambda: [edges])
 
-    def _search(self, job: Job, conflicts: "Conflicts") -> tuple[Ints, int]:
+    def search(self, job: Job, conflicts: "Conflicts") -> tuple[Ints, int]:
+        """The colours of a whole group, and a lower bound on their number."""
         from ductda.kernels.colouring.balance import even_out, hold_to
         from ductda.kernels.colouring.search import Search, colour_count
 
@@ -112,17 +105,15 @@ def colour_table(first: int, colour: Ints, bound: int) -> pa.Table:
     return pa.Table.from_arrays([arrow_values(c.astype(np.int32)) for c in columns], schema=COLOURS)
 
 
-def _pairs(batches: Batches, kind: int) -> Iterator[tuple[Ints, Ints]]:
-    for batch in batches():
+def streamed(engine: Engine, edges: Relation) -> Iterator[tuple[Ints, Ints]]:
+    for batch in engine.batches(engine.sql("output/all_rows", rows=edges)):
+        yield np.from_dlpack(batch["src"]).copy(), np.from_dlpack(batch["dst"]).copy()
+
+
+def _facts(rows: pa.Table, kind: int) -> tuple[Ints, Ints]:
+    ones, others = [], []
+    for batch in rows.to_batches():
         wanted = np.from_dlpack(batch["kind"]) == kind
-        yield np.from_dlpack(batch["a"])[wanted], np.from_dlpack(batch["b"])[wanted]
-
-
-def _column_pair(batches: Batches, kind: int) -> tuple[Ints, Ints]:
-    one, other = zip(*_pairs(batches, kind), strict=True)
-    return np.concatenate(one), np.concatenate(other)
-
-
-def _sizes(batches: Batches) -> Ints:
-    colour, size = _column_pair(batches, _SIZE)
-    return np.bincount(colour, size).astype(np.int32)
+        ones.append(np.from_dlpack(batch["a"])[wanted])
+        others.append(np.from_dlpack(batch["b"])[wanted])
+    return np.concatenate(ones), np.concatenate(others)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ductda.kernels.jit import kernel, poll
+from ductda.kernels.jit import kernel, prefetch
 from ductda.kernels.runtime import Flags, Ints, Job
 
 NONE = -1
@@ -16,6 +16,8 @@ Pairs = Callable[[], Iterable[tuple[Ints, Ints]]]
 POPULAR = 200
 _MOST_EXPANDED_PAIRS = 4_000_000
 _VERTICES_PER_BATCH = 4096
+_SHORT_ROW = 64
+_AHEAD = 16
 
 
 class Graph(NamedTuple):
@@ -63,17 +65,18 @@ class Conflicts(NamedTuple):
 
 
 def from_edges(job: Job, count: int, edges: Pairs) -> Conflicts:
-    """Each edge comes once, and none is a loop. Their order makes no difference."""
+    """Loops, repeats and the order of the edges make no difference."""
     start = job.full(count + 1, 0, np.int64)
     for one, other in edges():
-        _count_ends(one, other, start[1:])
+        _count_ends(one, other, start)
     np.cumsum(start, out=start)
-    graph = Graph(start, job.empty(int(start[-1])), job.stop)
-    cursor = job.empty(count, np.int64)
-    cursor[:] = start[1:]
+    neighbours = job.empty(int(start[-1]))
     for one, other in edges():
-        _place_higher(one, other, cursor, graph.neighbours)
-    _mirror(graph, cursor)
+        _place_ends(one, other, start, neighbours)
+    for v in np.flatnonzero(np.diff(start) > _SHORT_ROW):
+        neighbours[start[v] : start[v + 1]].sort()
+    _tidy_rows(start, neighbours, job.empty(_SHORT_ROW))
+    graph = Graph(start, neighbours[: start[-1]], job.stop)
     nothing = np.zeros(0, np.int32)
     return Conflicts(graph, Holdings(np.zeros(0, np.int64), nothing, nothing, nothing))
 
@@ -83,15 +86,15 @@ def from_holdings(job: Job, count: int, vertex: Ints, resource: Ints) -> Conflic
     _, resource, holders = np.unique(resource, return_inverse=True, return_counts=True)
     pairs = int((holders * (holders - 1) // 2).sum())
     if holders.max(initial=0) <= POPULAR and pairs <= max(_MOST_EXPANDED_PAIRS, len(vertex)):
-        edges = _all_pairs(job, pairs, vertex, resource)
-        return from_edges(job, count, lambda: [edges])
+        resource, vertex = _sorted_pairs(resource, vertex)
+        return from_edges(job, count, lambda: _all_pairs(vertex, resource))
 
     by_popularity = np.argsort(-holders, kind="stable")
     holders, resource = holders[by_popularity], np.argsort(by_popularity)[resource]
     start = job.full(count + 1, 0, np.int64)
     np.cumsum(np.bincount(vertex, minlength=count), out=start[1:])
     resources = job.empty(len(vertex))
-    resources[:] = np.sort(_packed(vertex, resource)) & 0xFFFFFFFF
+    resources[:] = _sorted_pairs(vertex, resource)[1]
     # Two kinds that drew the same sum would still get valid colours, if not the least.
     draws = np.random.default_rng(0).integers(2**63, size=len(holders)) * (holders > POPULAR)
     sums = np.zeros(count, np.int64)
@@ -113,32 +116,20 @@ def induced(job: Job, conflicts: Conflicts, members: Ints) -> Conflicts:
     return conflicts._replace(graph=Graph(start, neighbours, job.stop))
 
 
-def distinct_edges(one: Ints, other: Ints) -> tuple[Ints, Ints]:
-    """The same edges without loops and repeats."""
-    return _unpacked(_packed(np.minimum(one, other), np.maximum(one, other))[one != other])
-
-
-def _all_pairs(job: Job, count: int, vertex: Ints, resource: Ints) -> tuple[Ints, Ints]:
-    resource, vertex = _unpacked(_packed(resource, vertex))
-    pairs, filled = job.empty(count, np.int64), 0
-    first, gap = np.arange(len(vertex)), 0
-    while filled < count:
-        gap += 1
+def _all_pairs(vertex: Ints, resource: Ints) -> Iterator[tuple[Ints, Ints]]:
+    """With the holdings sorted by resource, each meets the next one, the one after, and so on."""
+    first = np.arange(len(vertex))
+    for gap in range(1, POPULAR):
         first = first[first + gap < len(vertex)]
         first = first[resource[first] == resource[first + gap]]
-        pairs[filled : filled + len(first)] = _packed(vertex[first], vertex[first + gap])
-        filled += len(first)
-    return _unpacked(pairs)
+        if not len(first):
+            return
+        yield vertex[first], vertex[first + gap]
 
 
-def _packed(high: Ints, low: Ints) -> Ints:
-    return high.astype(np.int64) << 32 | low
-
-
-def _unpacked(keys: Ints) -> tuple[Ints, Ints]:
-    """The halves of each distinct key, in order. It sorts `keys`."""
+def _sorted_pairs(major: Ints, minor: Ints) -> tuple[Ints, Ints]:
+    keys = major.astype(np.int64) << 32 | minor
     keys.sort()
-    keys = np.concatenate([keys[:1], keys[1:][keys[1:] != keys[:-1]]])
     return (keys >> 32).astype(np.int32), keys.astype(np.int32)
 
 
@@ -150,32 +141,40 @@ def _count_ends(one: Ints, other: Ints, degree: Ints) -> None:
 
 
 @kernel
-def _place_higher(one: Ints, other: Ints, cursor: Ints, neighbours: Ints) -> None:
-    """Fill each row from its end with the higher neighbours, in any order."""
+def _place_ends(one: Ints, other: Ints, cursor: Ints, neighbours: Ints) -> None:
+    """Fill each row from its end, which leaves `cursor` at its start."""
     for i in range(len(one)):
-        low = min(one[i], other[i])
-        cursor[low] -= 1
-        neighbours[cursor[low]] = max(one[i], other[i])
+        ahead = min(i + _AHEAD, len(one) - 1)
+        prefetch(neighbours, cursor[one[ahead]] - 1)
+        prefetch(neighbours, cursor[other[ahead]] - 1)
+        cursor[one[i]] -= 1
+        neighbours[cursor[one[i]]] = other[i]
+        cursor[other[i]] -= 1
+        neighbours[cursor[other[i]]] = one[i]
 
 
 @kernel
-def _mirror(graph: Graph, cursor: Ints) -> None:
-    """Write the lower neighbours from the higher, and those again from these: both in order."""
-    start, neighbours = graph.start, graph.neighbours
-    count = len(cursor)
-    for v in range(count - 1, -1, -1):
-        poll(graph.stop)
-        for at in range(cursor[v], start[v + 1]):
-            cursor[neighbours[at]] -= 1
-            neighbours[cursor[neighbours[at]]] = v
-    for v in range(count):
-        poll(graph.stop)
-        at = start[v]
-        while at < start[v + 1] and neighbours[at] < v:
-            neighbours[cursor[neighbours[at]]] = v
-            cursor[neighbours[at]] += 1
-            at += 1
-        cursor[v] = at
+def _tidy_rows(start: Ints, neighbours: Ints, spare: Ints) -> None:
+    """Sort the short rows, and close the gaps that loops and repeats leave."""
+    filled = 0
+    for v in range(len(start) - 1):
+        row = neighbours[start[v] : start[v + 1]]
+        if len(row) <= len(spare):
+            # Counting the lesser items has no branch to mispredict.
+            for i in range(len(row)):
+                spare[i] = v
+            for i in range(len(row)):
+                lesser = np.int32(0)
+                for j in range(len(row)):
+                    lesser = np.int32(lesser + (row[j] < row[i]))
+                spare[lesser] = row[i]
+            row = spare[: len(row)]
+        start[v], last = filled, NONE
+        for i in range(len(row)):
+            if row[i] != v and row[i] != last:
+                neighbours[filled] = last = row[i]
+                filled += 1
+    start[-1] = filled
 
 
 @kernel

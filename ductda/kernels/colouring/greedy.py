@@ -79,6 +79,7 @@ def _fit(
     for i in range(len(order)):
         poll(graph.stop)
         v = np.int64(order[i])
+        prefetch(graph.start, order[min(i + 2 * _AHEAD, len(order) - 1)])
         prefetch(graph.neighbours, graph.start[order[min(i + _AHEAD, len(order) - 1)]])
         if colour[v] != NONE and size[colour[v]] <= capacity:
             continue

@@ -45,6 +45,7 @@ def _peel(graph: Graph, degree: Ints, first: Ints, order: Ints, place: Ints) -> 
     for i in range(count):
         poll(graph.stop)
         v = order[i]
+        prefetch(graph.start, order[min(i + 2 * _AHEAD, count - 1)])
         prefetch(graph.neighbours, graph.start[order[min(i + _AHEAD, count - 1)]])
         for at in range(graph.start[v], graph.start[v + 1]):
             u = graph.neighbours[at]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ductda.kernels.colouring import tabu
+from ductda.kernels.colouring import MANY_RIVALS, tabu
 from ductda.kernels.colouring.bounds import clique_size, two_colouring
 from ductda.kernels.colouring.conflicts import NONE, Conflicts, induced
 from ductda.kernels.colouring.greedy import UNLIMITED, colour_in_order, first_fit
@@ -113,14 +113,13 @@ class Search:
 
 
 def hardest_first(conflicts: Conflicts) -> Ints:
-    """The vertices by their number of neighbours, or else by their most popular resource."""
+    """The vertices by their number of rivals."""
     if conflicts.is_graph:
         return np.argsort(-np.diff(conflicts.graph.start), kind="stable")
     start, resources, holders, _ = conflicts.holdings
     rivals = np.diff(np.concatenate([[0], np.cumsum(holders[resources] - 1)])[start])
-    if holders[0] < rivals.mean():
-        return np.argsort(-rivals, kind="stable")
-    return np.lexsort((-rivals, np.where(rivals, resources.take(start[:-1], mode="clip"), 2**30)))
+    mixed = np.random.default_rng(0).permutation(len(rivals))
+    return mixed[np.argsort(-np.minimum(rivals[mixed], MANY_RIVALS), kind="stable")]
 
 
 def colour_count(colour: Ints) -> int:
