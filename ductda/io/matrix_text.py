@@ -144,7 +144,7 @@ def _whole_rows(numbered: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]
     """A quoted label may hold line breaks."""
     for number, line in numbered:
         parts = [line]
-        is_open = line.count('"') % 2 and re.search(r'(^|[\s,;|])"[^"]*$', line)
+        is_open = line.count('"') % 2 == 1 and bool(re.search(r'(^|[\s,;|])"[^"]*$', line))
         while is_open and not _is_remark(line) and (more := next(numbered, None)):
             parts.append(more[1])
             is_open = not more[1].count('"') % 2
