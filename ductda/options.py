@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from inspect import Parameter
 from typing import Annotated, Any, TypeGuard
 
 from ductda.errors import InputError
@@ -78,6 +79,11 @@ def is_url(name: object) -> TypeGuard[str]:
 
 def is_folder_name(name: object) -> bool:
     return isinstance(name, str) and name.endswith("/")
+
+
+def help_of(parameter: Parameter) -> Help | None:
+    notes = getattr(parameter.annotation, "__metadata__", ())
+    return next((note for note in notes if isinstance(note, Help)), None)
 
 
 def check_choice(option: str, value: object, choices: tuple[str | None, ...]) -> None:

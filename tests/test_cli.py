@@ -129,6 +129,15 @@ def test_bad_usage_is_one_line_and_changes_nothing(cli, tmp_path, arguments, mes
     assert Path("square.csv").read_text() == before
 
 
+def test_an_output_may_not_be_a_part_of_an_input_folder(cli):
+    Path("parts").mkdir()
+    pq.write_table(pa.table({"x": [0.5, 1.0]}), "parts/a.parquet")
+    assert (
+        "also an input" in cli("edges", "parts", "--eps", 1, "-o", "parts/a.parquet", status=2).err
+    )
+    cli("edges", "square.csv", "--decimal", ".", "--eps", 1, "-o", "parts/a.parquet")
+
+
 def test_progress_shows_on_a_terminal(tmp_path):
     terminal, programs_end = pty.openpty()
     command = [sys.executable, "-m", "ductda", "edges", tmp_path / "square.csv", "--eps", "1"]

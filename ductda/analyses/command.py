@@ -15,7 +15,7 @@ import pyarrow as pa
 from ductda.analyses.run import Run
 from ductda.engine.failures import explained_failures
 from ductda.errors import InputError
-from ductda.options import RunOptions
+from ductda.options import RunOptions, help_of
 
 PublicFunction = Callable[..., pa.Table]
 
@@ -48,6 +48,7 @@ def command(
         own = [p for p in declared if p.name not in bundles]
         shared = [p for bundle in (*bundles.values(), RunOptions) for p in _parameters_of(bundle)]
         signature = inspect.Signature([*own, *shared], return_annotation=pa.Table)
+        files = [p.name for p in [*own, *shared] if _names_a_file(p) and p.name != "output"]
 
         @functools.wraps(analysis)
         def function(*args: Any, **named: Any) -> pa.Table:
@@ -65,7 +66,7 @@ def command(
                 Run(name, options, stores=stores and not given.get("dry_run")) as run,
             ):
                 if run.output:
-                    for key in given.keys() - {"output"}:
+                    for key in files:
                         run.output.check_is_not(given[key])
                 analysis(run, **arguments)
                 return run.finish({key: _recorded(value) for key, value in given.items()})
@@ -82,6 +83,11 @@ def _parameters_of(bundle: Any) -> list[Parameter]:
         Parameter(field.name, Parameter.KEYWORD_ONLY, default=field.default, annotation=field.type)
         for field in dataclasses.fields(bundle)
     ]
+
+
+def _names_a_file(parameter: Parameter) -> bool:
+    help_ = help_of(parameter)
+    return help_ is not None and any(word in (help_.metavar or "") for word in ("INPUT", "FILE"))
 
 
 def _gather(bundle: Any, given: dict[str, Any]) -> Any:

@@ -22,6 +22,7 @@ from ductda.engine.store import Store
 from ductda.errors import InputError
 from ductda.io.output import Output
 from ductda.io.spark_output import ClusterOutput, is_for_executors
+from ductda.io.whole_file import WholeFile
 from ductda.options import RunOptions, format_size, is_url, parse_size
 
 PREVIEW_ROWS = 40
@@ -35,7 +36,7 @@ _KERNEL_SHARE, _SHARE_BESIDE_KERNEL = 0.7, 0.15
 _LEAST_MEMORY = 100_000_000
 _MEMORY_PER_THREAD = 125_000_000
 
-File = TypeVar("File", bound=Output)
+File = TypeVar("File", bound=WholeFile)
 
 
 def summary(result: pa.Table | pa.RecordBatchReader) -> dict[str, Any]:
@@ -69,7 +70,7 @@ class Run:
         self._views: dict[str, Query] = {}
         self._result = _no_rows(pa.schema([]))
         self._streams: Sequence[Iterable[pa.RecordBatch]] = ()
-        self._other_files: list[Output] = []
+        self._other_files: list[WholeFile] = []
         self._resources = ExitStack()
 
     def __enter__(self) -> Self:

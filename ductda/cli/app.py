@@ -14,7 +14,7 @@ import ductda
 from ductda.analyses.command import COMMANDS, Command
 from ductda.cli.printing import print_result, printable
 from ductda.errors import Error, InputError
-from ductda.options import Help
+from ductda.options import Help, help_of
 
 _INTERRUPTED = 130
 _GROUP_HELP = {"graph": "Analyse the neighbour graph of points, or any edge list."}
@@ -104,7 +104,7 @@ def _example(line: str) -> str:
 
 def _callback(command: Command) -> Callable[..., None]:
     parameters = [*inspect.signature(command.function).parameters.values(), _JSON]
-    offered = {p.name: (p, help_) for p in parameters if (help_ := _help_of(p))}
+    offered = {p.name: (p, help_) for p in parameters if (help_ := help_of(p))}
 
     def callback(json: bool, **texts: Any) -> None:
         given = {
@@ -120,11 +120,6 @@ def _callback(command: Command) -> Callable[..., None]:
     callback.__annotations__ = {p.name: p.annotation for p in signature.parameters.values()}
     callback.__doc__ = command.function.__doc__
     return callback
-
-
-def _help_of(parameter: Parameter) -> Help | None:
-    notes = getattr(parameter.annotation, "__metadata__", ())
-    return next((note for note in notes if isinstance(note, Help)), None)
 
 
 def _flag(name: str) -> str:

@@ -58,6 +58,7 @@ def _remove(folder: Path, lock: FileLock) -> None:
     with suppress(OSError):
         for name in (folder / _PARTIAL_FILES).read_text(errors="surrogateescape").split("\0"):
             if name.endswith(folder.name):
+                shutil.rmtree(name, ignore_errors=True)  # Spark writes folders.
                 Path(name).unlink(missing_ok=True)
     lock.release()
     shutil.rmtree(folder, ignore_errors=True)

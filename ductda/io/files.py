@@ -103,4 +103,5 @@ def format_library(module: str, path: Path) -> Any:
     try:
         return importlib.import_module(module)
     except ImportError as error:
-        raise InputError(f"to read {path}, run: pip install 'ductda[formats]'") from error
+        package = module.partition(".")[0].replace("_", "-")
+        raise InputError(f"{path} needs the extra `formats`; run: pip install {package}") from error

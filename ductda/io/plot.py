@@ -1,6 +1,5 @@
 """The file that `--plot` names. It appears whole or not at all."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from ductda.engine.scratch import Scratch
 from ductda.errors import InputError
-from ductda.io.output import Output
+from ductda.io.whole_file import WholeFile, writable_path
 from ductda.options import Help, PathLike
 
 if TYPE_CHECKING:
@@ -28,26 +27,18 @@ _STYLE: dict[Any, Any] = {
 }
 
 
-class Plot(Output):
+class Plot(WholeFile):
     """Refuses at once, before any work, if the picture could not be written."""
 
     def __init__(self, target: PathLike, scratch: Scratch) -> None:
-        if not isinstance(target, str | os.PathLike):
-            raise InputError(f"plot must be the name of a .png or .svg file; got {target!r}")
-        self.summary = {"output": os.fspath(target)}
-        self.path = Path(target).expanduser().resolve()
+        path = writable_path(target)
+        super().__init__(target, path)
+        self._scratch = scratch
         self._ending = Path(target).suffix.lower()
-        if self._ending not in (".png", ".svg") or self.path.is_dir():
+        if self._ending not in (".png", ".svg"):
             raise InputError(f"cannot draw {target}: name a file that ends in .png or .svg")
         if find_spec("matplotlib") is None:
-            raise InputError("--plot needs matplotlib: pip install 'ductda[plot]'")
-        self._partial: Path = scratch.partial_beside(self.path)
-        try:
-            if self.path.exists():
-                self.path.open("r+b").close()
-            self._partial.touch(self.path.stat().st_mode if self.path.exists() else 0o666)
-        except OSError as error:
-            raise InputError(f"cannot write {target}: {error.strerror}") from error
+            raise InputError("--plot needs the extra `plot`; run: pip install matplotlib")
 
     @contextmanager
     def drawing(self) -> Iterator["Figure"]:
@@ -55,9 +46,7 @@ class Plot(Output):
         from matplotlib import rc_context
         from matplotlib.figure import Figure
 
-        with rc_context(_STYLE), self._partial.open("wb") as file:
+        with rc_context(_STYLE), self.opened(self._scratch) as file:
             figure = Figure(layout="constrained")
             yield figure
             figure.savefig(file, format=self._ending[1:], dpi=150, metadata={"Date": None})
-            file.flush()
-            os.fsync(file.fileno())

@@ -12,6 +12,7 @@ from ductda.engine.spark.engine import SparkEngine, Written
 from ductda.engine.spark.folder import url_of
 from ductda.errors import Error, InputError
 from ductda.io.output import Output
+from ductda.io.whole_file import WholeFile
 from ductda.options import PathLike, is_folder_name, is_url
 
 
@@ -32,8 +33,7 @@ class ClusterOutput(Output):
         name = os.fspath(target)
         if not self._is_folder and not name.lower().endswith(".parquet"):
             raise InputError(f"cannot write {name}: a URL must end in .parquet, or in / for parts")
-        self.summary, self._partial = {"output": name}, None
-        self.path = None if is_url(name) else Path(name).expanduser().resolve()
+        WholeFile.__init__(self, name, None if is_url(name) else Path(name).expanduser().resolve())
         if self.path and not self.path.parent.is_dir():
             raise InputError(f"cannot write {name}: the folder {self.path.parent} does not exist")
         self._url = url_of(self.path or name).rstrip("/")
@@ -46,6 +46,8 @@ class ClusterOutput(Output):
         if self._is_folder or self.path is None:
             parent, _, name = self._url.rpartition("/")
             self._staged = f"{parent}/.{name[:100]}.{uuid.uuid4().hex[:12]}"
+            if self.path:
+                self._staged = url_of(engine.local.database.scratch.partial_beside(self.path))
             engine.call(lambda: self._stage(written, str(self._staged)))
         else:
             self._partial = engine.local.database.scratch.partial_beside(self.path)

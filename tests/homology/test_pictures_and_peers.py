@@ -74,7 +74,7 @@ def test_a_picture_that_cannot_be_made_is_refused_first(cli, monkeypatch):
     assert ".png or .svg" in cli("barcode", "missing.csv", "--plot", "a.jpg", status=2).err
     assert "write no/a.png" in cli("barcode", "missing.csv", "--plot", "no/a.png", status=2).err
     monkeypatch.setitem(sys.modules, "matplotlib", None)
-    assert "ductda[plot]" in cli("barcode", "missing.csv", "--plot", "a.png", status=2).err
+    assert "install matplotlib" in cli("barcode", "missing.csv", "--plot", "a.png", status=2).err
     assert [path.name for path in Path().iterdir()] == ["points.svg"]
 
 

@@ -57,7 +57,7 @@ def test_unlike_profiles_do_not_merge(tmp_path, options, message):
         ("profile a.csv --save a.csv", "also an input"),
         ("profile *.csv --save a.csv", "also an input"),
         ("profile a.csv --save new.parquet -o new.parquet", "also the output"),
-        ("profile a.csv --save missing/p", "folder that exists"),
+        ("profile a.csv --save missing/p", "does not exist"),
         ("profile a.csv --save old --columns z", "'z'"),
         ("profile a.csv --kind matrix", "needs coordinates"),
         ("merge-profiles old --save old", "also an input"),

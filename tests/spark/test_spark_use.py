@@ -111,4 +111,4 @@ def test_missing_software_is_named(cli, points_file, tmp_path, monkeypatch):
     monkeypatch.setattr("importlib.util.find_spec", lambda name: name)
     assert "install Java" in cli(*line, status=2).err
     monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
-    assert "pip install 'ductda[spark]'" in cli(*line, status=2).err
+    assert "pip install pyspark" in cli(*line, status=2).err

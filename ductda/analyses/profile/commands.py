@@ -12,7 +12,7 @@ from ductda.analyses.space import read_space
 from ductda.engine.base import Query
 from ductda.errors import InputError
 from ductda.io.options import By, Data, InputOptions
-from ductda.io.side_file import SideFile
+from ductda.io.output import Output
 from ductda.options import Help, PathLike, check_count, check_distance
 
 Save = Annotated[
@@ -49,7 +49,7 @@ def profile(
     eps = None if eps is None else check_distance("eps", eps)
     sample = None if sample is None else check_count("sample", sample, least=0)
     seed = check_count("seed", seed, least=0)
-    file = None if save is None else run.also_writes(SideFile(save), data)
+    file = None if save is None else run.also_writes(Output(save, ".parquet"), data)
     space = read_space(run, data, reading, by)
     subject = Subject(run.summary["columns"], eps, space.vertices.group_column)
     space.vertices.check_group_column(subject.result_columns)
@@ -79,7 +79,7 @@ def merge_profiles(
     if run.engine is not run.engine.local:
         raise InputError("merge-profiles runs on DuckDB alone; leave out --engine")
     paths = saved.find(files)
-    file = None if save is None else run.also_writes(SideFile(save), *paths)
+    file = None if save is None else run.also_writes(Output(save, ".parquet"), *paths)
     if run.output:
         for path in paths:
             run.output.check_is_not(path)
@@ -96,7 +96,7 @@ def merge_profiles(
         _deliver(run, merged, file)
 
 
-def _deliver(run: Run, profile: Profile, file: SideFile | None) -> None:
+def _deliver(run: Run, profile: Profile, file: Output | None) -> None:
     engine, subject = run.engine, profile.subject
     statistics = engine.keep_input("profile", profile.statistics(engine))
 

@@ -46,7 +46,7 @@ def is_local(master: str) -> bool:
 def missing_software() -> str | None:
     """What to install before Spark can start, if anything."""
     if not all(map(importlib.util.find_spec, ("pyspark", "pandas"))):
-        return "Spark needs pyspark and pandas; run: pip install 'ductda[spark]'"
+        return "Spark needs the extra `spark`; run: pip install pyspark pandas"
     home = os.environ.get("JAVA_HOME")
     if not shutil.which("java", path=Path(home, "bin") if home else None):
         where = f"in JAVA_HOME ({home})" if home else "on the PATH"
