@@ -6,7 +6,7 @@
 SELECT
     coalesce(sum(
         CASE
-            WHEN a.step = 0 THEN (a.points * (a.points - 1)) >> 1
+            WHEN a.step = 0 THEN {{ shifted_right("a.points * (a.points - 1)", 1) }}
             ELSE a.points * b.points
         END
     ), 0) AS candidates

@@ -8,5 +8,5 @@ WITH sizes AS (
     GROUP BY group_number
 )
 
-SELECT coalesce(sum((points * (points - 1)) >> 1), 0) AS pairs
+SELECT coalesce(sum({{ shifted_right("points * (points - 1)", 1) }}), 0) AS pairs
 FROM sizes

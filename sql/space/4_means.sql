@@ -22,7 +22,7 @@ SELECT
     {% endfor %}
     {% for x in coordinates %}
     (
-        CAST(sum({{ x }} >> 31) AS BIGINT) / {{ 2.0 ** 31 }}
+        CAST(sum({{ shifted_right(x, 31) }}) AS BIGINT) / {{ 2.0 ** 31 }}
         + CAST(sum({{ x }} & 2147483647) AS BIGINT) / {{ 2.0 ** 62 }}
     ) / count(*) AS {{ x }}{{ "," if not loop.last }}
     {% endfor %}
