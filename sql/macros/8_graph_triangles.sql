@@ -1,0 +1,46 @@
+-- The triangles at each vertex, and its clustering.
+-- Produces: id, triangles, clustering
+-- Macro: graph_triangles(source, directed := FALSE)
+-- Version: 1
+{% set beyond = 2147483648 %}
+WITH ductda_listed AS MATERIALIZED (
+    FROM ductda_graph(source, directed)
+),
+
+ductda_pairs AS MATERIALIZED (
+    {{ phase("graph/triangles/1_pairs", edges="(FROM ductda_listed WHERE src <> dst)") }}
+),
+
+ductda_degrees AS (
+    {{ phase("graph/degrees/1_count", edges="ductda_pairs", members="(SELECT src AS vertex FROM ductda_listed)") }}
+),
+
+ductda_places AS MATERIALIZED (
+    SELECT
+        *,
+        row_number() OVER (ORDER BY degree, vertex) AS place
+    FROM ductda_degrees
+),
+
+ductda_oriented AS MATERIALIZED (
+    {{ phase("graph/triangles/2_orient", pairs="ductda_pairs", places="ductda_places", directed=true) }}
+),
+
+ductda_found AS (
+    {{ phase("rips/6_raise", dim=2, faces="ductda_oriented", edges="ductda_oriented", keys=[(["v1"], ["v0"])], vertex_count=beyond, slices=1) }}
+),
+
+ductda_counts AS (
+    {{ phase("graph/triangles/5_count", triangles="ductda_found", edges="ductda_oriented", directed=true, low=0, high=beyond) }}
+),
+
+ductda_clustering AS (
+    {{ phase("graph/triangles/6_clustering", places="ductda_places", counts="ductda_counts") }}
+)
+
+SELECT
+    vertex AS id,
+    triangles,
+    -- An undirected edge was counted as one arc, and stands for two.
+    clustering * if(directed, 1, 2) AS clustering
+FROM ductda_clustering

@@ -1,0 +1,52 @@
+"""Each algorithm gives on Spark what it gives on DuckDB, sums up to rounding."""
+
+import pytest
+
+from ductda import graph
+
+EDGES = [(1, 2, 1.0), (2, 1, 0.5), (2, 3, 2.0), (3, 1, 4.0), (3, 4, 1.5)]
+PREGEL = {
+    "initial": "id",
+    "send": "src.state",
+    "merge": "max(message)",
+    "update": "state + message",
+}
+CASES = {
+    "aggregate_messages": {
+        "send": "src.id",
+        "send_back": "1",
+        "merge": "sum(message)",
+        "directed": True,
+    },
+    "betweenness": {"samples": 3},
+    "communities": {"iterations": 2},
+    "communities by Girvan-Newman": {"method": "girvan-newman", "iterations": 1},
+    "components": {},
+    "degrees": {"directed": True, "vertex_where": "id < 4"},
+    "distances": {"sources": [2, 3], "weighted": True},
+    "pagerank": {
+        "iterations": 2,
+        "sources": [1],
+        "weight": 3,
+        "directed": True,
+        "partition": "2d",
+        "parts": 2,
+    },
+    "partition": {"parts": 5},
+    "pregel": PREGEL | {"iterations": 1},
+    "strong_components": {},
+    "svdpp": {"factors": 2, "iterations": 2},
+    "triangles": {"directed": True},
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_parity(spark, case):
+    command = getattr(graph, case.split()[0])
+    expected, found = (
+        command(EDGES, **CASES[case], engine=engine) for engine in ("duckdb", "spark")
+    )
+    assert found.schema == expected.schema
+    order = [(name, "ascending") for name in found.column_names]
+    rows = expected.sort_by(order).to_pylist()
+    assert found.sort_by(order).to_pylist() == [pytest.approx(row, rel=1e-12) for row in rows]
