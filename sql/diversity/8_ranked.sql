@@ -4,4 +4,4 @@
 -- Version: 1
 SELECT *
 FROM {{ rows }} AS chosen
-ORDER BY chosen.rank
+ORDER BY rank

@@ -1,6 +1,7 @@
 -- The macro around the function ductda_farthest_first, which gives it ids and defaults. DuckDB only.
 -- Version: 1
-CREATE TEMP MACRO IF NOT EXISTS farthest_first(
+-- noqa: disable=PRS
+CREATE TEMP MACRO farthest_first(
     ids, points, k, metric := 'euclidean', period := NULL
 ) AS list_transform(
     ductda_farthest_first(CAST(points AS DOUBLE[][]), k, metric, CAST(period AS DOUBLE[])),

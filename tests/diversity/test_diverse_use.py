@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import diversity_oracle as oracle
+import duckdb
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -116,6 +117,12 @@ def test_farthest_first_in_sql():
                 assert picks[1]["distance"] == pytest.approx(distances[0].max())
     with pytest.raises(ductda.InputError, match="equally long lists"):
         ductda.query("SELECT farthest_first([1, 2], [[1], [2, 3]], 2)")
+
+
+def test_a_macro_of_the_same_name_stays():
+    with duckdb.connect() as connection:
+        connection.sql("CREATE MACRO farthest_first(x) AS x + 1")
+        assert ductda.connect(connection).sql("SELECT farthest_first(1) AS y")["y"][0].as_py() == 2
 
 
 def test_loading_the_function_imports_nothing_slow():

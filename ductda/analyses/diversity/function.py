@@ -5,12 +5,14 @@ from contextlib import suppress
 from typing import Any
 
 import duckdb
+import duckdb.func
 import numpy as np
 import pyarrow as pa
 
 from ductda.analyses.diversity.centres import cloud_of, compute
 from ductda.analyses.space import Form
 from ductda.engine import sqlfiles
+from ductda.engine.macros import MARK
 from ductda.errors import InputError
 from ductda.io.metric_options import NORMS, MetricOptions
 from ductda.kernels.runtime import Floats
@@ -27,10 +29,12 @@ def register(connection: duckdb.DuckDBPyConnection) -> None:
             _farthest_first,
             [duckdb.sqltype(name) for name in ("DOUBLE[][]", "BIGINT", "VARCHAR", "DOUBLE[]")],
             duckdb.sqltype("STRUCT(position BIGINT, distance DOUBLE)[]"),
-            type="arrow",
-            null_handling="special",
+            type=duckdb.func.ARROW,
+            null_handling=duckdb.func.SPECIAL,
         )
-    connection.sql(sqlfiles.render("diversity/farthest_first", "duckdb"))
+    others = connection.sql(sqlfiles.render("store/users_macros", "duckdb", mark=MARK))
+    if ("farthest_first",) not in others.fetchall():
+        connection.sql(sqlfiles.render("diversity/farthest_first", "duckdb"))
 
 
 def _farthest_first(clouds: Any, counts: Any, metrics: Any, periods: Any) -> pa.Array:

@@ -138,7 +138,7 @@ def _choose(run: Run, request: Request, pool: Pool) -> Choice:
             )
         kept = np.array([places[id_] for id_ in request.include])
     seating, names = _seating(pool, request.quotas) if request.quotas else (None, [])
-    for id_, place in zip(request.include, kept, strict=True):
+    for id_, place in zip(request.include, kept.tolist(), strict=True):
         if seating and not seating.add(place):
             raise InputError(
                 f"the quotas leave no room for the included id {id_!r} beside those before it; "

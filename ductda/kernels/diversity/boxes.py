@@ -93,7 +93,7 @@ def _split(tree: Tree, start: int, end: int) -> int:
             sample[slot] = value
         if sample[_SAMPLE - 1] - sample[0] > widest:
             widest, along, pivot = sample[_SAMPLE - 1] - sample[0], axis, sample[_SAMPLE // 2]
-    keys, middle = tree.axes[along, start:end], 0
+    keys = tree.axes[along, start:end]
     for axis in range(len(tree.axes)):
         if axis != along:
             _gather_lesser(tree.axes[axis, start:end], keys, pivot)

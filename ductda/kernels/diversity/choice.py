@@ -88,5 +88,5 @@ def _ranked(job: Job, cloud: Cloud, chosen: Ints, kept: int, measure: str) -> tu
     if measure != "edge":
         return chosen, MEASURES[measure].pairs(cloud.between(job, chosen, chosen))
     # The order has found the closest pair, with no need of all the distances.
-    last = gaps.argmin(keepdims=True)
+    last = gaps.argmin(axis=0, keepdims=True)
     return chosen, (cloud.between(job, chosen[last], chosen[: last[0]]).argmin(axis=1), last)

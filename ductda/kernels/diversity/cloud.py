@@ -79,7 +79,7 @@ class Cloud:
         traverse = boxes.traverse if is_boxed else lazy.traverse
         taken = traverse(job, self.points, self.norm, self.periods, plan)
         reach = np.append(math.inf, self._from_norm(reach[1 : taken + 1]))
-        taken -= np.count_nonzero(reach[len(first) : taken] < min_distance)
+        taken -= int(np.count_nonzero(reach[len(first) : taken] < min_distance))
         return Traversal(order[:taken], reach[:taken], float(reach[taken]))
 
     def obeys_triangles(self, job: Job) -> bool:
@@ -113,7 +113,7 @@ def flat(points: Floats, norm: int = SQUARES, periods: Sequence[float] | None = 
     # A power of two keeps squares within the range of a float, and rounds nothing.
     unit = 1.0 if 1e-100 < size < 1e100 else 2.0 ** (math.frexp(size)[1] - 1)
     points = points if unit == 1 else points / unit
-    return Cloud(np.require(points, np.float64, "CW"), norm, sides / unit, unit)
+    return Cloud(np.require(points, np.float64, ["C", "W"]), norm, sides / unit, unit)
 
 
 def on_sphere(unit_vectors: Floats, chord_to: str, radius: float) -> Cloud:
@@ -121,4 +121,4 @@ def on_sphere(unit_vectors: Floats, chord_to: str, radius: float) -> Cloud:
 
 
 def matrix(distances: Floats) -> Cloud:
-    return Cloud(np.require(distances, np.float64, "CW"), LOOKUP, np.full(1, math.inf))
+    return Cloud(np.require(distances, np.float64, ["C", "W"]), LOOKUP, np.full(1, math.inf))

@@ -76,7 +76,7 @@ def _good_half(distances: Floats) -> Flags:
             if partners[partner] > least_gain:
                 side[point], side[partner], improved = False, True, True
                 gains += 2 * (distances[point] - distances[partner])
-    return side
+    return np.asarray(side)
 
 
 def _tree(distances: Floats) -> Pairs:

@@ -50,7 +50,7 @@ class Search:
             value, idle = self._value(self.chosen), idle + 1
             if value > best_value * (1 + LEAST_GAIN):
                 best, best_value, idle = self.chosen.copy(), value, 0
-            self._put({slot: best[slot] for slot in np.flatnonzero(best != self.chosen)})
+            self._put({slot: best[slot] for slot in np.flatnonzero(best != self.chosen).tolist()})
 
     def _climb(self) -> None:
         """For `clique` it goes on to the end, however long that takes: its ratio rests on that."""
