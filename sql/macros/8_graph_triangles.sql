@@ -26,8 +26,12 @@ ductda_oriented AS MATERIALIZED (
     {{ phase("graph/triangles/2_orient", pairs="ductda_pairs", places="ductda_places", directed=true) }}
 ),
 
+ductda_faces AS NOT MATERIALIZED (
+    {{ phase("graph/triangles/4_faces", edges="ductda_oriented") }}
+),
+
 ductda_found AS (
-    {{ phase("rips/6_raise", dim=2, faces="ductda_oriented", edges="ductda_oriented", keys=[(["v1"], ["v0"])], vertex_count=beyond, slices=1) }}
+    {{ phase("rips/6_raise", dim=2, faces="ductda_faces", edges="ductda_oriented", keys=[(["v1"], ["v0"])], vertex_count=beyond, slices=1) }}
 ),
 
 ductda_counts AS (

@@ -4,12 +4,14 @@ import json
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from graph_cases import SEVEN, by_id, messy
 from scipy.cluster.hierarchy import fclusterdata
 
 import ductda
 from ductda import graph
+from ductda.engine.duck import DuckDBEngine
 
 COMMANDS = [
     (graph.degrees, {}),
@@ -72,6 +74,15 @@ def test_points_and_stored_analyses_give_single_linkage_clusters(tmp_path):
         assert workspace.sql("FROM ductda.simplices WHERE dim = 0").num_rows == 80
 
 
+def test_a_subgraph_leaves_the_stored_analysis_whole():
+    with ductda.connect() as workspace:
+        workspace.graph.components({"x": [0.0, 1.0, 3.0, 9.0]}, eps=2)
+        for _ in range(2):
+            found = workspace.graph.components("ductda", where="distance < 2")
+            assert by_id(found) == {0: 0, 1: 0, 2: 2, 3: 3}
+        assert by_id(workspace.graph.degrees("ductda")) == {0: 1, 1: 2, 2: 1, 3: 0}
+
+
 def test_results_of_one_graph_stay_together_and_go_with_it():
     with ductda.connect() as workspace:
         ranks = workspace.graph.pagerank(messy(0), weight="w", directed=True, iterations=2)
@@ -87,8 +98,6 @@ def test_results_of_one_graph_stay_together_and_go_with_it():
 
 
 def test_old_rounds_are_dropped(monkeypatch):
-    from ductda.engine.duck import DuckDBEngine
-
     create, held = DuckDBEngine._create, []
 
     def counting(engine, *arguments):
@@ -159,8 +168,6 @@ def test_the_command_line_shows_the_top_rows(cli, tmp_path):
 
 @pytest.mark.parametrize("text_ids", [False, True])
 def test_the_macros_agree_with_the_commands(shell, tmp_path, text_ids):
-    import pyarrow.parquet as pq
-
     table = messy(4, 60, 90).select(["src", "dst"])
     table = table.cast(pa.schema({"src": pa.string(), "dst": pa.string()})) if text_ids else table
     pq.write_table(table, tmp_path / "links.parquet")

@@ -12,6 +12,7 @@ from ductda.analyses.run import Run
 from ductda.engine.failures import blamed_on_input
 from ductda.engine.sqlfiles import identifier
 from ductda.errors import InputError
+from ductda.io.source import Source
 from ductda.io.tables import find_table
 
 if TYPE_CHECKING:
@@ -40,7 +41,9 @@ def stored_analysis(run: Run, data: Any, options: "GraphOptions") -> Iterator[St
     elif not name.lower().endswith(_DATABASE_ENDINGS):
         yield None
     elif run.database.path and Path(name).samefile(run.database.path):
-        yield _checked(_in_own_database(run, run.options.name), options)
+        if not (stored := _in_own_database(run, run.options.name)):
+            raise InputError(f"{name} has no view {run.options.name}.edges; check --name")
+        yield _checked(stored, options)
     else:
         with blamed_on_input(f"cannot read the analysis {run.options.name} of {name}"):
             connection = duckdb.connect(name, read_only=True)
@@ -53,12 +56,27 @@ def stored_analysis(run: Run, data: Any, options: "GraphOptions") -> Iterator[St
 
 
 def _in_own_database(run: Run, name: str) -> Stored | None:
-    views = [find_table(run.engine.local, f"{name}.{view}") for view in ("edges", "points", "runs")]
-    if not (views[0] and all(views)):
+    edges, points, runs = (
+        find_table(run.engine.local, f"{name}.{view}") for view in ("edges", "points", "runs")
+    )
+    if not (edges and points and runs):
         return None
-    group = _group_column([column.name for column in views[0].columns])
     is_here = name.lower() == run.options.name.lower()
+    if is_here:
+        shown = runs.rows(runs.engine.sql("output/all_rows", rows=runs.relation))
+        if {row["command"] for row in shown if "edges" in row["views"]} == {run.summary["command"]}:
+            # This run replaces the only one that shows them, so they would go with it.
+            _show_again(run, "edges", edges)
+            _show_again(run, "points", points)
+    group = _group_column([column.name for column in edges.columns])
     return Stored(f"{name}.edges", f"{name}.points", group, is_here)
+
+
+def _show_again(run: Run, view: str, source: Source) -> None:
+    engine, names = run.engine, {identifier(column.name): column.name for column in source.columns}
+    rows = source.engine.sql("points/3_as_given", vertices=source.relation, names=names)
+    kept = engine.keep_input(view, engine.adopt(source.store(view, rows)))
+    run.view(view, engine.sql("output/all_rows", rows=kept))
 
 
 def _group_column(columns: list[str]) -> str | None:

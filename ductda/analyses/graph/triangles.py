@@ -28,7 +28,7 @@ def count_triangles(graph: Graph) -> Table:
         triangles = engine.sql(
             "rips/6_raise",
             dim=2,
-            faces=edges,
+            faces=phases.sql("4_faces", edges=edges),
             edges=phases.sql("4_closing", edges=edges, low=low, high=high),
             keys=[(["v1"], ["v0"])],
             vertex_count=graph.vertices.count,

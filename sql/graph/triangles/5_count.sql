@@ -1,9 +1,9 @@
 -- At each corner, the triangles whose last corner is in a range, and the arcs opposite that corner.
--- Reads: triangles (v0 < v1 < v2), edges (v0 < v1, filtration: the number of arcs)
+-- Reads: triangles (v0 < v2, v1 anywhere), edges (v0 < v1, filtration: the number of arcs)
 -- Produces: place (up to three times), triangles, arcs
 -- Joins: as written
 -- Version: 1
-{% set opposite = {"v0": ("v1", "v2"), "v1": ("v0", "v2"), "v2": ("v0", "v1")} %}
+{% set opposite = {"v0": ("v1", "v2"), "v1": ("v0", "v2"), "v2": ("v1", "v0")} %}
 SELECT
     coalesce(found.v0, found.v1, found.v2) AS place,
     count(*) AS triangles,
@@ -21,5 +21,8 @@ FROM {{ triangles }} AS found
 LEFT JOIN (SELECT * FROM {{ edges }} AS edges WHERE filtration = 2) AS mutual_{{ corner }}
     ON found.{{ lower }} = mutual_{{ corner }}.v0 AND found.{{ higher }} = mutual_{{ corner }}.v1
 {% endfor %}
-WHERE found.v2 BETWEEN {{ low }} AND {{ high }} AND found.v1 < {{ high }}
+-- Each triangle once, by way of its lowest corner. The rest lets each side of the join skip rows.
+WHERE
+    found.v1 < found.v0 AND found.v0 < {{ high }}
+    AND found.v1 < found.v2 AND found.v2 BETWEEN {{ low }} AND {{ high }}
 GROUP BY GROUPING SETS ((found.v0), (found.v1), (found.v2))
