@@ -2,7 +2,7 @@
 -- enclosing radius. From then on the complex is a cone, so no bar begins or ends later.
 -- Reads: edges (v0, v1, filtration), groups (group_number, points), vertices
 -- Produces: group_number, centre, radius
--- Version: 1
+-- Version: 2
 WITH ends AS (
     SELECT
         v0 AS vertex,
@@ -28,19 +28,27 @@ candidates AS (
     SELECT
         clouds.group_number,
         reach.vertex,
-        reach.radius,
-        row_number() OVER (
-            PARTITION BY clouds.group_number ORDER BY reach.radius, reach.vertex
-        ) AS place
+        reach.radius
     FROM reach
     {{ group_join(vertices, "reach.vertex") }}
     INNER JOIN {{ groups }} AS clouds ON {{ group_number_of(vertices) }} = clouds.group_number
     WHERE reach.neighbours = clouds.points - 1
+),
+
+-- Not a window, which Spark would run in one task when there is one group.
+enclosing AS (
+    SELECT
+        group_number,
+        min(radius) AS radius
+    FROM candidates
+    GROUP BY group_number
 )
 
 SELECT
-    group_number,
-    vertex AS centre,
-    radius
+    enclosing.group_number,
+    min(candidates.vertex) AS centre,
+    enclosing.radius
 FROM candidates
-WHERE place = 1
+INNER JOIN enclosing
+    ON candidates.group_number = enclosing.group_number AND candidates.radius = enclosing.radius
+GROUP BY enclosing.group_number, enclosing.radius

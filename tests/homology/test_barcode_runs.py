@@ -83,6 +83,21 @@ def test_views_outlast_the_run_and_join_back(ring, tmp_path):
     assert not stored("FROM duckdb_views() WHERE view_name = 'barcode'")
 
 
+def test_each_group_stops_at_its_own_enclosing_radius(monkeypatch):
+    from ductda.analyses.homology import reduction
+
+    given, reduce = [], reduction.persistence
+    monkeypatch.setattr(
+        reduction, "persistence", lambda *a, **k: (given.extend(a[1:]), reduce(*a, **k))[1]
+    )
+    # In group a the points at 1 and 2 tie as centre; the first one's edges are kept.
+    ductda.barcode(pa.table({"site": list("aaaabbb"), "x": [0.0, 1, 2, 3, 0, 5, 9]}), by="site")
+    assert list(zip(*given, strict=True)) == [
+        *[(0, 1, 1), (1, 2, 1), (2, 3, 1), (1, 3, 2)],
+        *[(5, 6, 4), (4, 5, 5)],
+    ]
+
+
 def test_batches_outlive_the_call(ring):
     reader = ductda.barcode(ring, cycles=True, fetch="batches")
     assert reader.read_all().equals(ductda.barcode(ring, cycles=True))
@@ -104,6 +119,26 @@ def test_only_the_largest_group_has_to_fit():
     assert summary["edges"] * 72 > 200e6 * 0.7 and summary["bars"] == [45_000]
     with pytest.raises(ductda.LimitError, match="edges in one group"):
         ductda.barcode(table, by="large", **options)
+
+
+def test_groups_that_fit_are_not_refused_for_the_noise_of_the_forecast(monkeypatch):
+    class Accepted(Exception):
+        pass
+
+    def accept(*_):
+        raise Accepted
+
+    monkeypatch.setattr("ductda.analyses.homology.graph.find_edges", accept)
+    rows = np.arange(200_000)
+    table = pa.table({"x": np.random.default_rng(0).random(len(rows)), "site": rows // 1900})
+    with pytest.raises(Accepted):  # Each group needs 130 MB of the 140 MB.
+        ductda.barcode(table, by="site", memory="200MB")
+
+
+def test_a_refusal_counts_no_more_edges_than_pairs():
+    points = np.random.default_rng(0).random((100_000, 2))
+    with pytest.raises(ductda.LimitError, match="about 4,999,950,000 edges"):
+        ductda.barcode(points, memory="2GB")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")

@@ -44,14 +44,16 @@ def find_graph(run: Run, search: EdgeSearch, advice: str) -> Graph:
     if _bytes_needed(vertices.count, search.candidates) > run.kernel_memory:
         with run.phase("forecast"):
             share = min(1.0, math.sqrt(_TRIAL_PAIRS / max(search.candidates, 1)))
-            points, sampled = _group_sizes(engine, vertices, search.among(share))
-            _check_fit(run, points, sampled / share**2, advice, about=share < 1)
+            points, sampled = group_sizes(engine, vertices, search.among(share))
+            # A small group's sample can overshoot by far, but no group has more edges than pairs.
+            expected = np.minimum(sampled / share**2, points * (points - 1.0) / 2)
+            _check_fit(run, points, expected, advice, about=share < 1)
     budget = Budget(run, vertices, SizeOptions(), 1, None, advice, adjustable=False)
     edges = find_edges(run, search, budget)
     run.view("edges", edge_ids(engine, vertices, edges))
     run.summary["edges"] = edges.rows
     with run.phase("rank"):
-        points, counts = _group_sizes(engine, vertices, edges)
+        points, counts = group_sizes(engine, vertices, edges)
         _check_fit(run, points, counts, advice)
         centres = None
         if edges.rows >= _DENSE_SHARE * (points @ (points - 1)) / 2:
@@ -61,7 +63,7 @@ def find_graph(run: Run, search: EdgeSearch, advice: str) -> Graph:
     return Graph(vertices, edges, centres, points, counts)
 
 
-def _group_sizes(engine: Engine, vertices: Vertices, edges: Relation) -> tuple[Ints, Ints]:
+def group_sizes(engine: Engine, vertices: Vertices, edges: Relation) -> tuple[Ints, Ints]:
     if vertices.group_count == 1 and isinstance(edges, Table):
         return np.array([vertices.count]), np.array([edges.rows])
     groups = groups_of(engine, vertices)
