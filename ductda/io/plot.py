@@ -1,5 +1,6 @@
 """The file that `--plot` names. It appears whole or not at all."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
@@ -49,4 +50,7 @@ class Plot(WholeFile):
         with rc_context(_STYLE), self.opened(self._scratch) as file:
             figure = Figure(layout="constrained")
             yield figure
-            figure.savefig(file, format=self._ending[1:], dpi=150, metadata={"Date": None})
+            with warnings.catch_warnings():
+                # A letter of a name that the font lacks shows as a box, which says enough.
+                warnings.filterwarnings("ignore", "Glyph .* missing from")
+                figure.savefig(file, format=self._ending[1:], dpi=150, metadata={"Date": None})

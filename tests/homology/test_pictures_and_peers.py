@@ -50,6 +50,12 @@ def test_names_stay_text_and_many_bars_stay_small(tmp_path, figures):
     assert len(bars) > 30_000 and (tmp_path / "many.svg").stat().st_size < 1e6
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_name_that_the_font_lacks_gives_no_warning(tmp_path, figures):
+    ductda.barcode(pa.table({"地点": ["a"], "x": [0.0]}), by="地点", plot=tmp_path / "name.png")
+    assert "地点" in figures[0].get_suptitle()
+
+
 @pytest.mark.parametrize("eps", [None, 0])
 def test_one_point_can_be_drawn(tmp_path, eps, figures):
     ductda.barcode(np.zeros((1, 2)), eps, plot=tmp_path / "one.svg")
