@@ -1,7 +1,7 @@
 -- The distinct items, or resources, of each group.
 -- Reads: listed (id, resource, grp if grouped)
--- Produces: the column, grp if grouped
+-- Produces: the wanted column, grp if grouped
 -- Version: 1
-SELECT DISTINCT {{ column }}{{ ", grp" if grouped }}
+SELECT DISTINCT {{ wanted }}{{ ", grp" if grouped }}
 FROM {{ listed }} AS listed
-WHERE {{ column }} IS NOT NULL
+WHERE {{ wanted }} IS NOT NULL

@@ -3,12 +3,19 @@
 -- Reads: vertices (vertex), links (src, dst)
 -- Produces: vertex, place, part
 -- Version: 1
+-- noqa: disable=ST03
 WITH own AS (
     SELECT src, dst
     FROM {{ links }} AS links
     WHERE src BETWEEN {{ first }} AND {{ last }}
 ),
 
+{% if are_holdings %}
+resources AS (
+    SELECT dst, count(*) AS holders FROM own GROUP BY dst
+),
+
+{% endif %}
 mentions AS (
     SELECT vertex, 0 AS rivals
     FROM {{ vertices }} AS vertices
@@ -17,8 +24,7 @@ mentions AS (
     {% if are_holdings %}
     SELECT own.src AS vertex, resources.holders - 1 AS rivals
     FROM own
-    INNER JOIN (SELECT dst, count(*) AS holders FROM own GROUP BY dst) AS resources
-        ON own.dst = resources.dst
+    INNER JOIN resources ON own.dst = resources.dst
     {% else %}
     SELECT src AS vertex, 1 AS rivals FROM own
     UNION ALL
@@ -34,8 +40,8 @@ weighed AS (
 
 SELECT
     vertex,
-    CAST(count(*) OVER so_far - 1 AS INT) AS place,
-    CAST(floor((sum(weight) OVER so_far - weight) / {{ part_weight }}) AS INT) AS part
+    CAST((count(*) OVER so_far) - 1 AS INT) AS place,
+    CAST(floor(((sum(weight) OVER so_far) - weight) / {{ part_weight }}) AS INT) AS part
 FROM weighed
 WINDOW so_far AS (
     ORDER BY

@@ -2,6 +2,7 @@
 -- Reads: links (src, dst), places (vertex, place)
 -- Produces: src (a place), dst (a resource, or an earlier place)
 -- Version: 1
+-- noqa: disable=RF01
 SELECT
     {% if are_holdings %}
     at_src.place AS src,

@@ -3,6 +3,7 @@
 -- Reads: places (place), links (src, dst), colours (vertex, colour; by place, and perhaps not all)
 -- Produces: part, kind (0 a vertex and its colour, 1 a link, 2 a colour and its size), a, b
 -- Version: 1
+-- noqa: disable=ST03
 {% set inside = "BETWEEN " ~ first ~ " AND " ~ last %}
 WITH own AS (
     SELECT src, dst FROM {{ links }} AS links WHERE src {{ inside }}

@@ -20,7 +20,7 @@ totals AS (
         max(size) AS largest,
         min(size) AS smallest
     FROM classes
-    GROUP BY group_number
+    GROUP BY group_number  -- noqa: AM06
 )
 
 SELECT

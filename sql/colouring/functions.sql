@@ -1,5 +1,6 @@
 -- Greedy colouring for the user's own SQL, over the Python function ductda_first_fit. DuckDB only.
 -- Version: 1
+-- noqa: disable=CP05
 CREATE TEMP MACRO IF NOT EXISTS greedy_colouring(ids, neighbours) AS
 ductda_first_fit(CAST(ids AS VARCHAR[]), CAST(neighbours AS VARCHAR[][]));
 

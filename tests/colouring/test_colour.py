@@ -240,11 +240,7 @@ def test_the_sql_macro_matches_largest_first_in_plain_python():
         assert by_id(workspace.sql("FROM colour_edges('arcs')")) == expected
 
 
-def test_spark_gives_the_same_colours_whole_and_in_parts(parity):
-    rng = np.random.default_rng(0)
-    sizes = {"large": 24, "small": 7}
-    rows = [(g, *edge) for g, n in sizes.items() for edge in random_edges(rng, n, 0.3)]
-    table = dict(zip(["site", "src", "dst"], zip(*rows, strict=True), strict=True))
-    part_size = sum(row[0] == "large" for row in rows) + 23
-    result = parity(ductda.colour, table, by="site", balance=True, part_size=part_size)
-    assert ductda.summary(result)["parts"] > 1
+def test_spark_gives_the_same_colours_in_parts(parity):
+    edges = [*cycle(5), *((v, v + 1) for v in range(5, 11))]
+    result = parity(ductda.colour, edge_table(edges, 30), part_size=40)
+    assert check_colouring(result, edges, range(30))["parts"] > 1

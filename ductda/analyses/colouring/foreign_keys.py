@@ -12,6 +12,7 @@ import pyarrow as pa
 from ductda.analyses.run import Run
 from ductda.engine import store
 from ductda.engine.failures import blamed_on_input
+from ductda.engine.macros import MARK
 from ductda.errors import InputError
 
 
@@ -22,7 +23,7 @@ def is_database(run: Run, data: Any) -> bool:
     if not (_is_file(data) and Path(data).suffix.lower() in (".duckdb", ".ddb", ".db")):
         return False
     with _opened(run, data) as connection:
-        objects = run.engine.local.sql("store/objects", schema=run.options.name, mark=store.MARK)
+        objects = run.engine.local.sql("store/objects", schema=run.options.name, mark=MARK)
         return ("edges", True) not in connection.sql(objects.text).fetchall()
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import duckdb
 import numpy as np
 import pyarrow as pa
+from duckdb.func import PythonUDFType
 
 from ductda.engine import sqlfiles
 from ductda.errors import InputError
@@ -20,7 +21,7 @@ def register(connection: duckdb.DuckDBPyConnection) -> None:
             _first_fit,
             [duckdb.sqltype("VARCHAR[]"), duckdb.sqltype("VARCHAR[][]")],
             duckdb.sqltype("INTEGER[]"),
-            type="arrow",
+            type=PythonUDFType.ARROW,
         )
     connection.sql(sqlfiles.render("colouring/functions", "duckdb"))
 

@@ -30,7 +30,7 @@ def read_holdings(
     rows = engine.keep_input("holdings", rows)
 
     def distinct(column: str) -> Table:
-        query = engine.sql("colouring/1_distinct", listed=rows, column=column, grouped=group)
+        query = engine.sql("colouring/1_distinct", listed=rows, wanted=column, grouped=group)
         return engine.store(column, query)
 
     grouping = {"grp": group.name} if group else {}

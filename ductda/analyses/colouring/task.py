@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, cast
 
 import numpy as np
 import pyarrow as pa
@@ -107,13 +107,18 @@ def colour_table(first: int, colour: Ints, bound: int) -> pa.Table:
 
 def streamed(engine: Engine, edges: Relation) -> Iterator[tuple[Ints, Ints]]:
     for batch in engine.batches(engine.sql("output/all_rows", rows=edges)):
-        yield np.from_dlpack(batch["src"]).copy(), np.from_dlpack(batch["dst"]).copy()
+        yield _ints(batch["src"]).copy(), _ints(batch["dst"]).copy()
 
 
 def _facts(rows: pa.Table, kind: int) -> tuple[Ints, Ints]:
     ones, others = [], []
     for batch in rows.to_batches():
-        wanted = np.from_dlpack(batch["kind"]) == kind
-        ones.append(np.from_dlpack(batch["a"])[wanted])
-        others.append(np.from_dlpack(batch["b"])[wanted])
+        wanted = _ints(batch["kind"]) == kind
+        ones.append(_ints(batch["a"])[wanted])
+        others.append(_ints(batch["b"])[wanted])
     return np.concatenate(ones), np.concatenate(others)
+
+
+def _ints(column: pa.Array) -> Ints:
+    """Unlike `to_numpy`, this does not import pandas."""
+    return cast(Ints, np.from_dlpack(column))

@@ -1,14 +1,16 @@
 """What may not share a colour: neighbours in a graph, and the holders of a resource."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
-from ductda.kernels.jit import kernel, prefetch
+from ductda.kernels.jit import inline, kernel, prefetch
 from ductda.kernels.runtime import Flags, Ints, Job
 
 NONE = -1
+wide = cast(Callable[[int], int], np.int64)
+"""Makes an integer 64 bits wide, so that numba compiles a helper for one type only."""
 Pairs = Callable[[], Iterable[tuple[Ints, Ints]]]
 """Gives pairs of INT32 columns, a batch at a time, as often as it is called."""
 
@@ -114,6 +116,18 @@ def induced(job: Job, conflicts: Conflicts, members: Ints) -> Conflicts:
     neighbours = job.empty(int(start[-1]))
     _select(graph, members, number, start, neighbours)
     return conflicts._replace(graph=Graph(start, neighbours, job.stop))
+
+
+@inline
+def look_ahead(graph: Graph, order: Ints, place: int, values: Ints) -> None:
+    """Fetch, in stages, the `values` of the neighbours of the vertices soon to come in `order`."""
+    if place + _AHEAD < len(order):
+        prefetch(graph.start, order[place + _AHEAD])
+        prefetch(graph.neighbours, graph.start[order[place + _AHEAD // 2]])
+        prefetch(graph.neighbours, graph.start[order[place + _AHEAD // 2] + 1] - 1)
+        v = order[place + 2]
+        for at in range(graph.start[v], graph.start[v + 1]):
+            prefetch(values, graph.neighbours[at])
 
 
 def _all_pairs(vertex: Ints, resource: Ints) -> Iterator[tuple[Ints, Ints]]:

@@ -4,14 +4,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ductda.kernels.colouring.conflicts import NONE, POPULAR, Conflicts, Graph, Holdings
-from ductda.kernels.jit import helper, inline, kernel, poll, prefetch
+from ductda.kernels.colouring.conflicts import (
+    NONE,
+    POPULAR,
+    Conflicts,
+    Graph,
+    Holdings,
+    look_ahead,
+    wide,
+)
+from ductda.kernels.jit import helper, inline, kernel, poll
 from ductda.kernels.runtime import Ints, Job
 
 UNLIMITED = 2**31 - 1
 # A holder that moves leaves its old colour behind, so it may fill two slots.
 _SLOTS_PER_HOLDER = 3
-_AHEAD = 8
+_LOW_COLOURS = 63
 
 
 class Taken(NamedTuple):
@@ -75,21 +83,26 @@ def _fit(
     holds, hops = len(holdings.kind) > 0, 0
     for v in range(len(holdings.kind)):
         if colour[v] != NONE:
-            _take(holdings, taken, np.int64(v), np.int64(colour[v]))
+            _take(holdings, taken, wide(v), wide(colour[v]))
     for i in range(len(order)):
         poll(graph.stop)
-        v = np.int64(order[i])
-        prefetch(graph.start, order[min(i + 2 * _AHEAD, len(order) - 1)])
-        prefetch(graph.neighbours, graph.start[order[min(i + _AHEAD, len(order) - 1)]])
+        v = wide(order[i])
+        look_ahead(graph, order, i, colour)
         if colour[v] != NONE and size[colour[v]] <= capacity:
             continue
+        # The first colours are bits of a word, as a write for each neighbour would stall the reads.
+        low = 0
         for at in range(graph.start[v], graph.start[v + 1]):
-            seen[colour[graph.neighbours[at]]] = v  # NONE marks the last item, which is spare.
+            used = colour[graph.neighbours[at]]
+            if used < _LOW_COLOURS:
+                low |= 1 << (used & 63)  # NONE sets the last bit, which is spare.
+            else:
+                seen[used] = v
         first, last = (holdings.start[v], holdings.start[v + 1]) if holds else (0, 0)
         popular = first
         while popular < last and holdings.holders[holdings.resources[popular]] > POPULAR:
             popular += 1
-        c = np.int64(resume[holdings.kind[v]] if holds else 0)
+        c = wide(resume[holdings.kind[v]] if holds else 0)
         for checked in (popular, last):
             tried = NONE
             while tried != c and c < limit:
@@ -97,9 +110,9 @@ def _fit(
                 while later[c] != c:
                     later[c] = later[later[c]]
                     c = later[c]
-                c += seen[c] == v
+                c += low >> c & 1 if c < _LOW_COLOURS else seen[c] == v
                 for at in range(first, checked):
-                    c = _next_free(taken, np.int64(holdings.resources[at]), c)
+                    c = _next_free(taken, wide(holdings.resources[at]), c)
                 hops += checked - first
             # What popular resources rule out, they also rule out for the next of this kind.
             if holds and checked == popular:
@@ -118,7 +131,7 @@ def _fit(
 @helper
 def _take(holdings: Holdings, taken: Taken, v: int, c: int) -> None:
     for at in range(holdings.start[v], holdings.start[v + 1]):
-        slot = _slot(taken, np.int64(holdings.resources[at]), c)
+        slot = _slot(taken, wide(holdings.resources[at]), c)
         taken.colour[slot], taken.later[slot] = c, c + 1
 
 
@@ -127,7 +140,7 @@ def _next_free(taken: Taken, resource: int, c: int) -> int:
     """The least colour from `c` on that no holder has. It halves the path that it walks."""
     slot = _slot(taken, resource, c)
     while taken.colour[slot] != NONE:
-        c = np.int64(taken.later[slot])
+        c = wide(taken.later[slot])
         before, slot = slot, _slot(taken, resource, c)
         if taken.colour[slot] != NONE:
             taken.later[before] = taken.later[slot]
@@ -140,4 +153,4 @@ def _slot(taken: Taken, resource: int, c: int) -> int:
     slot = first + ((c * 0x9E3779B1 & 0xFFFFFFFF) * (last - first) >> 32)
     while taken.colour[slot] != NONE and taken.colour[slot] != c:
         slot = slot + 1 if slot + 1 < last else first
-    return slot
+    return wide(slot)

@@ -2,22 +2,19 @@
 
 import numpy as np
 
-from ductda.kernels.colouring.conflicts import NONE, Graph
-from ductda.kernels.jit import inline, kernel, poll, prefetch
+from ductda.kernels.colouring.conflicts import NONE, Graph, look_ahead, wide
+from ductda.kernels.jit import inline, kernel, poll
 from ductda.kernels.runtime import Ints, Job
 
 _MOST_SATURATION_WORDS = 8_000_000
-_AHEAD = 4
 
 
 def smallest_last(job: Job, graph: Graph) -> tuple[Ints, Ints]:
-    """The order, and each vertex's core number: the most neighbours that it has before it."""
+    """The order, and the core numbers. No vertex has more neighbours before it than its own."""
     count = len(graph.start) - 1
-    core = job.empty(count)
-    core[:] = np.diff(graph.start)
-    first = np.concatenate([[0], np.cumsum(np.bincount(core))])
-    order = job.empty(count)
-    _peel(graph, core, first, order, job.empty(count))
+    degree, core, order = job.empty(count), job.full(count, NONE), job.empty(count)
+    degree[:] = np.diff(graph.start)
+    _peel(graph, degree, core, order, job.empty(count))
     order[:] = order[::-1]
     return order, core
 
@@ -35,27 +32,30 @@ def dsatur(job: Job, graph: Graph, colours: int) -> Ints | None:
 
 
 @kernel
-def _peel(graph: Graph, degree: Ints, first: Ints, order: Ints, place: Ints) -> None:
-    """Batagelj and Zaversnik's peeling: `order` stays sorted by degree, from `first` of each."""
-    count = len(order)
-    for v in range(count - 1, -1, -1):
-        first[degree[v] + 1] -= 1
-        place[v] = first[degree[v] + 1]
-        order[place[v]] = v
-    for i in range(count):
-        poll(graph.stop)
-        v = order[i]
-        prefetch(graph.start, order[min(i + 2 * _AHEAD, count - 1)])
-        prefetch(graph.neighbours, graph.start[order[min(i + _AHEAD, count - 1)]])
-        for at in range(graph.start[v], graph.start[v + 1]):
-            u = graph.neighbours[at]
-            if degree[u] > degree[v]:
-                front = first[degree[u] + 1]
-                displaced = order[front]
-                order[place[u]], place[displaced] = displaced, place[u]
-                order[front], place[u] = u, front
-                first[degree[u] + 1] += 1
+def _peel(graph: Graph, degree: Ints, core: Ints, order: Ints, left: Ints) -> None:
+    """Remove the vertices with at most 0 neighbours, then those with at most 1, and so on."""
+    waiting, done, queued, level = len(order), 0, 0, 0
+    while queued < len(order):
+        kept = 0
+        for i in range(waiting):
+            v = left[i] if level else i
+            if degree[v] > level:
+                left[kept] = v
+                kept += 1
+            elif core[v] == NONE:
+                order[queued], core[v] = v, level
+                queued += 1
+        while done < queued:
+            poll(graph.stop)
+            look_ahead(graph, order[:queued], done, degree)
+            for at in range(graph.start[order[done]], graph.start[order[done] + 1]):
+                u = graph.neighbours[at]
                 degree[u] -= 1
+                if degree[u] == level:
+                    order[queued], core[u] = u, level
+                    queued += 1
+            done += 1
+        waiting, level = kept, level + 1
 
 
 @kernel
@@ -85,7 +85,7 @@ def _saturate(graph: Graph, key: Ints, tree: Ints, sees: Ints, colour: Ints, col
 @inline
 def _winner(key: Ints, tree: Ints, node: int) -> int:
     left, right = tree[2 * node], tree[2 * node + 1]
-    return left if key[left] >= key[right] else right
+    return wide(left if key[left] >= key[right] else right)
 
 
 @inline

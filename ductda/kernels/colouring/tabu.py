@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ductda.kernels.colouring.conflicts import NONE, Graph
+from ductda.kernels.colouring.conflicts import NONE, Graph, wide
 from ductda.kernels.jit import inline, kernel, poll
 from ductda.kernels.runtime import Ints, Job
 
@@ -61,10 +61,10 @@ def _set_up(graph: Graph, board: Board, capacity: int) -> None:
 def _search(graph: Graph, board: Board, capacity: int, steps: int, random: int) -> tuple[int, int]:
     """A fault is an edge within a class, or a vertex by which a class exceeds `capacity`."""
     colour, size, around, barred = board.colour, board.size, board.around, board.barred
-    clashing = faults = excess = move = np.int64(0)
+    clashing = faults = excess = move = wide(0)
     for v in range(len(colour)):
         faults += around[v, colour[v]]
-        clashing = _line_up(board, np.int64(v), clashing)
+        clashing = _line_up(board, wide(v), clashing)
     for c in range(len(size)):
         excess += max(0, size[c] - capacity)
     fewest = faults = faults // 2 + excess
@@ -91,13 +91,13 @@ def _search(graph: Graph, board: Board, capacity: int, steps: int, random: int) 
         old, random = colour[chosen], _next(random)
         # Now and then the bar lasts longer, which breaks the cycles that short ones allow.
         barred[chosen, old] = move + _below(random, 10 if move & 0x700 else 50) + clashing * 3 // 5
-        excess += np.int64(size[target] >= capacity) - np.int64(size[old] > capacity)
+        excess += wide(size[target] >= capacity) - wide(size[old] > capacity)
         size[old] -= 1
         size[target] += 1
         colour[chosen] = target
         clashing = _line_up(board, chosen, clashing)
         for at in range(graph.start[chosen], graph.start[chosen + 1]):
-            u = np.int64(graph.neighbours[at])
+            u = wide(graph.neighbours[at])
             around[u, old] -= 1
             around[u, target] += 1
             clashing = _line_up(board, u, clashing)
