@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import Side, Skipped, compare, measure, target
+from benchmarks.harness import Side, Skipped, measure, same_answer, target
 from benchmarks.planted import PLANTED, planted_points, planted_rows
 from benchmarks.workloads import uniform_cube, whole_command
 
@@ -35,11 +35,21 @@ def ductda_farthest_first(count: int, k: int, wide: bool) -> Callable[[], float]
     return lambda: _least_distance(points, ductda.diverse(points, k, **exact)["id"].to_numpy())
 
 
+def kernel_alone(count: int, k: int) -> Callable[[], float]:
+    """From the same array as the NumPy loop, without loading and checking it in DuckDB."""
+    from ductda.kernels.diversity.cloud import flat
+    from ductda.kernels.runtime import Job
+
+    points, job = embeddings(count), Job(threads=1, memory=None, advice="")
+    flat(points[:10].astype(float)).farthest_first(job, 2)
+    return lambda: _least_distance(points, flat(points.astype(float)).farthest_first(job, k).order)
+
+
 def fpsample_kdline(count: int, k: int) -> Callable[[], float]:
     from fpsample import bucket_fps_kdline_sampling as sample
 
     points = uniform_cube(count)[0]
-    # Of the heights 7 to 10, 9 was the quickest. It takes its start in its own order of points.
+    # Of the heights 7 to 11, 9 was the quickest. It takes its start in its own order of points.
     return lambda: _least_distance(points, sample(points, k, h=9, start_idx=0))
 
 
@@ -97,8 +107,11 @@ def case_cube() -> None:
 def case_embeddings() -> None:
     """2,000 exact farthest-first points of 200k in 384-D, against a NumPy loop"""
     sizes = 200_000, 2000
-    ours, peer = Side(ductda_farthest_first, *sizes, True), Side(numpy_loop, *sizes)
-    compare(ours, peer, at_most=0.5, rounds=1, repeats=1)
+    sides = Side(ductda_farthest_first, *sizes, True), Side(kernel_alone, *sizes)
+    *ours, peer = measure(*sides, Side(numpy_loop, *sizes), rounds=1, repeats=1)
+    for what, run in zip(("whole call", "kernel"), ours, strict=True):
+        same_answer(run.answer, peer.answer)
+        target(f"time ratio of the {what}", run.seconds / peer.seconds, at_most=0.5)
 
 
 def case_stream() -> None:
