@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -70,9 +71,14 @@ def test_each_output_format_is_exact(cli, tmp_path, target, read):
 
 
 def test_json_output_is_strict_and_keeps_text(cli):
-    cli("query", """SELECT 'inf'::DOUBLE AS "a'", e'"\\t\\\\' AS b, NULL AS c""", "-o", "out.json")
+    cli(
+        "query",
+        """SELECT 'inf'::DOUBLE AS "a'", e'"\\t\\\\' AS b, [NULL, -"a'"] AS c""",
+        "-o",
+        "out.json",
+    )
     rows = json.loads(Path("out.json").read_text(), parse_constant=pytest.fail)
-    assert rows == [{"a'": float("inf"), "b": '"\t\\', "c": None}]
+    assert rows == [{"a'": float("inf"), "b": '"\t\\', "c": [None, float("-inf")]}]
 
 
 def test_a_pipe_gets_only_the_rows(cli):
@@ -136,6 +142,17 @@ def test_an_output_may_not_be_a_part_of_an_input_folder(cli):
         "also an input" in cli("edges", "parts", "--eps", 1, "-o", "parts/a.parquet", status=2).err
     )
     cli("edges", "square.csv", "--decimal", ".", "--eps", 1, "-o", "parts/a.parquet")
+
+
+def test_an_output_may_not_be_what_a_view_or_a_relation_reads(cli):
+    views = "CREATE VIEW raw AS FROM 'square.csv'; CREATE VIEW \"my points\" AS FROM main.raw"
+    cli("query", views, "--db", "a.duckdb")
+    for line in (["edges", "my points", "--eps", 1], ["query", "SELECT id FROM raw"]):
+        assert "also an input" in cli(*line, "--db", "a.duckdb", "-o", "square.csv", status=2).err
+    with pytest.raises(ductda.InputError, match="also an input"):
+        ductda.edges(duckdb.read_csv("square.csv"), 1, output="square.csv")
+    for _ in range(2):
+        cli("query", "SELECT *, '*' FROM raw", "--db", "a.duckdb", "-o", "copy.csv")
 
 
 def test_progress_shows_on_a_terminal(tmp_path):

@@ -51,6 +51,27 @@ def test_a_plain_shell_finds_the_views_and_the_macros(tmp_path, shell, file):
     assert json.loads(done.stdout) == [{"n": len(brute_edges(POINTS, EPS))}], done.stderr
 
 
+def test_a_file_renamed_after_its_schema_shows_one_analysis(db):
+    ductda.rips(POINTS, EPS, db=db)
+    renamed = db.rename(db.with_name("ductda.duckdb"))
+    ductda.edges(POINTS, EPS / 2, db=renamed)
+    assert edges_of(read(renamed, "FROM ductda.edges")) == brute_edges(POINTS, EPS / 2)
+    assert views(renamed) == set()
+
+
+def test_a_database_survives_export_and_import(db, shell):
+    ductda.edges(POINTS, EPS, db=db)
+    assert shell("EXPORT DATABASE 'backup';", database=db).returncode == 0
+    assert shell("IMPORT DATABASE 'backup';", database="copy.duckdb").stderr == ""
+    assert edges_of(read(db.with_name("copy.duckdb"), "FROM ductda.edges")) == brute_edges(
+        POINTS, EPS
+    )
+    attached = shell(
+        "ATTACH 'copy.duckdb' AS c; SELECT count(*) AS n FROM c.rips('c.ductda.points', 0);"
+    )
+    assert json.loads(attached.stdout) == [{"n": len(POINTS)}]
+
+
 def test_the_run_record_names_the_options_and_the_sql(db):
     ductda.rips(POINTS, EPS, 3, db=db)
     [run] = read(db, "FROM ductda.runs").to_pylist()

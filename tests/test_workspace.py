@@ -35,6 +35,27 @@ def test_a_users_connection_stays_open_and_as_it_was():
     ) == before
 
 
+def test_the_users_settings_do_not_change_the_result():
+    connection = duckdb.connect()
+    connection.sql("SET default_order = 'desc'; SET integer_division = true")
+    connection.sql(f"CREATE TABLE square AS {SQUARE}")
+    assert edges_of(ductda.connect(connection).edges("square", eps=1)) == SIDES
+
+
+def test_another_current_database_is_not_written_to():
+    with ductda.connect() as workspace:
+        workspace.sql("ATTACH ':memory:' AS other; USE other")
+        with pytest.raises(ductda.InputError, match='run USE "memory"'):
+            workspace.edges(POINTS, EPS)
+
+
+def test_a_reader_outlasts_the_next_command():
+    with ductda.connect() as workspace:
+        reader = workspace.edges(POINTS, EPS, fetch="batches")
+        workspace.edges(POINTS / 2, EPS)
+        assert edges_of(reader.read_all()) == brute_edges(POINTS, EPS)
+
+
 def test_an_open_transaction_is_neither_committed_nor_lost():
     connection = duckdb.connect()
     workspace = ductda.connect(connection)

@@ -48,7 +48,7 @@ def command(
         own = [p for p in declared if p.name not in bundles]
         shared = [p for bundle in (*bundles.values(), RunOptions) for p in _parameters_of(bundle)]
         signature = inspect.Signature([*own, *shared], return_annotation=pa.Table)
-        files = [p.name for p in [*own, *shared] if _names_a_file(p) and p.name != "output"]
+        files = [p.name for p in [*own, *shared] if _may_name_files(p) and p.name != "output"]
 
         @functools.wraps(analysis)
         def function(*args: Any, **named: Any) -> pa.Table:
@@ -66,8 +66,7 @@ def command(
                 Run(name, options, stores=stores and not given.get("dry_run")) as run,
             ):
                 if run.output:
-                    for key in files:
-                        run.output.check_is_not(given[key])
+                    run.protect(run.output, *(given[key] for key in files))
                 analysis(run, **arguments)
                 return run.finish({key: _recorded(value) for key, value in given.items()})
 
@@ -85,9 +84,11 @@ def _parameters_of(bundle: Any) -> list[Parameter]:
     ]
 
 
-def _names_a_file(parameter: Parameter) -> bool:
+def _may_name_files(parameter: Parameter) -> bool:
     help_ = help_of(parameter)
-    return help_ is not None and any(word in (help_.metavar or "") for word in ("INPUT", "FILE"))
+    return help_ is not None and any(
+        word in (help_.metavar or "") for word in ("INPUT", "FILE", "SQL")
+    )
 
 
 def _gather(bundle: Any, given: dict[str, Any]) -> Any:

@@ -1,6 +1,5 @@
 """The `query` and `macros` commands: the user's own SQL, and ours for a plain shell."""
 
-import re
 from typing import Annotated
 
 import duckdb
@@ -24,13 +23,11 @@ def query(run: Run, sql: Sql) -> None:
     """Run SQL on DuckDB with all of ductda's macros and functions loaded."""
     if run.engine is not run.engine.local:
         raise InputError("query runs on DuckDB alone; leave out --engine")
-    if run.output:
-        for quoted in re.findall(r"'((?:[^']|'')*)'|([^\s'\"(),;]+)", sql):
-            run.output.check_is_not("".join(quoted).replace("''", "'"))
     connection = run.database.connection
     load_extensions(connection)
     run.journal.running(sql)
-    with blamed_on_input("the query"), run.database.settings(preserve_insertion_order=True):
+    subject = f"the query on {run.options.db}, a new file" if run.database.is_new else "the query"
+    with blamed_on_input(subject), run.database.settings(preserve_insertion_order=True):
         if not connection.extract_statements(sql):
             raise InputError("the query is empty")
         with run.phase("query"):

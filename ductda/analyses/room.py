@@ -43,8 +43,8 @@ class Room:
         """What would not fit, in words that follow a count; None if all fits."""
         if self.collects and needs.arrow > self.memory * _SHARE:
             return (
-                f"which need {format_size(needs.arrow)} as a table, more than half the memory "
-                f'({format_size(self.memory)}) unless streamed with fetch="batches" or output='
+                f"which need {format_size(needs.arrow)} as a table, more than half the memory of "
+                f'{format_size(self.memory)}, unless streamed with fetch="batches" or output='
             )
         if self.spark_free is not None:
             size = needs.tables + self._spark_result_bytes(needs)

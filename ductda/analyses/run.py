@@ -15,6 +15,7 @@ from ductda.engine.database import Database
 from ductda.engine.duck import DuckDBEngine
 from ductda.engine.failures import explained_failures
 from ductda.engine.journal import Journal
+from ductda.engine.lineage import possible_inputs
 from ductda.engine.spark import session as spark_session
 from ductda.engine.spark.engine import SparkEngine
 from ductda.engine.spark.views import SessionViews
@@ -142,11 +143,17 @@ class Run:
         beside_spark = self.options.engine == "spark" and self.options.memory is not None
         return self.room.memory * (_SHARE_BESIDE_SPARK if beside_spark else 1)
 
+    def protect(self, file: WholeFile, *inputs: object) -> None:
+        """Refuse a file that would replace one of the inputs, or what a view among them reads."""
+        if file.path and file.path.exists():
+            for given in inputs:
+                for source in possible_inputs(self.database.connection, given):
+                    file.check_is_not(source)
+
     def also_writes(self, file: File, *inputs: object) -> File:
         """A further file, which like the output replaces no input and appears only at the end."""
         self._resources.callback(file.discard)
-        for source in (*inputs, self.database.path):
-            file.check_is_not(source)
+        self.protect(file, *inputs, self.database.path)
         others = [self.database.path, self.output and self.output.path]
         if file.path in [path.resolve() for path in others if path]:
             raise InputError(f"{file.path} is also the output or the database; choose another name")
@@ -229,6 +236,7 @@ class Run:
         result = self._result.replace_schema_metadata({_SUMMARY_KEY: json.dumps(self.summary)})
         if self._fetch != "batches":
             return result
+        self._resources.enter_context(self.database.streaming())
         batches = self._stream(result, self._resources.pop_all())
         next(batches)
         return pa.RecordBatchReader.from_batches(result.schema, batches)

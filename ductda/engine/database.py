@@ -31,7 +31,8 @@ class Database:
         with ExitStack() as opened:
             self.scratch = Scratch(temp_dir)
             opened.callback(self.scratch.close)
-            self._created = False
+            self.is_new = False
+            self.open_streams = 0
             if isinstance(target, duckdb.DuckDBPyConnection):
                 self.connection = target
             else:
@@ -52,7 +53,7 @@ class Database:
     def close(self, *, discard_if_empty: bool = False) -> None:
         """`discard_if_empty` removes a file that was made for a run which then stored nothing."""
         with self._opened:
-            if discard_if_empty and self._created and self.path and self._is_empty():
+            if discard_if_empty and self.is_new and self.path and self._is_empty():
                 self.connection.close()
                 self.path.unlink()
 
@@ -72,8 +73,8 @@ class Database:
         """Change settings for a while; None leaves one as it is."""
         with ExitStack() as changed:
             for setting, value in values.items():
-                if value is not None:
-                    changed.callback(self._restore, setting, self.get(setting))
+                if value is not None and (before := self.get(setting)) != value:
+                    changed.callback(self._restore, setting, before)
                     self.set(setting, value)
             yield
 
@@ -88,9 +89,26 @@ class Database:
                 self.connection.rollback()
             raise
 
-    def in_transaction(self) -> bool:
-        first, second = (self.connection.sql("SELECT txid_current()").fetchall() for _ in range(2))
-        return first == second
+    @contextmanager
+    def streaming(self) -> Iterator[None]:
+        """While a reader is open, later runs leave the tables that it reads."""
+        self.open_streams += 1
+        try:
+            yield
+        finally:
+            self.open_streams -= 1
+
+    def check_ready(self) -> None:
+        """The user's own SQL may have left the connection where a run cannot work."""
+        state = "SELECT txid_current(), current_database()"
+        [first], [second] = (self.connection.sql(state).fetchall() for _ in range(2))
+        if first == second:
+            raise InputError("the connection has an open transaction; commit or roll it back first")
+        if first[1] != self.catalog:
+            raise InputError(
+                f"this workspace keeps its results in {self.catalog}, but the connection now uses "
+                f"{first[1]}; run USE {sqlfiles.identifier(self.catalog)} first"
+            )
 
     def _restore(self, setting: str, value: object) -> None:
         with suppress(duckdb.Error):  # After a fatal error there is nothing left to restore.
@@ -128,4 +146,4 @@ class Database:
         duckdb.connect(partial, config={"storage_compatibility_version": _STORAGE_VERSION}).close()
         if not path.exists():
             partial.rename(path)
-            self._created = True
+            self.is_new = True

@@ -14,7 +14,6 @@ from ductda.engine.database import Database
 from ductda.engine.journal import Journal
 from ductda.engine.sqlfiles import identifier
 from ductda.engine.store import Store
-from ductda.errors import InputError
 
 # A file with this header line lists its joins with the streamed side first and the hashed side
 # second. DuckDB cannot see that keys emitted in cell order are the side to stream.
@@ -51,6 +50,11 @@ class DuckDBEngine(Engine):
             "threads": threads,
             "max_temp_directory_size": temp_limit and f"{temp_limit}B",
             "preserve_insertion_order": False,
+            # On the user's connection these may differ, and would change what the SQL means.
+            "default_order": "ASCENDING",
+            "default_null_order": "NULLS_LAST",
+            "default_collation": "",
+            "integer_division": False,
             "max_expression_depth": 100_000,  # A sum over n coordinates nests n deep.
             "enable_progress_bar_print": False if journal.shows_progress else None,
             "enable_progress_bar": journal.shows_progress,
@@ -58,8 +62,7 @@ class DuckDBEngine(Engine):
         self._cleanup = ExitStack()
 
     def __enter__(self) -> Self:
-        if self.database.in_transaction():
-            raise InputError("the connection has an open transaction; commit or roll it back first")
+        self.database.check_ready()
         with ExitStack() as cleanup:
             cleanup.enter_context(self.database.settings(**self._settings))
             self.connection.sql(

@@ -62,8 +62,8 @@ class Store:
     def check_free(self, view: str) -> None:
         if not self._objects(self.schema).get(view, True):
             raise InputError(
-                f"{self._name}.{view} exists in the database and ductda did not make it; "
-                "choose another --name"
+                f"{self._name}.{view} exists in the database without the comment {MARK!r}, "
+                "so it is left alone; choose another --name"
             )
 
     def publish(
@@ -78,7 +78,10 @@ class Store:
         runs = Query(sqlfiles.render("store/runs", "duckdb", schema=self.schema))
         with self._database.transaction():
             self._upgrade()
-            self._connection.sql(f"CREATE SCHEMA IF NOT EXISTS {self._qualified()}")
+            if self.schema == self._name.lower():
+                self._connection.sql(f"CREATE SCHEMA IF NOT EXISTS {identifier(self.schema)}")
+            else:
+                self._retire_schema(self._name.lower())
             self._retire_outdated(versions)
             for view, query in {**views, "runs": runs}.items():
                 self.check_free(view)
@@ -98,7 +101,8 @@ class Store:
                 views=json.dumps(versions),
                 phases=json.dumps(sorted(self._used)),
             )
-            for (phase,) in self._run("store/unused_phases", mark=MARK):
+            streaming = self._database.open_streams
+            for (phase,) in () if streaming else self._run("store/unused_phases", mark=MARK):
                 self._connection.sql(f"DROP TABLE {SCHEMA}.{identifier(phase)}")
             macros.install(self._connection, temporary=False)
 
@@ -121,6 +125,20 @@ class Store:
             if ours.get(view):
                 self._connection.sql(f"DROP VIEW {self._qualified(view)}")
 
+    def _retire_schema(self, schema: str) -> None:
+        """The file has been renamed after a schema of ours, whose name is now ambiguous."""
+        runs = self._run("store/runs_views", schema=schema)
+        if not runs:
+            return
+        qualified = f"{identifier(self._database.catalog)}.{identifier(schema)}"
+        for run, _ in runs:
+            self._run("store/forget_run", run=str(run))
+        objects = self._objects(schema)
+        for view in filter(objects.get, objects):
+            self._connection.sql(f"DROP VIEW {qualified}.{identifier(view)}")
+        if all(objects.values()):
+            self._connection.sql(f"DROP SCHEMA {identifier(schema)}")
+
     def _stored_format(self) -> int:
         objects = self._objects(SCHEMA)
         if "format" not in objects:
@@ -141,8 +159,8 @@ class Store:
         """The tables and views of a schema, each with whether it is ours."""
         return dict(self._run("store/objects", schema=schema, mark=MARK))
 
-    def _qualified(self, *view: str) -> str:
-        return ".".join(map(identifier, (self._database.catalog, self.schema, *view)))
+    def _qualified(self, view: str) -> str:
+        return ".".join(map(identifier, (self._database.catalog, self.schema, view)))
 
     def _run(self, name: str, /, **values: str) -> list[Any]:
         return self._connection.sql(sqlfiles.render(name, "duckdb", **values)).fetchall()

@@ -31,6 +31,7 @@ _READERS: dict[str, Reader] = {
     "obj": geometry.read_obj,
     "ply": geometry.read_ply,
 }
+_PACKED = {".zip", ".bz2", ".xz", ".zst", ".7z"}
 
 
 @contextmanager
@@ -89,10 +90,13 @@ def _matching(name: str | os.PathLike[str]) -> list[Path]:
         found = glob.glob(pattern, recursive=True)  # noqa: PTH207
     paths = [Path(path) for path in sorted(found) if is_file(path)]
     if not paths:
-        raise InputError(f"{name}: no such file, and no such table; check the name")
+        hint = "standard input is /dev/stdin" if name == "-" else "check the name"
+        raise InputError(f"{name}: no such file, and no such table; {hint}")
     for path in paths:
         if _READERS.get(format_of(path)) is not _READERS.get(format_of(paths[0])):
             raise InputError(f"{name} matches both {paths[0]} and {path}; keep to one format")
+        if path.suffix.lower() in _PACKED:
+            raise InputError(f"{path} is compressed, and only .gz is read; unpack it first")
         if path.is_file() and path.stat().st_size == 0:
             raise InputError(f"{path} is empty; give a file with at least one row")
     return paths

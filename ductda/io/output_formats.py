@@ -133,7 +133,7 @@ class JsonLinesWriter(_TextWriter):
         self._append_objects(batch, comma_from=None)
 
     def _append_objects(self, batch: pa.RecordBatch, comma_from: int | None) -> None:
-        columns = [{"name": f.name, "real": pa.types.is_floating(f.type)} for f in self._schema]
+        columns = [{"name": f.name, "real": _holds_reals(f.type)} for f in self._schema]
         lines = self._select("output/json", batch, columns=columns, comma_from=comma_from)
         self._append(lines, header=False, quotechar="", sep="\t")
 
@@ -159,6 +159,11 @@ WRITERS: dict[str, type[Writer]] = {
     ".json": JsonWriter,
     ".jsonl": JsonLinesWriter,
 }
+
+
+def _holds_reals(arrow_type: pa.DataType) -> bool:
+    items = getattr(arrow_type, "value_type", None)
+    return bool(pa.types.is_floating(arrow_type)) if items is None else _holds_reals(items)
 
 
 def _is_text(arrow_type: pa.DataType) -> bool:

@@ -73,6 +73,24 @@ def test_a_table_may_have_the_name_of_a_phase(with_macros, table):
     ]
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("id,x,y\n1,0,0\n2,0,oops\n3,0,50\n", "the column y mixes numbers and text"),
+        ("id,x\n1,0\n2,0\n3,0\n4,0\n5,0,0\n", "Error"),
+        (
+            "id,x,name\n" + "".join(f"{i},{5 * i},a\n" for i in range(30_000)) + "-1,0.25,b\n",
+            "0.25",
+        ),
+    ],
+    ids=["stray word", "ragged", "late decimal"],
+)
+def test_a_csv_file_is_not_misread(with_macros, tmp_path, text, expected):
+    (tmp_path / "it's.csv").write_text(text)
+    done = with_macros("FROM rips_edges('it''s.csv', 1);")
+    assert expected in done.stdout + done.stderr
+
+
 def test_dispersion_is_the_sum_of_squared_interval_counts(with_macros, tmp_path):
     points = np.random.default_rng(0).integers(-8, 8, (200, 4)) * [0.25, 0.1, 0, 0.03]
     write_points(tmp_path / "p.parquet", points, list(range(200)))
@@ -90,6 +108,7 @@ def test_dispersion_is_the_sum_of_squared_interval_counts(with_macros, tmp_path)
         ("(1, 0), (2, NULL)", "1", "the point 2 has a missing"),
         ("(1, 0), (1, 2)", "1", "the id 1 is used more than once"),
         ("(1, 0), (NULL, 2)", "1", "a row has no id"),
+        ("(1, [0.5]), (2, [1])", "1", "holds lists of numbers"),
         ("(1, 'a'), (2, 'b')", "1", "no numeric column"),
         ("(1, 0), (2, 1)", "-1", "eps must be"),
         ("(1, 0), (2, 1)", "'nan'::DOUBLE", "eps must be"),
