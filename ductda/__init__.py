@@ -1,7 +1,9 @@
 """Topological data analysis as SQL on DuckDB."""
 
 from ductda import graph, monoids
+from ductda.analyses.cech.commands import cech
 from ductda.analyses.colouring.commands import colour, schedule
+from ductda.analyses.coverage.commands import coverage
 from ductda.analyses.diversity.commands import diverse
 from ductda.analyses.homology.commands import barcode, betti
 from ductda.analyses.profile.commands import merge_profiles, profile
@@ -21,8 +23,10 @@ __all__ = [
     "__version__",
     "barcode",
     "betti",
+    "cech",
     "colour",
     "connect",
+    "coverage",
     "diverse",
     "edges",
     "graph",

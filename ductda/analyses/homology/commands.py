@@ -5,18 +5,21 @@ from typing import Annotated
 
 import numpy as np
 
+from ductda.analyses.cech.balls import plan_cech, read_euclidean
+from ductda.analyses.cech.reduction import reduce_cech
 from ductda.analyses.command import command
 from ductda.analyses.diversity.landmarks import LandmarkOptions, plan_landmark_edges
 from ductda.analyses.homology.graph import find_graph
 from ductda.analyses.homology.reduction import Wanted, reduce_graph
 from ductda.analyses.homology.results import deliver_barcode, deliver_betti
-from ductda.analyses.rips.search import Eps, plan_edges
+from ductda.analyses.rips.search import Eps, needed_eps, plan_edges
 from ductda.analyses.run import Run
+from ductda.analyses.sparse import Sparse, plan_sparse
 from ductda.errors import InputError
 from ductda.io.options import By, Data, InputOptions
 from ductda.io.plot import Plot, PlotFile
 from ductda.kernels.homology import check_options
-from ductda.options import Help, check_count, check_distance
+from ductda.options import Help, check_choice, check_count, check_distance
 
 # Results list every dimension up to `homology`, the empty ones too.
 _MOST_HOMOLOGY = 1000
@@ -25,6 +28,7 @@ Homology = Annotated[
     int, Help("The largest dimension of a hole: 0 components, 1 loops, 2 voids.", "N", int)
 ]
 Field = Annotated[int, Help("Compute modulo this prime.", "P", int)]
+Complex = Annotated[str, Help("The filtration: rips or cech.", "NAME")]
 Cycles = Annotated[bool | int, Help("Add the rows that form each loop and void.")]
 Longest = Annotated[
     int | None, Help("As --cycles, but only for this many of the longest bars.", "N", int)
@@ -39,10 +43,12 @@ def barcode(
     homology: Homology = 1,
     *,
     field: Field = 2,
+    complex: Complex = "rips",
     cycles: Cycles = False,
     longest: Longest = None,
     plot: PlotFile = None,
     by: By = None,
+    sparse: Sparse = None,
     landmarks: LandmarkOptions,
     reading: InputOptions,
 ) -> None:
@@ -54,13 +60,29 @@ def barcode(
     wanted = _wanted(homology, field, _cycle_count(cycles, longest))
     eps = math.inf if eps is None else check_distance("eps", eps)
     picture = None if plot is None else run.also_writes(Plot(plot, run.database.scratch), data)
-    search = plan_landmark_edges(run, data, eps, reading, by, landmarks, until_cone=eps == math.inf)
+    if is_cech := _is_cech(run, complex):
+        if sparse is not None or landmarks.landmarks is not None:
+            raise InputError("--sparse and --landmarks are for Rips; leave them or --complex out")
+        space = read_euclidean(run, data, reading, by)
+        search, thinner = plan_cech(run, space, eps), "--complex rips"
+    elif sparse is not None:
+        search = plan_sparse(run, data, eps, reading, by, landmarks, sparse)
+        thinner = "a larger --sparse"
+    else:
+        until_cone = eps == math.inf
+        search = plan_landmark_edges(run, data, eps, reading, by, landmarks, until_cone=until_cone)
+        thinner = "--sparse 0.5 or " * (not reading.gives_distances)
+        thinner += "--landmarks N, for a bounded error"
     search.vertices.check_group_column(
         ["dim", "birth", "death", "cut_off", *["cycle"] * bool(wanted.cycles)]
     )
     run.summary.update(homology=wanted.homology, field=wanted.field)
-    graph = find_graph(run, search, f"--landmarks N, for a bounded error; {_advice(eps)}")
-    deliver_barcode(run, search.vertices, reduce_graph(run, graph, wanted), wanted, eps, picture)
+    advice = f"{thinner}; {_advice(eps)}"
+    if is_cech:
+        bars = reduce_cech(run, search, space.form.dimensions, wanted, advice)
+    else:
+        bars = reduce_graph(run, find_graph(run, search, advice), wanted)
+    deliver_barcode(run, search.vertices, bars, wanted, eps, picture)
 
 
 @command(example="ductda betti torus.off --eps 0.25 --homology 2")
@@ -71,19 +93,35 @@ def betti(
     homology: Homology = 1,
     *,
     field: Field = 2,
+    complex: Complex = "rips",
     by: By = None,
     reading: InputOptions,
 ) -> None:
-    """Count the components, loops and voids of the Vietoris-Rips complex at eps.
+    """Count the components, loops and voids of the Vietoris-Rips or Čech complex at eps.
 
     The result has the columns dim and betti, for every dimension up to homology.
     """
     wanted = _wanted(homology, field, only_alive=True)
-    search = plan_edges(run, data, eps, reading, by)
+    if is_cech := _is_cech(run, complex):
+        eps = needed_eps(eps)
+        space = read_euclidean(run, data, reading, by)
+        search = plan_cech(run, space, eps)
+    else:
+        search = plan_edges(run, data, eps, reading, by)
     search.vertices.check_group_column(("dim", "betti"))
     run.summary.update(homology=wanted.homology, field=wanted.field)
-    graph = find_graph(run, search, _advice(eps))
-    deliver_betti(run, search.vertices, reduce_graph(run, graph, wanted), wanted)
+    if is_cech:
+        alive = reduce_cech(run, search, space.form.dimensions, wanted, _advice(eps))
+    else:
+        alive = reduce_graph(run, find_graph(run, search, _advice(eps)), wanted)
+    deliver_betti(run, search.vertices, alive, wanted)
+
+
+def _is_cech(run: Run, complex: str) -> bool:
+    check_choice("complex", complex, ("rips", "cech"))
+    if complex == "cech":
+        run.summary["complex"] = complex
+    return complex == "cech"
 
 
 def _wanted(homology: int, field: int, cycles: bool | int = False, **more: bool) -> Wanted:

@@ -1,5 +1,6 @@
 """Hands the ranked edges to the kernels, a few groups at a time, and stores the bars."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -34,14 +35,31 @@ class Wanted:
 
 def reduce_graph(run: Run, graph: Graph, wanted: Wanted) -> Table:
     """A kept table of group_number, vertex, dim, birth, death, and cycle if cycles are wanted."""
+
+    def reduce_part(bounds: Ints, groups: slice) -> Bars:
+        return _reduce_part(run, graph, bounds, int(graph.group_edges[groups].sum()), wanted)
+
+    sizes = graph.group_points + graph.group_edges
+    return keep_bars(run, graph.vertices, graph.group_points, sizes, wanted, reduce_part)
+
+
+def keep_bars(
+    run: Run,
+    vertices: Vertices,
+    group_points: Ints,
+    group_simplices: Ints,
+    wanted: Wanted,
+    reduce_part: Callable[[Ints, slice], Bars],
+) -> Table:
+    """`reduce_part` gets some groups and their vertices' bounds, and numbers those from 0."""
     engine = run.engine
-    bounds = offsets(graph.group_points)
+    bounds = offsets(group_points)
     parts = []
-    for first, last in pairwise(_cuts(graph.group_points + graph.group_edges)):
-        edge_count = int(graph.group_edges[first:last].sum())
-        bars = _reduce_part(run, graph, bounds[first : last + 1], edge_count, wanted)
+    for first, last in pairwise(_cuts(group_simplices)):
+        bars, start = reduce_part(bounds[first : last + 1], slice(first, last)), int(bounds[first])
+        bars = bars._replace(vertex=bars.vertex + start, cycle_vertices=bars.cycle_vertices + start)
         with run.phase("output"):
-            parts.append(store_bars(run, graph.vertices, bounds, bars, bool(wanted.cycles)))
+            parts.append(store_bars(run, vertices, bounds, bars, bool(wanted.cycles)))
     with run.phase("output"):
         if len(parts) == 1:
             return engine.keep_input("bars", parts[0])
@@ -74,7 +92,7 @@ def _reduce_part(run: Run, graph: Graph, bounds: Ints, edge_count: int, wanted: 
         src, dst, distance = _ranked_edges(run.engine, graph, start, stop, edge_count, wanted)
     held = src.nbytes + dst.nbytes + distance.nbytes + (stop - start) * BYTES_PER_VERTEX
     with run.phase("reduction"), run.making_room():
-        bars = persistence(
+        return persistence(
             stop - start,
             src,
             dst,
@@ -87,7 +105,6 @@ def _reduce_part(run: Run, graph: Graph, bounds: Ints, edge_count: int, wanted: 
             memory=max(0, run.kernel_memory - held),
             quiet=run.options.quiet,
         )
-    return bars._replace(vertex=bars.vertex + start, cycle_vertices=bars.cycle_vertices + start)
 
 
 def _ranked_edges(

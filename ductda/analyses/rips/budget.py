@@ -53,6 +53,8 @@ class Budget:
     advice: str
     adjustable: bool = True
     """Whether the command takes --max-simplices."""
+    stores_top: bool = False
+    """Whether the top dimension is stored even if its rows are only counted or passed on."""
 
     def needs(self, counts: Sequence[float], built: int = 1) -> Needs:
         needs = Needs()
@@ -100,13 +102,16 @@ class Budget:
         if excess:
             about = "about " * (len(counts) > len(known))
             total = f"{sum(counts):,.0f}" if sum(counts) < 1e15 else f"{sum(counts):.1e}"
+            advice = self.advice if len(counts) > 1 else "fewer points"
+            if self.result_from is not None and not self.sizes.count_only:
+                advice += ", or --count-only" * (self.sizes.max_simplices is None)
             raise LimitError(
                 f"refused: {about}{total} simplices up to dimension {len(counts) - 1}, {excess}. "
-                f"Try {self.advice}" + "; --max-simplices sets another limit" * self.adjustable
+                f"Try {advice}" + "; --max-simplices sets another limit" * self.adjustable
             )
 
     def _is_stored(self, dim: int) -> bool:
-        if dim != self.max_dim or self.result_from is None:
+        if dim != self.max_dim or self.result_from is None or self.stores_top:
             return True
         # Rows that go nowhere are only counted, but without --count-only they are judged as if
         # stored: a runaway eps should be refused, not counted for hours.

@@ -13,6 +13,7 @@ from ductda.analyses.rips.hubs import with_hubs_last
 from ductda.analyses.rips.raising import vertex_columns
 from ductda.analyses.rips.search import EdgeSearch, Eps, plan_edges
 from ductda.analyses.run import Run
+from ductda.analyses.sparse import Sparse, plan_sparse
 from ductda.analyses.vertices import Vertices
 from ductda.engine.base import Engine, Query, Relation, Table
 from ductda.errors import InputError
@@ -49,7 +50,7 @@ def edges(
     """
     search = plan_edges(run, data, eps, reading, by)
     search.vertices.check_group_column(("src", "dst", "distance"))
-    budget = Budget(run, search.vertices, sizes, 1, 1, "a smaller --eps, or --count-only")
+    budget = Budget(run, search.vertices, sizes, 1, 1, "a smaller --eps")
     _deliver(run, search, budget, lambda _, level: edge_ids(run.engine, search.vertices, level))
 
 
@@ -61,6 +62,7 @@ def rips(
     max_dim: MaxDim = 2,
     *,
     by: By = None,
+    sparse: Sparse = None,
     landmarks: LandmarkOptions,
     reading: InputOptions,
     sizes: SizeOptions,
@@ -69,15 +71,33 @@ def rips(
 
     The result has the columns dim, vertices (ids, ascending) and filtration (the longest edge).
     """
-    if max_dim is not None:
-        max_dim = check_count("max_dim", max_dim, least=0)
-    search = plan_landmark_edges(run, data, eps, reading, by, landmarks)
-    search.vertices.check_group_column(("dim", "vertices", "filtration"))
+    max_dim = checked_max_dim(max_dim)
+    if sparse is None:
+        search = plan_landmark_edges(run, data, eps, reading, by, landmarks)
+    else:
+        search = plan_sparse(run, data, eps, reading, by, landmarks, sparse)
     if reading.gives_distances and max_dim not in (0, 1):
         search = with_hubs_last(run, search)
+    advice = "a larger --sparse, " * bool(sparse) + "a smaller --eps or --max-dim"
+    deliver_simplices(run, search, max_dim, sizes, advice)
+
+
+def checked_max_dim(max_dim: int | None) -> int | None:
+    return None if max_dim is None else check_count("max_dim", max_dim, least=0)
+
+
+def deliver_simplices(
+    run: Run,
+    search: EdgeSearch,
+    max_dim: int | None,
+    sizes: SizeOptions,
+    advice: str,
+    *,
+    stores_top: bool = False,
+) -> None:
+    search.vertices.check_group_column(("dim", "vertices", "filtration"))
     run.summary["max_dim"] = max_dim
-    advice = "a smaller --eps or --max-dim, or --count-only"
-    budget = Budget(run, search.vertices, sizes, max_dim, 0, advice)
+    budget = Budget(run, search.vertices, sizes, max_dim, 0, advice, stores_top=stores_top)
     rows = _deliver(run, search, budget, partial(simplex_ids, run.engine, search.vertices))
     if rows:
         run.view("simplices", run.engine.sql("output/union", parts=rows))

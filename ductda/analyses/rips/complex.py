@@ -39,8 +39,8 @@ def find_edges(run: Run, search: EdgeSearch, budget: Budget) -> Table:
 def build(run: Run, search: EdgeSearch, budget: Budget, *, keep_top: bool) -> Sequence[Relation]:
     """The simplices of each dimension from 1 up to `budget.max_dim`, or until one is empty.
 
-    Without `keep_top`, dimension `max_dim` comes back as a query that has not run yet, so that its
-    rows can go straight to where they are wanted.
+    Without `keep_top`, dimension `max_dim` may come back as a query that has not run yet, so that
+    its rows can go straight to where they are wanted.
     """
     engine, max_dim = run.engine, budget.max_dim
     if max_dim == 0:
@@ -64,10 +64,11 @@ def build(run: Run, search: EdgeSearch, budget: Budget, *, keep_top: bool) -> Se
                 if not budget.fits([*known, *bounds], built=dim):
                     estimates = forecast.estimates_above(dim - 1, faces)
                     budget.check(known, up_to(max_dim, dim - 1, estimates))
-        if dim == max_dim and not keep_top:
-            return [*levels, query]
         with run.phase(phase_name(dim)):
-            levels.append(engine.keep(f"dim_{dim}", query))
+            found = search.narrow(query, levels) if search.narrow else query
+            if dim == max_dim and not keep_top:
+                return [*levels, found]
+            levels.append(found if isinstance(found, Table) else engine.keep(f"dim_{dim}", found))
     return levels
 
 

@@ -1,6 +1,6 @@
 """From the user's data to the query for its edges. Every command that needs edges starts here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -12,7 +12,7 @@ from ductda.analyses.rips.principal_join import PrincipalJoin
 from ductda.analyses.run import Run
 from ductda.analyses.space import Space, read_space
 from ductda.analyses.vertices import Vertices
-from ductda.engine.base import Engine, Query
+from ductda.engine.base import Engine, Query, Relation, Table
 from ductda.errors import InputError
 from ductda.io.options import InputOptions
 from ductda.options import Help, check_distance
@@ -31,6 +31,9 @@ class EdgeSearch:
     """The pairs that the query will test, and so a bound on its rows."""
     among: Callable[[float], Query]
     """The edges among a fixed random share of the vertices."""
+    narrow: Callable[[Query, Sequence[Table]], Relation] | None = None
+    """Unless every clique is a simplex: those of the raised ones that are, given the dimensions
+    from 1 to the one below."""
 
 
 def plan_edges(

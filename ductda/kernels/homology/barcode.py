@@ -49,7 +49,8 @@ def batch_barcode(
         return bars
 
     chosen = np.flatnonzero((bars.dim == 1) | (bars.dim == 2))
-    chosen = chosen[_longest(bars.birth[chosen], bars.death[chosen], group[chosen], options.cycles)]
+    kept = longest_bars(bars.birth[chosen], bars.death[chosen], group[chosen], options.cycles)
+    chosen = chosen[kept]
     found: list[Cycles] = []
     if len(voids := chosen[bars.dim[chosen] == 2]):
         found.extend(void_cycles(job, pairing.graph, pairing.pairs, voids, position[voids]))
@@ -114,7 +115,7 @@ def _list_bars(pairing: _Pairing, distance: Floats, group_start: Ints) -> tuple[
     return bars, position[kept], group[kept]
 
 
-def _longest(birth: Floats, death: Floats, group: Ints, count: float) -> Ints:
+def longest_bars(birth: Floats, death: Floats, group: Ints, count: float) -> Ints:
     """The ascending positions of the `count` longest bars in each group; `group` ascends."""
     place = np.arange(len(group)) - np.searchsorted(group, group)
     return np.sort(np.lexsort((birth, birth - death, group))[place < count])

@@ -111,7 +111,7 @@ def _reduce(graph: Graph, state: _Reduction, column: Rows, cochains: Rows, sorte
                 fresh = start
             elif not _cancel_pivot(graph, state, cochains):
                 # Scaled so that the pivot's coefficient is 1.
-                scale = _inverse(pivot[dim + 1], field)
+                scale = inverse(pivot[dim + 1], field)
                 _combine_terms(state, cochains, start, sorter, scale)
                 enter(state.deaths, pivot, current)
                 break
@@ -210,7 +210,7 @@ def _combine_terms(state: _Reduction, cochains: Rows, start: int, sorter: Rows, 
 
 
 @inline
-def _inverse(value: int, prime: int) -> int:
+def inverse(value: int, prime: int) -> int:
     """value ** (prime - 2), by Fermat's little theorem. Products of two residues fit 64 bits."""
     result, exponent = 1, prime - 2
     while exponent:

@@ -52,7 +52,7 @@ def in_bar_order(job: Job, dim: Ints, found: list[Cycles]) -> tuple[Ints, Ints]:
     start = offsets(sizes * (dim + 1))
     vertices = job.empty(start[-1])
     for bars, cycles in found:
-        vertices[_ranges(start[bars], start[bars + 1])] = cycles.terms.ravel()
+        vertices[ranges(start[bars], start[bars + 1])] = cycles.terms.ravel()
     return sizes, vertices
 
 
@@ -70,12 +70,12 @@ def _deaths_needed(pairs: Pairs, chosen: Ints) -> tuple[Ints, Ints]:
 def _triangles(graph: Graph, chains: Chains, chosen: Ints) -> Chains:
     """The chosen chains, with each term as its three vertices in ascending order."""
     begin, end = chains.start[chosen], chains.start[chosen + 1]
-    keys = ~chains.terms[_ranges(begin, end)]
+    keys = ~chains.terms[ranges(begin, end)]
     vertices = np.column_stack([graph.ends[keys[:, 0]], keys[:, 1]])
     return Chains(np.sort(vertices, axis=1), offsets(end - begin))
 
 
-def _ranges(begin: Ints, end: Ints) -> Ints:
+def ranges(begin: Ints, end: Ints) -> Ints:
     """The concatenation of range(begin[i], end[i])."""
     start = offsets(end - begin)
     return np.arange(start[-1]) + np.repeat(begin - start[:-1], end - begin)

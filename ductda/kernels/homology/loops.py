@@ -67,11 +67,15 @@ def short_loops(job: Job, graph: Graph, reduced: Reduced, births: Ints, columns:
         _sum_loops(graph, reduced, search, *buffers)
 
     *_, terms = with_room(job, resume, *(new_rows(job, 2) for _ in range(3)))
-    edges = graph.ends[~terms.used[:, 0]]
-    steps = job.empty(edges.shape)
-    following = job.empty(2 * np.diff(search.start).max(initial=0))
-    _walk(edges, search.start, search.reached_by, following, steps)
-    return Chains(steps, search.start)
+    return in_walking_order(job, Chains(graph.ends[~terms.used[:, 0]], search.start), vertex_count)
+
+
+def in_walking_order(job: Job, cycles: Chains, vertex_count: int) -> Chains:
+    """The same edges as rows of (from, to) that form closed walks. `cycles` is used up."""
+    steps = job.empty(cycles.terms.shape)
+    following = job.empty(2 * np.diff(cycles.start).max(initial=0))
+    _walk(cycles.terms, cycles.start, job.full(vertex_count, NONE), following, steps)
+    return Chains(steps, cycles.start)
 
 
 @kernel

@@ -1,0 +1,1 @@
+"""The Čech complex: Rips candidates, kept if their smallest enclosing ball is small enough."""
