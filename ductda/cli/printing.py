@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow as pa
 
 import ductda
-from ductda.cli import plan_text, profile_text
+from ductda.cli import coverage_text, plan_text, profile_text
 from ductda.options import format_size
 
 _MOST_LISTED = 12
@@ -77,7 +77,9 @@ def _summary_lines(summary: dict[str, Any]) -> Iterator[tuple[str, str]]:
             continue
         elif key == "lower_bound" and "optimal" in summary:
             yield label, _text(value) + ", so this is optimal" * summary["optimal"]
-        elif key == "optimal":
+        elif key == "certified":
+            yield from coverage_text.verdict_lines(summary)
+        elif key == "optimal" or ("certified" in summary and key in coverage_text.KEYS):
             continue
         elif key == "eps" and value is None:
             yield label, "no limit"

@@ -1,0 +1,1 @@
+"""Whether sensors cover a fenced region, which of them may sleep, and where the gaps are."""

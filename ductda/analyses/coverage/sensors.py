@@ -1,0 +1,82 @@
+"""The sensors and who hears whom, from coordinates, distances or a bare list of pairs."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ductda.analyses.edge_lists import number_edges
+from ductda.analyses.rips.search import EdgeSearch, plan_edges, plan_edges_in, search_of
+from ductda.analyses.run import Run
+from ductda.analyses.space import read_space
+from ductda.analyses.vertices import Vertices, points_as_given
+from ductda.engine.base import Engine, Table
+from ductda.errors import InputError
+from ductda.io.edge_lists import EdgeList, read_edge_list
+from ductda.io.options import InputOptions
+from ductda.kernels.runtime import Floats, Ints
+
+
+def plan_network(run: Run, data: Any, broadcast: float, reading: InputOptions) -> EdgeSearch:
+    if reading.kind == "edges":
+        return _plan_listed(run, data, broadcast, reading)
+    if reading.kind == "matrix":
+        return plan_edges(run, data, broadcast, reading)
+    if reading.metric != "euclidean" or reading.periods or reading.standardize:
+        raise InputError(
+            "coverage is proved only for discs in the plane; leave out --metric, --period and "
+            "--standardize, and project latitude and longitude first"
+        )
+    space = read_space(run, data, reading)
+    if len(space.names) != 2:
+        raise InputError(
+            f"coverage needs two coordinates, and {run.summary['input']} has "
+            f"{len(space.names)}; give --columns X,Y"
+        )
+    return plan_edges_in(run, space, broadcast)
+
+
+def fetch_points(engine: Engine, vertices: Vertices) -> Floats:
+    """[vertex] -> x, y."""
+    query = engine.sql("coverage/columns", rows=vertices.table, columns=["vertex", "x1", "x2"])
+    vertex, *coordinates = (column.to_numpy() for column in engine.fetch(query).columns)
+    points = np.empty((vertices.count, 2))
+    points[vertex] = np.column_stack(coordinates)
+    return points
+
+
+def fetch_edges(engine: Engine, edges: Table) -> tuple[Ints, Ints]:
+    rows = engine.fetch(engine.sql("coverage/columns", rows=edges, columns=["v0", "v1"]))
+    return rows["v0"].to_numpy().astype(np.int32), rows["v1"].to_numpy().astype(np.int32)
+
+
+def _plan_listed(run: Run, data: Any, broadcast: float, reading: InputOptions) -> EdgeSearch:
+    """A list of nothing but pairs says who hears whom. Lengths are never passed over unasked."""
+    columns = reading.columns.split(",") if isinstance(reading.columns, str) else reading.columns
+    if columns is not None and len(columns) == 2:
+        return _plan_heard(run, _read_pairs(run, data, reading), broadcast)
+    try:
+        return plan_edges(run, data, broadcast, reading)
+    except InputError as error:
+        is_pipe = isinstance(data, str | Path) and Path(data).is_fifo()  # It cannot be read again.
+        if is_pipe or (pairs := _read_pairs(run, data, reading)).left_out:
+            raise InputError(
+                f"{error}; or --columns SRC,DST if each row is a pair that hears each other"
+            ) from None
+    return _plan_heard(run, pairs, broadcast)
+
+
+def _read_pairs(run: Run, data: Any, reading: InputOptions) -> EdgeList:
+    with run.phase("read"):
+        return read_edge_list(run.engine, data, reading)
+
+
+def _plan_heard(run: Run, pairs: EdgeList, broadcast: float) -> EdgeSearch:
+    engine = run.engine
+    with run.phase("read"):
+        vertices, numbered = number_edges(engine, pairs)
+    run.view("points", points_as_given(engine, pairs.vertices, vertices))
+    run.summary.update(input=pairs.vertices.source, kind="edges", points=vertices.count)
+    run.summary.update(columns=pairs.columns, left_out=pairs.left_out)
+    edges = engine.sql("coverage/1_heard", edges=numbered, broadcast=broadcast)
+    return search_of(engine, vertices, edges, pairs.table.rows)

@@ -1,0 +1,6 @@
+-- Some columns of all rows, for a kernel.
+-- Reads: rows
+-- Produces: the `columns`
+-- Version: 1
+SELECT {{ columns | join(", ") }}
+FROM {{ rows }} AS given
