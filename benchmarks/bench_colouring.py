@@ -25,12 +25,13 @@ CHROMATIC_NUMBERS = {
 }
 
 
-def save_edges(count: int, path: Path) -> None:
+def save_edges(count: int, path: str) -> Callable[[], None]:
+    """Runs as a side, because a process starts with the peak memory of its parent."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 
     pairs = tree_pairs(*uniform_cube(count))
-    pq.write_table(pa.table({"src": pairs[:, 0], "dst": pairs[:, 1]}), path)
+    return lambda: pq.write_table(pa.table({"src": pairs[:, 0], "dst": pairs[:, 1]}), path)
 
 
 def ductda_colour(path: str) -> Callable[[], int]:
@@ -67,7 +68,7 @@ def within_one_gb(path: str) -> Callable[[], int]:
 def case_neighbours() -> None:
     """the neighbour graph of 1M points, from an Arrow table of its edges"""
     with tempfile.TemporaryDirectory() as folder:
-        save_edges(1_000_000, path := Path(folder) / "edges.parquet")
+        Side(save_edges, 1_000_000, path := Path(folder) / "edges.parquet").run(1)
         ours, peer = measure(
             Side(ductda_colour, path), Side(igraph_colour, path), rounds=1, repeats=2
         )
@@ -91,6 +92,6 @@ def case_dimacs() -> None:
 def case_parts() -> None:
     """the whole command on the neighbour graph of 5M points, in parts, with --memory 1GB"""
     with tempfile.TemporaryDirectory() as folder:
-        save_edges(5_000_000, path := Path(folder) / "edges.parquet")
+        Side(save_edges, 5_000_000, path := Path(folder) / "edges.parquet").run(1)
         [run] = measure(Side(within_one_gb, path), rounds=1, repeats=1)
     target("peak GB", run.peak_gb, at_most=1.2)
