@@ -80,7 +80,8 @@ def igraph_graph(task: str, path: str) -> Callable[[], Any]:
     import igraph
 
     def work() -> Any:
-        edges = np.column_stack(_ends(path))
+        # igraph loads these sooner than it does an array.
+        edges = zip(*(ends.tolist() for ends in _ends(path)), strict=True)
         graph = igraph.Graph(n=_VERTICES, edges=edges, directed=task == "pagerank")
         if task == "components":
             return max(graph.connected_components().sizes())

@@ -4,7 +4,7 @@
 -- Macro: ductda_graph(source, directed)
 -- Version: 1
 SELECT DISTINCT
-    if(directed, given.src, least(given.src, given.dst)) AS src,
-    if(directed, given.dst, greatest(given.src, given.dst)) AS dst
-FROM query_table(source) AS given
-WHERE if(given.src IS NULL OR given.dst IS NULL, error('an edge has no src or no dst'), TRUE)
+    if(directed, src, least(src, dst)) AS src,
+    if(directed, dst, greatest(src, dst)) AS dst
+FROM query_table(source)
+WHERE if(src IS NULL OR dst IS NULL, error('an edge has no src or no dst'), TRUE)

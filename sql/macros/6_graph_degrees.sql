@@ -2,6 +2,8 @@
 -- Produces: id, degree, in_degree, out_degree
 -- Macro: graph_degrees(source, directed := FALSE)
 -- Version: 1
+-- The linter cannot see into the phases.
+-- noqa: disable=ST03
 WITH ductda_listed AS MATERIALIZED (
     FROM ductda_graph(source, directed)
 ),

@@ -3,6 +3,8 @@
 -- Produces: id, component (the least id in it)
 -- Macro: graph_components(source)
 -- Version: 1
+-- The linter does not know USING KEY.
+-- noqa: disable=PRS
 WITH RECURSIVE ductda_listed AS MATERIALIZED (
     FROM ductda_graph(source, FALSE)
 ),

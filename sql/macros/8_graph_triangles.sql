@@ -2,6 +2,8 @@
 -- Produces: id, triangles, clustering
 -- Macro: graph_triangles(source, directed := FALSE)
 -- Version: 1
+-- The linter cannot see into the phases.
+-- noqa: disable=ST03,PRS
 {% set beyond = 2147483648 %}
 WITH ductda_listed AS MATERIALIZED (
     FROM ductda_graph(source, directed)

@@ -2,6 +2,8 @@
 -- Produces: id, pagerank
 -- Macro: graph_pagerank(source, directed := FALSE, damping := 0.85, iterations := NULL, tolerance := 1e-9)
 -- Version: 1
+-- The linter does not know USING KEY.
+-- noqa: disable=PRS
 WITH RECURSIVE ductda_listed AS MATERIALIZED (
     FROM ductda_graph(source, directed)
     WHERE

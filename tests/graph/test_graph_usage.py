@@ -133,6 +133,7 @@ def test_an_unfinished_loop_gives_no_result(command, options):
         (graph.pagerank, [(1, 2, 1), (2, 3, -1)], {"weight": 3}, "row 1.*0 or more"),
         (graph.distances, [(1, 2, -1)], {"sources": 1, "weighted": True}, "row 0.*0 or more"),
         (graph.distances, SEVEN, {"sources": "A,it's"}, 'no vertex "it\'s"'),
+        (graph.pagerank, [(1, 2, 1e308), (1, 3, 1e308)], {"weight": 3}, "rescale"),
         (graph.pagerank, SEVEN, {"damping": 85}, "from 0 to 1"),
         (graph.pagerank, np.eye(2), {"eps": 1, "weight": "distance"}, "--weight is for an edge"),
         (graph.degrees, SEVEN, {"vertex_where": "age > 3"}, "--vertex-where.*age"),

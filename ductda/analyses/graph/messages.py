@@ -136,8 +136,8 @@ def _attributes(graph: Graph) -> dict[str, str]:
 
 def _answer(graph: Graph, view: str, rows: Relation, column: str) -> None:
     phases = Loop(graph, "messages")
-    found = graph.engine.schema(phases.sql("4_answer", rows=rows, column=column, sql_type=None))
+    found = graph.engine.schema(phases.sql("4_answer", rows=rows, answer=column, sql_type=None))
     kind = found.field(column).type
     sql_type = ("DOUBLE" if kind.scale else "BIGINT") if pa.types.is_decimal(kind) else None
-    answer = phases.store("4_answer", rows=rows, column=column, sql_type=sql_type)
+    answer = phases.store("4_answer", rows=rows, answer=column, sql_type=sql_type)
     deliver(graph, view, answer, VERTEX, [column])

@@ -1,8 +1,11 @@
 """PageRank as LDBC Graphalytics defines it, with strengths and sources."""
 
+import math
+
 from ductda.analyses.graph.input import Graph
 from ductda.analyses.graph.loop import Loop
 from ductda.engine.base import Relation, Table
+from ductda.errors import InputError
 
 
 def rank_vertices(
@@ -25,7 +28,10 @@ def rank_vertices(
     )
 
     def is_settled() -> bool:
-        return bool(graph.engine.row(loop.sql("4_change", ranks=ranks))["change"] <= tolerance)
+        moved = graph.engine.row(loop.sql("4_change", ranks=ranks))
+        if not math.isclose(moved["total"], 1, rel_tol=1e-6):
+            raise InputError("the weights are too large or too small to divide by; rescale them")
+        return bool(moved["change"] <= tolerance)
 
     while loop.rounds != iterations:
         loop.next_round(arcs, ranks)

@@ -54,7 +54,7 @@ def deliver_classes(graph: Graph, view: str, labels: Table, column: str, plural:
 
 
 def statistics(graph: Graph, rows: Relation, column: str) -> dict[str, Any]:
-    return graph.engine.row(graph.engine.sql("graph/result/statistics", rows=rows, column=column))
+    return graph.engine.row(graph.engine.sql("graph/result/statistics", rows=rows, measure=column))
 
 
 def _in_ids(graph: Graph, rows: Table, ids: Mapping[str, str], values: Sequence[str]) -> Query:

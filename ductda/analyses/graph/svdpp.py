@@ -82,7 +82,7 @@ def _train(
     scale = engine.row(loop.sql("1_scale", listed=graph.listed))
     ratings = engine.store("ratings", loop.sql("2_ratings", listed=graph.listed, **scale))
     fixed = {"ratings": ratings, "factors": factors, "rate": _RATE, "penalty": penalty, **scale}
-    users, items = (loop.store("3_start", end=end, seed=seed, **fixed) for end in ("src", "dst"))
+    users, items = (loop.store("3_start", side=end, seed=seed, **fixed) for end in ("src", "dst"))
     for_y = ["curvature", *(f"g{factor}" for factor in factors)]
     while True:
         users = loop.store("4_tastes", users=users, items=items, **fixed)

@@ -7,7 +7,7 @@ from ductda.analyses.graph.loop import Loop
 from ductda.engine.base import Query, Relation, Table
 
 # A slice hashes about this many edges, twice. Tables this small stay in the processor's cache.
-_EDGES_PER_SLICE = 100_000
+_EDGES_PER_SLICE = 200_000
 # Each slice scans the edges.
 _MOST_SLICES = 256
 

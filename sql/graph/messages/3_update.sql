@@ -9,7 +9,7 @@ SELECT
     vertex,
     id,
     ductda_next AS state,
-    ductda_next IS DISTINCT FROM state AS changed
+    (ductda_next IS DISTINCT FROM state) AS changed
 FROM (
     SELECT
         states.*,

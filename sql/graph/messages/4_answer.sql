@@ -4,5 +4,5 @@
 -- Version: 1
 SELECT
     vertex,
-    {{ "CAST(" ~ column ~ " AS " ~ sql_type ~ ")" if sql_type else column }} AS {{ column }}
+    {{ "CAST(" ~ answer ~ " AS " ~ sql_type ~ ")" if sql_type else answer }} AS {{ answer }}
 FROM {{ rows }} AS answered

@@ -3,6 +3,6 @@
 -- Produces: mean, greatest
 -- Version: 1
 SELECT
-    avg({{ column }}) AS mean,
-    max({{ column }}) AS greatest
+    avg({{ measure }}) AS mean,
+    max({{ measure }}) AS greatest
 FROM {{ rows }} AS result

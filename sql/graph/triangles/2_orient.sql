@@ -11,4 +11,4 @@ SELECT
 FROM {{ pairs }} AS pairs
 INNER JOIN {{ places }} AS one ON pairs.src = one.vertex
 INNER JOIN {{ places }} AS other ON pairs.dst = other.vertex
-ORDER BY v1, v0
+ORDER BY v0, v1

@@ -5,7 +5,7 @@
 -- Version: 1
 {% set opposite = {"v0": ("v1", "v2"), "v1": ("v0", "v2"), "v2": ("v1", "v0")} %}
 SELECT
-    coalesce(found.v0, found.v1, found.v2) AS place,
+    coalesce(found.v0, found.v1, found.v2) AS place,  -- noqa: RF01
     count(*) AS triangles,
     {% if directed %}
     count(*) + CASE
