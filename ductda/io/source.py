@@ -75,10 +75,7 @@ class Source:
 
     def select(self, picks: Mapping[str, Pick], where: str | None = None) -> Query:
         """The rows that meet `where`: `ROW`, then one column for each pick."""
-        spark = self.engine.dialect == "spark"
-        return self.engine.sql(
-            "input/select", source=self.relation, picks=picks, where=where, spark=spark
-        )
+        return self.engine.sql("input/select", source=self.relation, picks=picks, where=where)
 
     def store(self, phase: str, query: Query) -> Table:
         with blamed_on_input(self.name):

@@ -26,6 +26,15 @@ CASE WHEN {{ length }} > 0 THEN floor({{ value }} / {{ length }}) ELSE {{ value 
 {{ items }}[{{ position }}]
 {% endmacro %}
 
+{# As item_of, but NULL past the list's end. #}
+{% macro item_or_null(items, position) %}
+list_extract({{ items }}, {{ position }})
+{% endmacro %}
+
+{% macro item_count(items) %}
+len({{ items }})
+{% endmacro %}
+
 {# In a SELECT list: one row for each item, with the columns `place` (from 0) and `value`. #}
 {% macro item_rows(items) %}
 generate_subscripts({{ items }}, 1) - 1 AS place, unnest({{ items }}) AS value

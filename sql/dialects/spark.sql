@@ -31,6 +31,15 @@ END
 element_at({{ items }}, {{ position }})
 {% endmacro %}
 
+{# As item_of, but NULL past the list's end. #}
+{% macro item_or_null(items, position) %}
+try_element_at({{ items }}, {{ position }})
+{% endmacro %}
+
+{% macro item_count(items) %}
+array_size({{ items }})
+{% endmacro %}
+
 {# In a SELECT list: one row for each item, with the columns `place` (from 0) and `value`. #}
 {% macro item_rows(items) %}
 posexplode({{ items }}) AS (place, value)

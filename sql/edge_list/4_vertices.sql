@@ -22,17 +22,17 @@ WITH mentions AS (
 -- As bits, 32 to a word, nearby ids make a hash table that stays in the processor's cache.
 words AS (
     SELECT
-        id >> 5 AS word,
+        {{ shifted_right("id", 5) }} AS word,
         bit_or(CAST(1 AS BIGINT) << CAST(id & 31 AS INT)) AS present
     FROM mentions
-    GROUP BY id >> 5
+    GROUP BY {{ shifted_right("id", 5) }}
 ),
 
 ids AS (
     SELECT CAST(words.word * 32 + places.place AS {{ signed_type }}) AS id
     FROM words
     CROSS JOIN range(0, 32) AS places (place)
-    WHERE (words.present >> CAST(places.place AS INT)) & 1 = 1
+    WHERE {{ shifted_right("words.present", "CAST(places.place AS INT)") }} & 1 = 1
 )
 {% else %}
 ids AS (

@@ -7,13 +7,13 @@ SELECT
 {% for alias, (column, form, item) in picks.items() %}
     {% set value = "kept." ~ identifier(column.name) %}
     {% if item %}
-        {% set value = ("try_element_at(" if spark else "list_extract(") ~ value ~ ", " ~ item ~ ")" %}
+        {% set value = item_or_null(value, item) %}
     {% endif %}
     {% set written = "kept." ~ identifier(column.text) if column.text and not item else value %}
     {% if form == "number" %}
     , coalesce(TRY_CAST({{ value }} AS DOUBLE), CAST('NaN' AS DOUBLE))
     {% elif form == "length" %}
-    , {{ "array_size" if spark else "len" }}({{ value }})
+    , {{ item_count(value) }}
     {% elif form == "shown" or (form == "key" and column.has_text_keys) %}
     , CAST({{ written }} AS STRING)
     {% elif form == "value" or column.kind == "integer" %}
