@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +15,8 @@ from ductda.io.roles import Roles, assign_roles
 from ductda.io.source import ROW, Column, Pick, Source
 
 _REMEDY = "correct it, or leave it out with --where or --columns"
+# Each of DuckDB's threads pins a few blocks of every column that it reads and writes.
+_THREAD_BYTES_PER_COLUMN = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -71,14 +73,14 @@ def load_points(engine: Engine, source: Source, roles: Roles, where: str | None)
         keys["grp"] = Pick(roles.group, "exact")
     picked = source.select(keys | coordinates, where)
     shape = {"keys": list(keys), "coordinates": list(coordinates)}
-    table = source.store("input", source.engine.sql("input/points", rows=picked, **shape))
-    if table.rows == 0:
-        raise no_rows(source, where)
-
     text_ids = roles.id is not None and roles.id.has_text_keys
-    found = source.engine.row(
-        source.engine.sql("input/statistics", points=table, text_ids=text_ids, **shape)
-    )
+    with room_for_columns(engine, len(numbers)):
+        table = source.store("input", source.engine.sql("input/points", rows=picked, **shape))
+        if table.rows == 0:
+            raise no_rows(source, where)
+        found = source.engine.row(
+            source.engine.sql("input/statistics", points=table, text_ids=text_ids, **shape)
+        )
     ranges = list(zip(found["lows"], found["highs"], strict=True))
     if found["missing_keys"] or not all(math.isfinite(end) for ends in ranges for end in ends):
         raise _first_fault(source, keys, coordinates, where)
@@ -98,6 +100,17 @@ def load_points(engine: Engine, source: Source, roles: Roles, where: str | None)
         float(max(len(str(end)) for end in id_range) if id_range else found["id_length"]),
         ranges,
         found["least_magnitude"] or 1.0,
+    )
+
+
+def room_for_columns(engine: Engine, count: int) -> AbstractContextManager[None]:
+    """Where so many columns crowd the memory, DuckDB takes fewer threads and buffers no file."""
+    database = engine.local.database
+    threads = engine.local.memory // (count * _THREAD_BYTES_PER_COLUMN)
+    if threads >= int(str(database.get("threads"))):
+        return nullcontext()
+    return database.settings(
+        threads=max(1, threads), enable_external_file_cache=False, disable_parquet_prefetching=True
     )
 
 

@@ -1,6 +1,7 @@
 """From the distances between neighbours to values of eps worth trying, and what each would cost."""
 
 import math
+from contextlib import AbstractContextManager, nullcontext
 from decimal import ROUND_CEILING, Decimal
 from typing import Any
 
@@ -19,20 +20,31 @@ QUANTILES = {"min": 0, "10%": 0.1, "25%": 0.25, "50%": 0.5, "75%": 0.75, "90%": 
 _NEIGHBOUR_RANGES = ((3, 5), (10, 14), (30, 40))
 _MOST_ROUNDING = 1.15
 _MEASURED_NEIGHBOURS = 48
+# The compiler and the parts on their way to the kernel.
+_KERNEL_BYTES = 120_000_000
 
 
 def describe_scale(
     run: Run, space: Space, eps: float | None = None, sample: int | None = None, seed: int = 0
 ) -> dict[str, Any]:
     """The summary's entries about the cloud. `eps`, if given, gets a forecast too."""
-    with run.phase("neighbours"):
-        neighbours = sample_neighbours(run, space, _MEASURED_NEIGHBOURS, sample, seed)
-    scale: dict[str, Any] = {"duplicates": neighbours.duplicates, "sampled": neighbours.sampled}
-    scale["nearest_neighbour"] = _quantiles(neighbours)
-    scale["suggestions"] = [_forecast(run, space, neighbours, e) for e in suggest_eps(neighbours)]
-    if eps is not None:
-        scale["forecast"] = _forecast(run, space, neighbours, eps)
+    with _room_for_kernel(run):
+        with run.phase("neighbours"):
+            found = sample_neighbours(run, space, _MEASURED_NEIGHBOURS, sample, seed)
+        scale: dict[str, Any] = {"duplicates": found.duplicates, "sampled": found.sampled}
+        scale["nearest_neighbour"] = _quantiles(found)
+        scale["suggestions"] = [_forecast(run, space, found, e) for e in suggest_eps(found)]
+        if eps is not None:
+            scale["forecast"] = _forecast(run, space, found, eps)
     return scale
+
+
+def _room_for_kernel(run: Run) -> AbstractContextManager[None]:
+    """DuckDB sorts and joins beside the loaded kernel, so `run.making_room` would starve it."""
+    if run.options.memory is None:
+        return nullcontext()
+    memory = run.engine.local.memory
+    return run.database.settings(memory_limit=f"{max(memory - _KERNEL_BYTES, memory // 2)}B")
 
 
 def suggest_eps(neighbours: Neighbours) -> list[float]:

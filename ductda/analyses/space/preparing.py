@@ -11,7 +11,7 @@ from ductda.engine.base import Engine, Relation, Table
 from ductda.errors import InputError
 from ductda.io.metric_options import NORMS
 from ductda.io.options import InputOptions
-from ductda.io.points import Points, read_points
+from ductda.io.points import Points, read_points, room_for_columns
 
 # Beyond these, the square of a difference of coordinates may leave the range of a DOUBLE.
 _TINY, _HUGE = 1e-120, 1e150
@@ -27,8 +27,9 @@ def read_space(run: Run, data: Any, reading: InputOptions, by: str | int | None 
     engine = run.engine
     with run.phase("read"):
         points = read_points(engine, data, reading, by)
-        vertices = number_vertices(engine, points)
-        space = prepare_space(engine, points, vertices, reading)
+        with room_for_columns(engine, len(points.columns)):
+            vertices = number_vertices(engine, points)
+            space = prepare_space(engine, points, vertices, reading)
     run.view("points", points_as_given(engine, points, vertices))
     run.summary.update(input=points.source, points=vertices.count, id=points.id_column)
     if by is not None:
