@@ -22,13 +22,17 @@ from ductda.kernels.balls import diameters
 _LENGTHS_PER_PART = 500_000
 
 
-def read_euclidean(run: Run, data: Any, reading: InputOptions, by: str | int | None) -> Space:
+def check_euclidean(reading: InputOptions) -> None:
     if reading.gives_distances or reading.metric != "euclidean" or reading.periods:
         option = "--period" if reading.periods else f"--metric {reading.metric}"
         option = f"--kind {reading.kind}" if reading.gives_distances else option
         raise InputError(
             f"a Čech complex needs points in Euclidean space; leave out {option}, or use Rips"
         )
+
+
+def read_euclidean(run: Run, data: Any, reading: InputOptions, by: str | int | None) -> Space:
+    check_euclidean(reading)
     return read_space(run, data, reading, by)
 
 

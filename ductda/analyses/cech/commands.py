@@ -1,6 +1,6 @@
 """The `cech` command."""
 
-from ductda.analyses.cech.balls import plan_cech, read_euclidean
+from ductda.analyses.cech.balls import check_euclidean, plan_cech, read_euclidean
 from ductda.analyses.command import command
 from ductda.analyses.rips.budget import SizeOptions
 from ductda.analyses.rips.commands import MaxDim, checked_max_dim, deliver_simplices
@@ -25,6 +25,7 @@ def cech(
     The result has the columns dim, vertices (ids, ascending) and filtration (the diameter of the
     smallest such ball).
     """
+    check_euclidean(reading)  # Before a missing eps sends distances to `profile`.
     max_dim, eps = checked_max_dim(max_dim), needed_eps(eps)
     search = plan_cech(run, read_euclidean(run, data, reading, by), eps)
     deliver_simplices(run, search, max_dim, sizes, "a smaller --eps or --max-dim", stores_top=True)

@@ -45,7 +45,10 @@ def profile(
     distinct_count; with eps, also non_dispersion. The suggestions are in the summary.
     """
     if reading.gives_distances:
-        raise InputError(f"profile needs coordinates, which --kind {reading.kind} does not have")
+        raise InputError(
+            f"profile needs coordinates, which --kind {reading.kind} does not have; "
+            "`ductda barcode` takes distances with no --eps, and shows their scales"
+        )
     eps = None if eps is None else check_distance("eps", eps)
     sample = None if sample is None else check_count("sample", sample, least=0)
     seed = check_count("seed", seed, least=0)
