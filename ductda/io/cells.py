@@ -68,7 +68,8 @@ class Cells:
             zip(distinct_names(given), census, strict=True), start=1
         ):
             kind, sql_type = _kind(counts)
-            is_index = named and position == 1 and is_index_name(given[0])
+            label = given[position - 1]
+            is_index = is_index_name(label) if label else named and position == 1
             columns.append(Column(name, kind, f"ductda_text_{position}", is_index))
             types.append(sql_type)
         relation = self._sql("text_rows", columns=list(zip(columns, types, strict=True)))

@@ -24,6 +24,7 @@ _END_NAMES = [
 ]
 # What names such as FromNodeId, src_id and vertex1 add to those.
 _FILLER = re.compile(r"[\W_]|node|vertex|id")
+_WORD = r"[A-Z]?[a-z]+|[A-Z]+|[0-9]+"
 _LENGTH_NAME = re.compile(r"(?i)distance|dist|length|filtration")
 _STRENGTH_NAME = re.compile(r"(?i)strength|similarity|affinity|correlation|score|rating|count")
 _ROW_NAME = re.compile(r"(?i)(edge|row)?[ _]?id|index|idx")
@@ -100,7 +101,7 @@ def _named_ends(columns: list[Column]) -> list[Column]:
 
 def _leading_ends(source: Source, free: list[Column]) -> list[Column]:
     ends = [column for column in free if not _LENGTH_NAME.fullmatch(column.name)]
-    if len(ends) > 2 and _ROW_NAME.fullmatch(ends[0].name) and _bare(ends[1].name) != "parent":
+    if len(ends) > 2 and _labels_edges(*(column.name for column in ends[:3])):
         ends = ends[1:]
     if len(ends) < 2:
         raise InputError(
@@ -108,6 +109,17 @@ def _leading_ends(source: Source, free: list[Column]) -> list[Column]:
             f"{listed(column.name for column in source.columns)}; set --columns or --delimiter"
         )
     return ends[:2]
+
+
+def _labels_edges(first: str, second: str, third: str) -> bool:
+    """Whether the first column names the edge, as in `id,a,b` or `line,stop_a,stop_b`."""
+    if _ROW_NAME.fullmatch(first) and _bare(second) != "parent":
+        return True
+    label, one, other = (set(re.findall(_WORD, name)) for name in (first, second, third))
+    roles = tuple("".join(words).lower() for words in (one - other, other - one))
+    # col0, col1 and col2 only count the columns.
+    is_series = bool(one & other & label) and first[-1].isdigit()
+    return roles in [*_END_NAMES, ("start", "end")] and not is_series
 
 
 def _length_column(source: Source, others: list[Column]) -> Column:

@@ -29,6 +29,7 @@ SPACED_CELL = r'"(?:[^"]|"")*"|[^ \t]+'
 COMMENT = "#|%|//|```"
 
 _NUMBER = re.compile(NUMBER)
+_YEAR = r"(19|20)\d\d"
 # With no number to go by, only such names tell a header from a row of text.
 _USUAL_NAMES = {"id", "name", "x", "src", "dst", "source", "target", "from", "to", "item"}
 
@@ -179,6 +180,9 @@ def _find_header(
     if not numeric:
         return (rows[0], 1) if _USUAL_NAMES & {cell.lower() for cell in first} else (None, 0)
     numbers = [cell for cell in first if _is_number(cell)]
+    # Wide tables name their columns by year, wavelength and so on.
+    if first[0].lower() in ("id", "name") and len(numbers) == width - 1 > 0:
+        return rows[0], 1
     if len(numbers) > 1 and numbers == [str(i) for i in range(len(numbers))]:
         words = (cell for i, cell in enumerate(first) if i in numeric and _is_word(cell))
         if first[0].lower() in ("", "id") or any(words):
@@ -245,10 +249,13 @@ def _names(header: list[str], data: list[list[str]], width: int, delimiter: str)
 def _refuse_numbered_header(rows: list[_Row], numeric: list[int], path: Path, skip: int) -> None:
     """pandas numbers unnamed columns from 0, and wide tables name theirs by year."""
     first, *rest = ([row.cells[i] for i in numeric if i < len(row.cells)] for row in rows)
-    if not first or not rest or not re.fullmatch(r"0|(19|20)\d\d", first[0]):
+    if not first or not rest or not re.fullmatch(f"0|{_YEAR}", first[0]):
         return
     counts_up = first == [str(int(first[0]) + i) for i in range(len(first))]
-    if counts_up and all(re.search(r"[.,eE]", "".join(cells)) for cells in rest):
+    years = [all(re.fullmatch(_YEAR, cell) for cell in cells) for cells in (first, *rest)]
+    if (counts_up and all(re.search(r"[.,eE]", "".join(cells)) for cells in rest)) or (
+        _is_word(rows[0].cells[0]) and len(first) > 1 and years[0] and not any(years[1:])
+    ):
         raise InputError(
             f"{path}, line {skip + rows[0].line + 1} is ambiguous: it could be a header that "
             "numbers the columns, or a row of data; set --header yes or --header no"

@@ -27,6 +27,8 @@ _KIND_OF_ENDING = {
 }
 # A square of two rows is as likely to be two points, and so are fewer rows of a triangle.
 _FEWEST_ROWS = 3
+# The corners of a triangle or a tetrahedron are often placed so that half their values are 0.
+_FEWEST_HALF_FILLED_ROWS = 5
 _CORNER = 12
 
 
@@ -78,10 +80,19 @@ def check_is_no_matrix(source: Source, options: InputOptions) -> None:
         corner = values[:, labels : labels + _CORNER]
         if (
             len(corner) == min(size, _CORNER) >= _FEWEST_ROWS
-            and _is_symmetric(corner)
+            and (_is_symmetric(corner) or _is_half_filled(corner))
             and source.engine.count(source.select({})) == size
         ):
-            raise _mistaken(source.name, "is square and symmetric with a zero diagonal, like")
+            shape = "symmetric with a zero diagonal" if _is_symmetric(corner) else "half zeros"
+            raise _mistaken(source.name, f"is square and {shape}, like")
+
+
+def _is_half_filled(corner: np.ndarray) -> bool:
+    """A triangle of distances, with zeros on the diagonal and across it."""
+    above = np.triu(np.ones_like(corner), 1)
+    return len(corner) >= _FEWEST_HALF_FILLED_ROWS and any(
+        np.array_equal(np.sign(corner), half) for half in (above, above.T)
+    )
 
 
 def _is_symmetric(corner: np.ndarray) -> bool:

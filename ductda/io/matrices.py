@@ -100,14 +100,15 @@ def _check(name: str, matrix: Matrix) -> None:
         if values.dtype.kind == "f":
             rounding = max(rounding, 16 * float(np.finfo(values.dtype).eps))
         on_diagonal = rows == columns
-        is_sound = np.where(on_diagonal, np.abs(values) <= rounding * typical, values >= 0)
+        noise = rounding * typical
+        is_sound = (values >= -noise) & (~on_diagonal | (values <= noise))
         if mirror is not None and not np.array_equal(values, mirror):
             one, other = values.astype(float), mirror.astype(float)
             with np.errstate(invalid="ignore"):
                 allowed = rounding * np.maximum(np.minimum(one, other), typical)
-                is_sound &= (one == other) | ((np.abs(one - other) <= allowed) & (other >= 0))
+                is_sound &= (one == other) | ((np.abs(one - other) <= allowed) & (other >= -noise))
         if not is_sound.all():
-            raise _fault(name, matrix, strip, int(is_sound.argmin()))
+            raise _fault(name, matrix, strip, int(is_sound.argmin()), noise)
 
 
 def _typical_entry(matrix: Matrix) -> float:
@@ -119,10 +120,10 @@ def _typical_entry(matrix: Matrix) -> float:
     return float(max(largest, default=0))
 
 
-def _fault(name: str, matrix: Matrix, strip: Strip, at: int) -> InputError:
+def _fault(name: str, matrix: Matrix, strip: Strip, at: int, noise: float) -> InputError:
     row, column, value = int(strip.rows[at]), int(strip.columns[at]), float(strip.values[at])
     other = value if strip.mirror is None else float(strip.mirror[at])
-    if value >= 0 and not other >= 0:
+    if value >= -noise and not other >= -noise:
         row, column, value, other = column, row, other, value
 
     def entry(i: int, j: int) -> str:
@@ -136,7 +137,7 @@ def _fault(name: str, matrix: Matrix, strip: Strip, at: int) -> InputError:
         fault = f"is missing or not a number; correct it (inf means no edge){one_half}"
     elif row == column:
         fault = f"is {value!r}, but the diagonal must be 0; give distances, not similarities"
-    elif value < 0:
+    elif value < -noise:
         fault = f"is {value!r}, but no distance is negative; correct it (inf means no edge)"
     else:
         fault = f"is {value!r} but {entry(column, row)} is {other!r}; make them equal{one_half}"
@@ -144,9 +145,9 @@ def _fault(name: str, matrix: Matrix, strip: Strip, at: int) -> InputError:
 
 
 def _lengths(strip: Strip) -> Array:
-    """Adding 0 turns -0.0 into 0.0."""
+    """What rounding took below 0 is 0, and adding 0 turns -0.0 into 0.0."""
     values = strip.values if strip.mirror is None else np.minimum(strip.values, strip.mirror)
-    return np.asarray(values.astype(float) + 0.0)
+    return np.asarray(np.maximum(values.astype(float), 0) + 0.0)
 
 
 def _enclosing_radius(matrix: Matrix) -> float:

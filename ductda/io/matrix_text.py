@@ -98,7 +98,8 @@ def read_matrix_text(files: Files, path: Path, text: Iterable[str]) -> Matrix:
         labels = labels_of(str(path), labels, header[-matrix.size :], len(header) == matrix.size)
     if labels is not None and len(labels) != matrix.size:
         raise InputError(
-            f"{path} has {len(labels):,} labels for {matrix.size:,} points; label every row"
+            f"{path} has {len(labels):,} labels for {matrix.size:,} points; label every row, "
+            "or set --skip if a line above the matrix is no part of it"
         )
     padding = [0] * missing if matrix.layout == "lower" else []
     has_rows = not is_list and missing in (0, 1)

@@ -10,6 +10,9 @@ from ductda.io.options import InputOptions
 from ductda.io.source import ROW, Column, Pick, Source, listed
 
 _COUNTER_NAME = re.compile(r"(?i)index|idx|row([ _]?(id|no|num|number|nr))?|n[or]\.?|#")
+_KEY_NAME = re.compile(r".*([ _.](?i:id)|[a-z]I[Dd])")
+_LATITUDE = re.compile(r"(?<![a-z])lat(itude)?(?![a-z])|latitude")
+_LONGITUDE = re.compile(r"(?<![a-z])(long?|lng)(?![a-z])|longitude")
 _ROWS_TO_TELL_A_COUNTER = 1000
 _FEWEST_COUNTED_ROWS = 3
 
@@ -29,6 +32,8 @@ def assign_roles(source: Source, options: InputOptions, by: str | int | None = N
     if not chosen:
         given = (source.find(name, "columns") for name in source.coordinates)
         chosen = [column for column in given if column not in named]
+    if options.metric == "haversine":
+        chosen = _latitude_first(source, chosen, named)
     if not chosen:
         chosen = _numeric_columns(source, named)
     for column in chosen:
@@ -52,6 +57,33 @@ def find_id(
     return first if first and first.is_index and first.text and first not in taken else None
 
 
+def _latitude_first(
+    source: Source, chosen: list[Column], taken: Collection[Column | None]
+) -> list[Column]:
+    """Swapped degrees give plausible distances, so the names must not contradict the order."""
+    among = chosen or [
+        c for c in source.columns if c not in taken and c.kind in ("integer", "number")
+    ]
+    latitudes, longitudes = (
+        [column for column in among if name.search(column.name.lower())]
+        for name in (_LATITUDE, _LONGITUDE)
+    )
+    found = latitudes + longitudes
+    if not len(latitudes) == len(longitudes) == 1 or latitudes == longitudes:
+        if not chosen and [column.name.lower() for column in among] == ["x", "y"]:
+            raise InputError(
+                f"{source.name} does not say which of 'x' and 'y' is the latitude; give it first, "
+                "as --columns y,x if x is the longitude"
+            )
+        return chosen
+    if chosen == found[::-1]:
+        raise InputError(
+            "haversine takes the latitude first; "
+            f"give --columns {found[0].name},{found[1].name} for {source.name}"
+        )
+    return chosen or found
+
+
 def _numeric_columns(source: Source, taken: Collection[Column | None]) -> list[Column]:
     free = [column for column in source.columns if column not in taken and not column.is_index]
     numeric = [column for column in free if column.kind in ("integer", "number", "list")]
@@ -61,14 +93,16 @@ def _numeric_columns(source: Source, taken: Collection[Column | None]) -> list[C
             f"{listed(column.name for column in source.columns)}; name them with --columns"
             + (", or set --delimiter" if len(source.columns) == 1 and free and free[0].text else "")
         )
-    first = numeric[0]
-    if len(numeric) > 1 and first == source.columns[0] and _counts_rows(source, first):
-        if not _COUNTER_NAME.fullmatch(first.name):
-            raise InputError(
-                f"{source.name}, column {first.name!r} only counts the rows; name it with --id, "
-                "or list the coordinates with --columns"
-            )
-        numeric.remove(first)
+    for column in numeric.copy():
+        if len(numeric) == 1:
+            break
+        if _COUNTER_NAME.fullmatch(column.name):
+            if _counts_rows(source, column):
+                numeric.remove(column)
+        elif column == source.columns[0] and _counts_rows(source, column):
+            raise _no_measurement(source, column, "only counts the rows")
+        elif column.kind != "list" and _KEY_NAME.fullmatch(column.name):
+            raise _no_measurement(source, column, "is named like an id")
     if len(numeric) > 1 and any(column.kind == "list" for column in numeric):
         raise InputError(
             f"{source.name} has lists of numbers beside other numbers; say with --columns which "
@@ -77,8 +111,16 @@ def _numeric_columns(source: Source, taken: Collection[Column | None]) -> list[C
     return numeric
 
 
+def _no_measurement(source: Source, column: Column, sign: str) -> InputError:
+    return InputError(
+        f"{source.name}, column {column.name!r} {sign}; name it with --id, "
+        "or list the coordinates with --columns"
+    )
+
+
 def _counts_rows(source: Source, column: Column) -> bool:
-    if not source.named or column.kind != "integer" or _is_first_axis(source):
+    is_axis = column == source.columns[0] and _is_first_axis(source)
+    if not source.named or column.kind != "integer" or is_axis:
         return False
     values = source.select({"value": Pick(column, "value")})
     top = source.engine.sql("input/span", rows=values, first=0, size=_ROWS_TO_TELL_A_COUNTER)

@@ -18,7 +18,9 @@ from ductda.io.source import Source, listed
 _SAMPLE_LINES = 200
 _SAMPLE_CHARACTERS = 1 << 18
 _CHUNK = 1 << 20
-_TOTALS = re.compile(r"[\s\",;|]*(grand |sub)?(totals?|sum):?\"?[\s,;|]", re.IGNORECASE)
+_TOTALS = re.compile(
+    r"[\s\",;|]*(grand |sub)?(totals?|sum|average|mean):?\"?[\s,;|]", re.IGNORECASE
+)
 
 Body = tuple[Layout, int, Iterable[str]]
 """A file's layout, the number of lines before its data, and the text from there on."""

@@ -55,6 +55,11 @@ def read_json(files: Files) -> Source:
         found = engine.rows(engine.sql("input/json_types", files=patterns))
     except duckdb.InvalidInputException as error:
         raise InputError(_in_users_terms(first_line(error), files)) from error
+    except duckdb.BinderException as error:
+        example = '{"x": 1, "y": 2}'
+        raise InputError(
+            f"{files.name} needs one object for each row, such as {example}"
+        ) from error
     # A column of mixed values is read as text, so that its stray words are pointed at.
     mixed = {row["name"] for row in found if row["type"] == "JSON"}
     types = {row["name"]: row["read_as"] for row in found}

@@ -1,7 +1,7 @@
 -- What the cells of each column look like, and how many rows have another width. DuckDB only.
 -- Reads: cells
 -- Produces: position, ragged, numbers (of which integers and codes), lists, words, nans
--- Version: 1
+-- Version: 2
 WITH each_cell AS (
     SELECT
         width,
@@ -23,7 +23,7 @@ judged AS (
             WHEN regexp_full_match(cell, {{ literal(patterns.MISSING) }}) THEN 0
             WHEN regexp_full_match(cell, {{ literal(patterns.DOTTED) }}) THEN 5
             WHEN regexp_full_match(trim(cell), {{ literal(patterns.NUMBER) }}) THEN 1
-            WHEN regexp_full_match(cell, '\[[-+0-9.eE, ]+\]') THEN 4
+            WHEN regexp_full_match(cell, '\[[-+0-9.eE,\s]+\]|\{[-+0-9.eE, ]+\}') THEN 4
             ELSE 5
         END AS class
     FROM each_cell

@@ -1,0 +1,108 @@
+"""Files that would give a plausible, wrong answer if they were read naively."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from scipy.spatial.distance import pdist, squareform
+
+import ductda
+from ductda.analyses.run import Run
+from ductda.analyses.space import read_space
+from ductda.io.options import InputOptions
+from ductda.options import RunOptions
+
+
+@pytest.mark.parametrize(
+    "header", ["longitude,latitude", "Lon,Lat", "pickup_lng,pickup_lat", "decimalLongitude,LAT"]
+)
+def test_haversine_finds_the_latitude_by_name(read, file, header):
+    path = file(f"{header},plateau\n2.35,48.85,35\n-0.12,51.5,11\n")
+    assert read(path, metric="haversine").rows == [(0, 48.85, 2.35), (1, 51.5, -0.12)]
+
+
+def test_haversine_refuses_a_doubtful_order(read, refusal, file):
+    named = file("lon,lat\n2.35,48.85\n")
+    assert "--columns lat,lon" in refusal(named, metric="haversine", columns="lon,lat")
+    plain = file("x,y\n2.35,48.85\n")
+    assert "--columns y,x" in refusal(plain, metric="haversine")
+    assert read(plain, metric="haversine", columns="x,y").rows == [(0, 2.35, 48.85)]
+
+
+@pytest.mark.parametrize("header", [",Unnamed: 0,x,y", "id,index,x,y"])
+def test_a_counter_in_second_place_is_no_coordinate(read, file, header):
+    assert read(file(f"{header}\n0,0,1.5,2\n1,1,1.5,3\n2,2,2,4\n")).columns == ["x", "y"]
+
+
+@pytest.mark.parametrize("name", ["point_id", "Sample ID", "userId"])
+def test_a_key_is_no_coordinate(read, refusal, file, name):
+    path = file(f"acid,{name},PH\n1.5,101,2\n1.5,205,3\n")
+    assert f"{name!r} is named like an id" in refusal(path)
+    assert read(path, id=name).columns == ["acid", "PH"]
+
+
+def test_numbers_as_column_names(read, refusal, file):
+    assert read(file("id,400.5,410.5\na,1.5,2.5\n")).rows == [("a", 1.5, 2.5)]
+    assert "line 1 is ambiguous" in refusal(file("country,2015,2020\na,15,25\nb,25,31\n"))
+    assert len(read(file("a,2015,2020\nb,1990,1999\n")).rows) == 2
+
+
+@pytest.mark.parametrize("cell", ["[ 1.   -0.5\n  2.e-01]", "[1 -.5 .2]", "{1,-0.5,0.2}"])
+def test_lists_as_numpy_and_postgresql_write_them(read, file, cell):
+    rows = read(file(f'id,e\na,"{cell}"\nb,"{cell}"\n')).rows
+    assert rows == [("a", 1, -0.5, 0.2), ("b", 1, -0.5, 0.2)]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", "id,e\na,[1. 2. ... 3.]\nb,[1. 2. ... 4.]\n", "line 2, column 'e[3]'"),
+        ("a.csv", "n,x\na,1\nb,2\nAverage,1.5\n", "looks like totals"),
+        ("a.json", "[[0, 0], [1, 0]]", "one object for each row"),
+        ("a.csv.zip", "PK", "unpack it"),
+    ],
+)
+def test_the_cause_is_named(refusal, file, name, content, message):
+    assert message in refusal(file(content, name))
+
+
+@pytest.mark.parametrize("half", [np.triu, np.tril])
+def test_half_a_matrix_is_not_taken_for_points(refusal, half):
+    square = squareform(pdist(np.random.default_rng(0).random((6, 2))))
+    assert "--kind matrix" in refusal(half(square))
+
+
+def test_a_distance_rounded_below_zero_is_zero():
+    square = [[0, 1, 1], [1, 0, -2e-16], [1, -2e-16, 0]]
+    found = ductda.edges(square, 0.5, kind="matrix").to_pylist()
+    assert found == [{"src": 1, "dst": 2, "distance": 0}]
+
+
+@pytest.mark.parametrize(
+    ("header", "ends"),
+    [
+        ("route,start,end", (2, 3)),
+        ("line,stop_a,stop_b", (2, 3)),
+        ("trip,fromStation,toStation", (2, 3)),
+        ("col0,col1,col2", (1, 2)),
+        ("person1,person2,relation", (1, 2)),
+    ],
+)
+def test_an_edges_label_is_no_end(file, header, ends):
+    found = ductda.edges(file(f"{header},distance\n1,2,3,0.5\n"), None, kind="edges")
+    assert found.to_pylist() == [{"src": ends[0], "dst": ends[1], "distance": 0.5}]
+
+
+def test_wide_points_are_read_in_little_memory(tmp_path):
+    values = pa.array(np.random.default_rng(0).random(40_000 * 384, dtype=np.float32))
+    path = tmp_path / "wide.parquet"
+    pq.write_table(pa.table({"e": pa.FixedSizeListArray.from_arrays(values, 384)}), path)
+    with Run("read", RunOptions(memory="400MB", threads=2, fetch="none")) as run:
+        assert read_space(run, path, InputOptions()).count == 40_000
+
+
+def test_distances_are_not_sent_to_profile_for_an_eps():
+    with pytest.raises(ductda.InputError, match="leave out --kind matrix"):
+        ductda.cech([[0, 1], [1, 0]], None, kind="matrix")
+    with pytest.raises(ductda.InputError, match="ductda barcode"):
+        ductda.profile([[0, 1], [1, 0]], kind="matrix")
