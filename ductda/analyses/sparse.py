@@ -130,7 +130,7 @@ def _find_radii(run: Run, space: Space, seed: int) -> Table:
     rounding = max(space.radius * 1e-50, 1e-300) + 1e-15 * sum(filter(math.isfinite, form.periods))
     place = space.keys[1:] + form.columns
     query = engine.sql(
-        "sparse/1_radii", points=space.table, order=order, place=place, rounding=rounding
+        "sparse/1_radii", points=space.table, taken=order, place=place, rounding=rounding
     )
     return engine.keep("radii", query)
 

@@ -4,5 +4,5 @@
 -- Version: 1
 SELECT
     CAST(floor({{ uniform(columns) }} * {{ parts }}) AS INT) AS part,
-    candidates.*
+    *
 FROM {{ candidates }} AS candidates

@@ -1,6 +1,6 @@
 -- Each point's radius: at least its distance from the points before it in the farthest-first order.
 -- Of several points in one place, the first stands for all; the others are copies, of radius 0.
--- Reads: points (vertex, group_number if grouped, the coordinates), order (vertex, distance)
+-- Reads: points (vertex, group_number if grouped, the coordinates), taken (vertex, distance)
 -- Produces: vertex, original, radius
 -- Version: 1
 WITH placed AS (
@@ -13,7 +13,7 @@ WITH placed AS (
             ORDER BY taken.distance DESC, points.vertex ASC
         ) AS original
     FROM {{ points }} AS points
-    INNER JOIN {{ order }} AS taken ON points.vertex = taken.vertex
+    INNER JOIN {{ taken }} AS taken ON points.vertex = taken.vertex
 )
 
 SELECT

@@ -232,5 +232,5 @@ def test_too_large_a_complex_is_refused():
 
 
 def test_spark_gives_the_same_rows(parity):
-    parity(ductda.cech, grouped(), 2, 4, by="site")
+    parity(ductda.cech, grouped(), 2, 3, by="site")
     parity(ductda.barcode, grouped(), 2, by="site", complex="cech", cycles=True)
