@@ -1,43 +1,17 @@
 """Topological data analysis as SQL on DuckDB."""
 
-from ductda import graph, monoids
-from ductda.analyses.cech.commands import cech
-from ductda.analyses.colouring.commands import colour, schedule
-from ductda.analyses.coverage.commands import coverage
-from ductda.analyses.diversity.commands import diverse
-from ductda.analyses.homology.commands import barcode, betti
-from ductda.analyses.profile.commands import merge_profiles, profile
-from ductda.analyses.query import macros, query
-from ductda.analyses.rips.commands import edges, rips
-from ductda.analyses.run import summary
-from ductda.conversions import to_persim, to_simplex_tree
-from ductda.errors import Error, InputError, LimitError
-from ductda.version import __version__
-from ductda.workspace import Workspace, connect
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-__all__ = [
-    "Error",
-    "InputError",
-    "LimitError",
-    "Workspace",
-    "__version__",
-    "barcode",
-    "betti",
-    "cech",
-    "colour",
-    "connect",
-    "coverage",
-    "diverse",
-    "edges",
-    "graph",
-    "macros",
-    "merge_profiles",
-    "monoids",
-    "profile",
-    "query",
-    "rips",
-    "schedule",
-    "summary",
-    "to_persim",
-    "to_simplex_tree",
-]
+if TYPE_CHECKING:
+    from ductda.api import *  # noqa: F403
+else:
+    # Loaded on first use, so that the command line can answer Ctrl-C while the libraries load.
+    def __getattr__(name: str) -> Any:
+        api = import_module("ductda.api")
+        if name not in vars(api):
+            raise AttributeError(f"module 'ductda' has no attribute {name!r}")
+        return vars(api)[name]
+
+    def __dir__() -> list[str]:
+        return [*import_module("ductda.api").__all__]

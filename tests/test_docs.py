@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+import ductda.api  # noqa: F401 (declares the commands)
 from ductda.analyses.command import COMMANDS
 from ductda.engine import sqlfiles
 

@@ -2,7 +2,6 @@
 
 import inspect
 import os
-import signal
 import sys
 from collections.abc import Callable
 from inspect import Parameter
@@ -10,13 +9,13 @@ from typing import Annotated, Any, NoReturn
 
 import typer
 
-import ductda
+import ductda.api
 from ductda.analyses.command import COMMANDS, Command
+from ductda.cli import INTERRUPTED
 from ductda.cli.printing import print_result, printable
 from ductda.errors import Error, InputError
 from ductda.options import Help, help_of
 
-_INTERRUPTED = 130
 _GROUP_HELP = {"graph": "Analyse the neighbour graph of points, or any edge list."}
 _JSON = Parameter(
     "json",
@@ -47,15 +46,14 @@ def make_app() -> typer.Typer:
     return app
 
 
-def main() -> NoReturn:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+def run() -> NoReturn:
     try:
         status = make_app()(prog_name="ductda", standalone_mode=False)
-        if status == _INTERRUPTED:
+        if status == INTERRUPTED:
             raise KeyboardInterrupt
         sys.stdout.flush()
     except (KeyboardInterrupt, typer.Abort):
-        _fail("interrupted", _INTERRUPTED)
+        _fail("interrupted", INTERRUPTED)
     except BrokenPipeError:  # The reader, such as `head`, has all it wants.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, TypeVar
 
-from ductda import errors
+import ductda.errors as errors
 
 Result = TypeVar("Result")
 
