@@ -6,20 +6,24 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from ductda.analyses.run import summary
+from ductda.analyses.run import PREVIEW_KEY, summary
 from ductda.errors import InputError
 
 _GREATEST_GUDHI_VERTEX = 2**31 - 1
 
 
-def to_persim(barcode: pa.Table) -> list[np.ndarray]:
-    """For each dimension from 0, an array of (birth, death) rows, as persim takes them."""
+def to_persim(barcode: pa.Table, homology: int | None = None) -> list[np.ndarray]:
+    """For each dimension from 0, an array of (birth, death) rows, as persim takes them.
+
+    A table read back from a file has no summary; `homology` then keeps empty top dimensions.
+    """
     table = _of_one_cloud(barcode, "barcode", ["dim", "birth", "death"])
     dim = table["dim"].to_numpy()
     bars = np.column_stack([table["birth"].to_numpy(), table["death"].to_numpy()])
-    homology = dim.max(initial=0)
-    with suppress(InputError):  # A table read back from a file has no summary.
-        homology = summary(table).get("homology", homology)
+    if homology is None:
+        homology = int(dim.max(initial=0))
+        with suppress(InputError):
+            homology = int(summary(table).get("homology", homology))
     return [bars[dim == each] for each in range(homology + 1)]
 
 
@@ -57,11 +61,13 @@ def _are_gudhi_vertices(ids: pa.Array) -> bool:
 
 
 def _of_one_cloud(result: Any, command: str, columns: list[str]) -> pa.Table:
-    table = result.read_all() if isinstance(result, pa.RecordBatchReader) else result
+    table = pa.table(result) if hasattr(result, "__arrow_c_stream__") else result
     if not isinstance(table, pa.Table) or not set(columns) <= set(table.column_names):
         raise InputError(
             f"give the result of ductda.{command}: an Arrow table with {', '.join(columns)}"
         )
+    if PREVIEW_KEY in (table.schema.metadata or {}):
+        raise InputError('this table is not the whole result; leave out output= and fetch="none"')
     first = table.column_names[0]
     if first not in columns and len(table[first].unique()) > 1:
         raise InputError(

@@ -27,6 +27,8 @@ from ductda.io.whole_file import WholeFile
 from ductda.options import RunOptions, format_size, is_url, parse_size
 
 PREVIEW_ROWS = 40
+PREVIEW_KEY = b"ductda.preview"
+"""In the metadata of a table that holds only some of a result's rows, or none."""
 _SUMMARY_KEY = b"ductda"
 # DuckDB gets this share of the memory; the rest is for what it and Python allocate unaccounted.
 _ENGINE_SHARE = 0.8
@@ -233,7 +235,10 @@ class Run:
             store.publish(views, _strict_json(arguments), self.summary, self.journal)
         for file in filter(None, [self.output, *self._other_files]):
             file.reveal()
-        result = self._result.replace_schema_metadata({_SUMMARY_KEY: json.dumps(self.summary)})
+        metadata = {_SUMMARY_KEY: json.dumps(self.summary)}
+        if self._fetch == "none":
+            metadata[PREVIEW_KEY] = "true"
+        result = self._result.replace_schema_metadata(metadata)
         if self._fetch != "batches":
             return result
         self._resources.enter_context(self.database.streaming())

@@ -80,7 +80,7 @@ def _draw_diagram(axes: "Axes", spots: pa.Table, totals: list[int], top: float) 
             **style,
         )
         label = f"H{dim}: {totals[dim]:,} bar" + "s" * (totals[dim] > 1)
-        if (alive := weight[np.isinf(death)].sum()) > 1:  # They may all lie on one spot.
+        if (alive := weight[np.isinf(death)].sum()) > 0:  # They may all lie on one spot.
             label += f", {alive:,} infinite"
         axes.plot([], [], linestyle="", label=label, **style)
     axes.legend(loc="lower right", frameon=False)

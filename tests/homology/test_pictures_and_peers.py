@@ -8,6 +8,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pytest
@@ -92,6 +93,15 @@ def test_persim_takes_the_arrays():
     assert [bars.shape for bars in ours] == [bars.shape for bars in theirs]
     assert ours[3].shape == (0, 2)
     assert persim.bottleneck(ours[1], theirs[1]) < 1e-6
+
+
+def test_only_a_whole_result_is_converted(tmp_path):
+    line, path = np.array([0.0, 2.0]), tmp_path / "bars.parquet"
+    for partial in (ductda.barcode(line, output=path), ductda.barcode(line, fetch="none")):
+        with pytest.raises(ductda.InputError, match="not the whole result"):
+            ductda.to_persim(partial)
+    diagrams = ductda.to_persim(pd.read_parquet(path), homology=1)
+    assert [bars.tolist() for bars in diagrams] == [[[0, math.inf], [0, 2]], []]
 
 
 def test_groups_are_converted_one_at_a_time():
