@@ -124,9 +124,11 @@ def _voronoi_cell(grid: _Grid, sensor: int, cell: Floats, spare: Floats) -> int:
         poll(grid.stop)
         for c in range(max(column - ring, 0), min(column + ring + 1, grid.columns)):
             for r in range(row - ring, row + ring + 1, 1 if abs(c - column) == ring else 2 * ring):
-                if not 0 <= r < grid.rows:
-                    continue
                 square = c * grid.rows + r
+                if not 0 <= r < grid.rows or grid.start[square] == grid.start[square + 1]:
+                    continue
+                if not _may_cut(cell, size, c * grid.side - x, r * grid.side - y, grid.side):
+                    continue
                 for other in range(grid.start[square], grid.start[square + 1]):
                     dx, dy = grid.points[other, 0] - x, grid.points[other, 1] - y
                     size, reach = _cut(cell, size, dx, dy, other, spare)
@@ -134,6 +136,17 @@ def _voronoi_cell(grid: _Grid, sensor: int, cell: Floats, spare: Floats) -> int:
                         return 0
         ring += 1
     return int(size)
+
+
+@helper
+def _may_cut(cell: Floats, size: int, left: float, bottom: float, side: float) -> bool:
+    """Whether a point of this square can be as near to a corner as the cell's own sensor is."""
+    for i in range(size):
+        x, y = cell[i, 0], cell[i, 1]
+        dx, dy = max(left - x, x - left - side, 0.0), max(bottom - y, y - bottom - side, 0.0)
+        if dx * dx + dy * dy <= x * x + y * y:
+            return True
+    return False
 
 
 @helper
