@@ -74,7 +74,7 @@ def gaps_by_delaunay(points, fence, cover):
 
 
 def ranks(edges, *walk_sets):
-    """For each set of closed walks, the dimension of its span in rational H1 of the flag complex."""
+    """The rank of each set of closed walks in the rational H1 of the flag complex."""
     row = {tuple(sorted(edge)): i for i, edge in enumerate(np.asarray(edges).tolist())}
 
     def vector(walk):

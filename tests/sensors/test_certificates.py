@@ -104,6 +104,8 @@ def test_gaps_are_those_of_a_delaunay_triangulation():
         gaps = find_gaps(JOB, points, points[:size], cover)
         np.testing.assert_allclose(gaps, gaps_by_delaunay(points, points[:size], cover), atol=1e-8)
         counts[min(len(gaps), 2)] += 1
+        loops = [Path(points[loop]) for loop in solve(pairs(points), range(size))[1]]
+        assert all(any(loop.contains_point(gap[:2]) for loop in loops) for gap in gaps)
     assert min(counts[0], counts[1], counts[2]) > 10
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ductda.kernels.coverage.network import NONE, Link, Network, joined, load_link, new_link
+from ductda.kernels.coverage.network import NONE, Link, Network, joined, load_link, new_link, wide
 from ductda.kernels.homology.result import offsets
 from ductda.kernels.jit import helper, inline, kernel, poll
 from ductda.kernels.runtime import Flags, Ints, Job
@@ -103,7 +103,7 @@ def _reduced(job: Job, network: Network) -> tuple[_Matrix, int]:
 @kernel
 def _reduce_triangles(network: Network, link: Link, m: _Matrix) -> int:
     """Returns the number of columns stored, or NONE if they need more room."""
-    stored = used = np.int64(0)
+    stored = used = wide(0)
     for vertex in range(len(network.name)):
         first = m.first_edge[vertex]
         count = m.first_edge[vertex + 1] - first
@@ -118,8 +118,8 @@ def _reduce_triangles(network: Network, link: Link, m: _Matrix) -> int:
                 if m.apex[first + i] == NONE:
                     m.apex[first + i] = link.members[j]
                     continue
-                _add_triangle(m, first + i, link.members[j], np.int64(1))
-                pivot = _reduce(m, np.int64(NONE))
+                _add_triangle(m, first + i, wide(link.members[j]), wide(1))
+                pivot = _reduce(m, wide(NONE))
                 if pivot == NONE:
                     continue
                 if stored == len(m.columns) or used + m.heap[0] > len(m.terms):
@@ -150,20 +150,20 @@ def _reduce(m: _Matrix, until: int) -> int:
     """Subtract columns until the cycle's pivot has none, or is `until`; NONE if nothing is left."""
     while m.heap[0]:
         poll(m.stop)
-        pivot = np.int64(m.heap[1])
-        factor = np.int64(m.cycle[pivot])
+        pivot = wide(m.heap[1])
+        factor = wide(m.cycle[pivot])
         if factor == 0:
             _pop(m)
             continue
         if m.apex[pivot] != NONE:
-            _add_triangle(m, pivot, m.apex[pivot], PRIME - factor)
+            _add_triangle(m, pivot, wide(m.apex[pivot]), PRIME - factor)
         elif m.column[pivot] == NONE or pivot == until:
             return int(pivot)
         else:
             column = m.columns[m.column[pivot]]
             factor = factor * column[_INVERSE] % PRIME
             for term in range(column[_BEGIN], column[_END]):
-                _add(m, np.int64(m.terms[term, 0]), (PRIME - factor) * m.terms[term, 1])
+                _add(m, wide(m.terms[term, 0]), (PRIME - factor) * m.terms[term, 1])
         m.weight[pivot] = (m.weight[pivot] + factor) % PRIME
     return NONE
 
@@ -173,9 +173,9 @@ def _expand_columns(m: _Matrix, count: int) -> None:
     """Turn weights of columns into weights of their triangles, by replaying the reductions."""
     for stored in range(count - 1, -1, -1):
         column = m.columns[stored]
-        pivot = np.int64(m.terms[column[_BEGIN], 0])
+        pivot = wide(m.terms[column[_BEGIN], 0])
         if m.weight[pivot]:
-            _add_triangle(m, column[_EDGE], np.int32(column[_APEX]), PRIME - m.weight[pivot])
+            _add_triangle(m, column[_EDGE], column[_APEX], PRIME - m.weight[pivot])
             _reduce(m, pivot)
             while m.heap[0]:
                 _pop(m)
@@ -235,7 +235,7 @@ def _add(m: _Matrix, edge: int, amount: int) -> None:
     if m.cycle[edge] == NONE:
         m.cycle[edge] = 0
         m.heap[0] += 1
-        at = np.int64(m.heap[0])
+        at = wide(m.heap[0])
         while at > 1 and m.heap[at >> 1] < edge:
             m.heap[at] = m.heap[at >> 1]
             at >>= 1

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ductda.kernels.coverage.network import NONE
+from ductda.kernels.coverage.network import NONE, wide
 from ductda.kernels.homology.result import offsets
 from ductda.kernels.jit import helper, kernel, poll
 from ductda.kernels.runtime import Flags, Floats, Ints, Job
@@ -103,7 +103,7 @@ def _side_name(points: Floats, sensor: int, other: int, x: float, y: float) -> i
     if other == NONE:
         return ~sensor
     dx, dy = points[other, 0] - points[sensor, 0], points[other, 1] - points[sensor, 1]
-    half = dx * dx + dy * dy <= 4 * _REACH**2 and (dx * y > dy * x) == (sensor < other)
+    half: bool = dx * dx + dy * dy <= 4 * _REACH**2 and (dx * y > dy * x) == (sensor < other)
     return 2 * (min(sensor, other) * len(points) + max(sensor, other)) + half
 
 
@@ -118,7 +118,7 @@ def _voronoi_cell(grid: _Grid, sensor: int, cell: Floats, spare: Floats) -> int:
         cell[i, 0] = (0 < i < 3) * grid.columns * grid.side - x
         cell[i, 1] = (i > 1) * grid.rows * grid.side - y
         cell[i, 2] = NONE
-    size, reach, ring = np.int64(4), math.inf, 0
+    size, reach, ring = wide(4), math.inf, 0
     column, row = int(x / grid.side), int(y / grid.side)
     while (ring - 1) * grid.side <= 2 * reach:
         poll(grid.stop)

@@ -1,6 +1,6 @@
 """The graph of who hears whom, as sorted adjacency lists, and the links of its vertices."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,6 +9,8 @@ from ductda.kernels.jit import helper, inline, kernel, poll
 from ductda.kernels.runtime import Flags, Ints, Job
 
 NONE = -1
+# numba compiles a function anew for each width of an argument, and for each literal.
+wide: Any = np.int64
 
 
 class Network(NamedTuple):
