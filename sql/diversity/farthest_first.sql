@@ -1,9 +1,21 @@
 -- The macro around the function ductda_farthest_first, which gives it ids and defaults. DuckDB only.
--- Version: 1
+-- Version: 2
 -- noqa: disable=PRS
 CREATE TEMP MACRO farthest_first(
     ids, points, k, metric := 'euclidean', period := NULL
 ) AS list_transform(
-    ductda_farthest_first(CAST(points AS DOUBLE[][]), k, metric, CAST(period AS DOUBLE[])),
+    ductda_farthest_first(
+        CASE
+            WHEN len(ids) = len(points) OR points IS NULL THEN CAST(points AS DOUBLE[][])
+            ELSE error('farthest_first needs one id for each point')
+        END,
+        k,
+        metric,
+        -- A period is a list, or one number for all axes.
+        CASE
+            WHEN period IS NOT NULL
+                THEN coalesce(TRY_CAST(period AS DOUBLE[]), [TRY_CAST(period AS DOUBLE)])
+        END
+    ),
     lambda taken, place: {'rank': place - 1, 'id': ids[taken.position], 'distance': taken.distance}
 )

@@ -108,7 +108,7 @@ def test_farthest_first_in_sql():
             call = "farthest_first(list(i ORDER BY i), list([x, y] ORDER BY i), 6, metric := ?"
             groups = workspace.sql(
                 f"SELECT {call}, period := ?) AS picks FROM t GROUP BY i % 2 ORDER BY i % 2",
-                [metric, period and [period]],
+                [metric, period],
             )
             for odd, picks in enumerate(groups["picks"].to_pylist()):
                 distances = oracle.distances_of(points[odd::2], metric, period)
@@ -117,6 +117,22 @@ def test_farthest_first_in_sql():
                 assert picks[1]["distance"] == pytest.approx(distances[0].max())
     with pytest.raises(ductda.InputError, match="equally long lists"):
         ductda.query("SELECT farthest_first([1, 2], [[1], [2, 3]], 2)")
+
+
+def test_the_function_takes_a_list_of_periods():
+    call = "farthest_first([1, 2], [[0, 0], [0.75, 0]], 2, period := [1, 5])"
+    assert ductda.query(f"SELECT {call}[2].distance AS d")["d"].to_pylist() == [0.25]
+
+
+@pytest.mark.parametrize("ids", ["[1]", "[1, 2, 3]"])
+def test_the_function_refuses_ids_that_do_not_match_the_points(ids):
+    with pytest.raises(ductda.InputError, match="one id for each point"):
+        ductda.query(f"SELECT farthest_first({ids}, [[1], [2]], 2)")
+
+
+def test_an_included_row_with_no_category_is_told_to_get_one():
+    with pytest.raises(ductda.InputError, match="give it a category"):
+        ductda.diverse({"x": [0, 1], "kind": ["a", None]}, 1, category="kind", include=[1])
 
 
 def test_a_macro_of_the_same_name_stays():

@@ -142,7 +142,7 @@ def _choose(run: Run, request: Request, pool: Pool) -> Choice:
         if seating and not seating.add(place):
             raise InputError(
                 f"the quotas leave no room for the included id {id_!r} beside those before it; "
-                "raise the quota of its category, or leave it out of --include"
+                "give it a category, raise that one's quota, or leave it out of --include"
             )
     with run.making_room():
         choice = compute(
