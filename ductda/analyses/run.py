@@ -174,6 +174,12 @@ class Run:
             self._session_views.check_free(self.options.name, name)
             self._views[name] = query
 
+    def rest_on(self, *views: str) -> None:
+        """The results come from these views of the run's own schema, and last only as they do."""
+        if self._store:
+            for view in views:
+                self._store.rest_on(view)
+
     def deliver(self, *parts: Query) -> list[int]:
         """Send the result where the user wants it, and return the number of rows of each part."""
         engine = self.engine

@@ -40,6 +40,7 @@ class Store:
         # it looks in the file's main schema, so that is where the views go.
         self.schema = "main" if name.lower() == database.catalog.lower() else name.lower()
         self._used: set[str] = set()
+        self._rests_on: dict[str, str] = {}
         self._stored_format()
 
     def has(self, phase: str) -> bool:
@@ -49,6 +50,14 @@ class Store:
         """The name of a kept phase, which now stays for as long as this run's results do."""
         self._used.add(phase)
         return f"{SCHEMA}.{phase}"
+
+    def rest_on(self, view: str) -> None:
+        """Take over an earlier run's view as it is. This run's results go when it is replaced."""
+        for _, stored in self._run("store/runs_views", schema=self.schema):
+            if version := json.loads(stored).get(view):
+                self._rests_on[view] = version
+        for (phase,) in self._run("store/view_phases", schema=self.schema, view=view):
+            self.use(phase)
 
     @contextmanager
     def adding(self, phase: str) -> Iterator[str]:
@@ -74,7 +83,7 @@ class Store:
         journal: Journal,
     ) -> None:
         """Show the results and record the run, all at one moment."""
-        versions = {view: digest(query.text) for view, query in views.items()}
+        versions = self._rests_on | {view: digest(query.text) for view, query in views.items()}
         runs = Query(sqlfiles.render("store/runs", "duckdb", schema=self.schema))
         with self._database.transaction():
             self._upgrade()
@@ -115,7 +124,9 @@ class Store:
             agrees = all(
                 versions.get(view, version) == version for view, version in earlier.items()
             )
-            if agrees and earlier.keys() - versions.keys():
+            # A run that only made what this one rests on stays too: its record tells how.
+            is_basis = bool(earlier) and earlier.keys() <= self._rests_on.keys()
+            if agrees and (is_basis or earlier.keys() - versions.keys()):
                 current |= earlier.keys()
             else:
                 outdated |= earlier.keys()

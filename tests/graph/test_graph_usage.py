@@ -83,6 +83,24 @@ def test_a_subgraph_leaves_the_stored_analysis_whole():
         assert by_id(workspace.graph.degrees("ductda")) == {0: 1, 1: 2, 2: 1, 3: 0}
 
 
+@pytest.mark.parametrize("file", ["cloud.duckdb", "ductda.duckdb"])
+def test_results_go_with_the_stored_edges_that_they_rest_on(tmp_path, file):
+    line = {"x": [0.0, 1.0, 3.0, 9.0]}
+    with ductda.connect(tmp_path / file) as workspace:
+        workspace.edges(line, 2)
+        for _ in range(2):
+            workspace.graph.components("ductda")
+        workspace.colour("ductda")
+        commands = workspace.sql("SELECT command FROM ductda.runs ORDER BY 1")["command"]
+        assert commands.to_pylist() == ["colour", "edges", "graph components"]
+        workspace.rips(line, 2)
+        assert by_id(workspace.sql("FROM ductda.components")) == {0: 0, 1: 0, 2: 0, 3: 3}
+        workspace.rips(line, 1)
+        for view in ("components", "colours", "graph_edges"):
+            with pytest.raises(ductda.InputError, match=view):
+                workspace.sql(f"FROM ductda.{view}")
+
+
 def test_results_of_one_graph_stay_together_and_go_with_it():
     with ductda.connect() as workspace:
         ranks = workspace.graph.pagerank(messy(0), weight="w", directed=True, iterations=2)
@@ -134,6 +152,7 @@ def test_an_unfinished_loop_gives_no_result(command, options):
         (graph.distances, [(1, 2, -1)], {"sources": 1, "weighted": True}, "row 0.*0 or more"),
         (graph.distances, SEVEN, {"sources": "A,it's"}, 'no vertex "it\'s"'),
         (graph.pagerank, [(1, 2, 1e308), (1, 3, 1e308)], {"weight": 3}, "rescale"),
+        (graph.pagerank, SEVEN, {"sources": {"A": 0.9, "B": 0.1}}, "no weights"),
         (graph.pagerank, SEVEN, {"damping": 85}, "from 0 to 1"),
         (graph.pagerank, np.eye(2), {"eps": 1, "weight": "distance"}, "--weight is for an edge"),
         (graph.degrees, SEVEN, {"vertex_where": "age > 3"}, "--vertex-where.*age"),

@@ -2,7 +2,7 @@
 
 import csv
 import numbers
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
@@ -70,6 +70,8 @@ def check_number(option: str, value: object, least: float, most: float) -> float
 
 def find_sources(graph: Graph, sources: Any, *, in_each_group: bool = False) -> Table:
     """The vertex and the group_number of each id in a list, or in text such as `a,b`."""
+    if isinstance(sources, Mapping):
+        raise InputError("sources take no weights, and count equally; give a list of ids")
     if isinstance(sources, str):
         sources = next(csv.reader([sources], skipinitialspace=True), [])
     items = sources if isinstance(sources, Iterable) else [sources]

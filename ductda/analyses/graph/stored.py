@@ -12,7 +12,6 @@ from ductda.analyses.run import Run
 from ductda.engine.failures import blamed_on_input
 from ductda.engine.sqlfiles import identifier
 from ductda.errors import InputError
-from ductda.io.source import Source
 from ductda.io.tables import find_table
 
 if TYPE_CHECKING:
@@ -63,20 +62,9 @@ def _in_own_database(run: Run, name: str) -> Stored | None:
         return None
     is_here = name.lower() == run.options.name.lower()
     if is_here:
-        shown = runs.rows(runs.engine.sql("output/all_rows", rows=runs.relation))
-        if {row["command"] for row in shown if "edges" in row["views"]} == {run.summary["command"]}:
-            # This run replaces the only one that shows them, so they would go with it.
-            _show_again(run, "edges", edges)
-            _show_again(run, "points", points)
+        run.rest_on("points", "edges")
     group = _group_column([column.name for column in edges.columns])
     return Stored(f"{name}.edges", f"{name}.points", group, is_here)
-
-
-def _show_again(run: Run, view: str, source: Source) -> None:
-    engine, names = run.engine, {identifier(column.name): column.name for column in source.columns}
-    rows = source.engine.sql("points/3_as_given", vertices=source.relation, names=names)
-    kept = engine.keep_input(view, engine.adopt(source.store(view, rows)))
-    run.view(view, engine.sql("output/all_rows", rows=kept))
 
 
 def _group_column(columns: list[str]) -> str | None:
