@@ -23,7 +23,7 @@ _JOIN_OPTIMIZERS = (
 )
 # Threads share out row groups; with DuckDB's 122,880 rows each, a small dense cloud gets one core.
 _ROW_GROUP_SIZE = 16_384
-_BATCH_ROWS = 122_880
+_BATCH_ROWS, _BATCH_CELLS = 122_880, 1_000_000
 
 
 class DuckDBEngine(Engine):
@@ -123,7 +123,9 @@ class DuckDBEngine(Engine):
             cursor.sql(f"USE {identifier(self.database.catalog)}")
             for part in query.parts:
                 with self._planned(part):
-                    reader = cursor.sql(part.text).to_arrow_reader(_BATCH_ROWS)
+                    rows = cursor.sql(part.text)
+                    batch_rows = min(_BATCH_ROWS, 1 + _BATCH_CELLS // len(rows.columns))
+                    reader = rows.to_arrow_reader(batch_rows)
                 yield from reader
 
     def schema(self, query: Query) -> pa.Schema:
