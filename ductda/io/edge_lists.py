@@ -1,6 +1,5 @@
 """From the user's data to a checked list of edges and its vertices."""
 
-import re
 import sys
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -12,6 +11,8 @@ import pyarrow as pa
 from ductda.engine.base import Engine, Query, Relation, Table
 from ductda.errors import InputError
 from ductda.io.edge_roles import EdgeRoles, assign_edge_roles
+from ductda.io.files import Files
+from ductda.io.first_row import check_first_row, check_first_vertex, check_header
 from ductda.io.graph_files import GraphFile
 from ductda.io.matrix_inputs import is_sparse
 from ductda.io.opening import open_source
@@ -63,25 +64,34 @@ def read_edge_list(
     if is_sparse(data):
         raise InputError("a sparse matrix is read only as distances; give --kind matrix")
     header = GraphFile()
+    files: list[Files] = []
+
+    def read(given: Files) -> Source:
+        files.append(given)
+        return header(given)
+
     with ExitStack() as opened:
-        source = opened.enter_context(open_source(engine, _by_column(data), options, header))
+        source = opened.enter_context(open_source(engine, _by_column(data), options, read))
         roles = assign_edge_roles(source, options, by, lengths, strength)
         listing = None
         if has_listing:
-            plain = InputOptions(encoding=options.encoding)
+            plain = InputOptions(encoding=options.encoding, id=options.id)
             listing = opened.enter_context(open_source(engine, vertices, plain))
         identity = listing and (find_id(listing, options.id) or listing.columns[0])
         keys = [(source, roles.src), (source, roles.dst)]
         id_type = _id_type(keys + ([(listing, identity)] if listing and identity else []), roles)
+        if files and options.has_header is None and id_type == "STRING":
+            check_first_row(source, (roles.src, roles.dst), edges_of=files[0])
+            if roles.by_position:
+                check_header(source, (roles.src, roles.dst))
 
         bounds = (-sys.float_info.max if signed else 0.0, np.inf if lengths else sys.float_info.max)
         edges = _load_edges(source, roles, options.where, id_type, header, bounds)
-        if options.has_header is None and options.where is None and id_type == "STRING":
-            _check_first_row_is_an_edge(source, roles, edges)
         edges = edges if source.engine is engine else engine.adopt(edges)
         listed = None
         attributes: list[str] = []
         if listing and identity:
+            check_first_vertex(listing, identity, source, (roles.src, roles.dst))
             listed, attributes = _load_listing(listing, identity, roles.group, id_type)
             listed = listed if listing.engine is engine else engine.adopt(listed)
 
@@ -210,24 +220,6 @@ def _load_edges(
         remedy = "correct it, or leave the row out with --where"
         raise source.bad_cell(fault[ROW], column, expected, remedy)
     return table
-
-
-def _check_first_row_is_an_edge(source: Source, roles: EdgeRoles, edges: Table) -> None:
-    """Above ids that are words, a header such as `person,friend` reads as one more edge."""
-    if (
-        source.named
-        or edges.rows < 3
-        or any(c.kind != "text" or not c.text for c in source.columns)
-    ):
-        return
-    ends = [source.cell(0, end) or "" for end in (roles.src, roles.dst)]
-    if not all(re.fullmatch(r"\D{3,}\d?", end) for end in ends):
-        return
-    if source.engine.count(source.engine.sql("edge_list/3_touching", edges=edges, ids=ends)) == 1:
-        raise InputError(
-            f"{source.place(0)} is ambiguous: {ends[0]!r} and {ends[1]!r} are in no other row, and "
-            "so could be a header; set --header yes or --header no"
-        )
 
 
 def _check_count(source: Source, declared: int) -> None:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ductda.errors import InputError
 from ductda.io.files import Files, as_pattern, format_of
+from ductda.io.options import InputOptions
 
 WHITESPACE = " "
 # These patterns mean the same to Python and to DuckDB.
@@ -31,7 +32,7 @@ COMMENT = "#|%|//|```"
 _NUMBER = re.compile(NUMBER)
 _YEAR = r"(19|20)\d\d"
 # With no number to go by, only such names tell a header from a row of text.
-_USUAL_NAMES = {"id", "name", "x", "src", "dst", "source", "target", "from", "to", "item"}
+_USUAL_NAMES = {"id", "name", "src", "dst", "source", "target", "from", "to", "item"}
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ def find_layout(files: Files, path: Path, lines: list[str]) -> tuple[Layout, int
 
     if options.has_header is None:
         is_csv = delimiter != WHITESPACE or format_of(path) == "csv"
-        header, start = _find_header(plain, numeric, width, delimiter)
+        header, start = _find_header(plain, numeric, width, delimiter, _asked_for(options))
         if header is None and (is_csv or width > 2) and start < len(plain):
             _refuse_numbered_header(plain[start:], numeric, path, options.skip)
     else:
@@ -172,13 +173,27 @@ def _names_numbers(cells: list[str], numeric: list[int]) -> bool:
     return any(map(_is_word, above)) and not any(map(_is_number, above))
 
 
+def _asked_for(options: InputOptions) -> set[str]:
+    """The names by which the user chose columns. 2 and x2 only give a position."""
+    given = options.columns
+    names = list(given) if isinstance(given, list | tuple) else str(given or "").split(",")
+    folded = (str(name).strip().lower() for name in (*names, options.id or ""))
+    return {name for name in folded if not re.fullmatch(r"x?\d*", name)}
+
+
 def _find_header(
-    rows: list[_Row], numeric: list[int], width: int, delimiter: str
+    rows: list[_Row], numeric: list[int], width: int, delimiter: str, asked_for: set[str]
 ) -> tuple[_Row | None, int]:
     """The header, and the first row of data. No row that holds data is passed over as a title."""
     first = rows[0].cells
     if not numeric:
-        return (rows[0], 1) if _USUAL_NAMES & {cell.lower() for cell in first} else (None, 0)
+        names = {cell.lower() for cell in first} - {""}
+        are_axes = "x" in names and names <= {"x", "y", "z"}
+        return (rows[0], 1) if are_axes or names & (_USUAL_NAMES | asked_for) else (None, 0)
+    # pandas and R leave their column of row numbers unnamed.
+    is_numbered = [row.cells[0] for row in rows[:3]] in (["", "0", "1"], ["", "1", "2"])
+    if numeric == [0] and is_numbered and all(map(_is_word, first[1:])):
+        return rows[0], 1
     numbers = [cell for cell in first if _is_number(cell)]
     # Wide tables name their columns by year, wavelength and so on.
     if first[0].lower() in ("id", "name") and len(numbers) == width - 1 > 0:

@@ -1,7 +1,16 @@
--- The edges that have one of some text ids as an end.
+-- A row that shares an id with a given pair. A copy of the pair is none: joined files repeat their
+-- header.
 -- Reads: edges (src, dst)
--- Version: 1
-{% set listed %}{% for id in ids %}{{ literal(id) }}{{ ", " if not loop.last }}{% endfor %}{% endset %}
-SELECT *
+-- Produces: src, dst
+-- Version: 2
+{% set one = literal(ids[0]) %}
+{% set other = literal(ids[1]) %}
+SELECT src, dst
 FROM {{ edges }} AS edges
-WHERE src IN ({{ listed }}) OR dst IN ({{ listed }})
+WHERE
+    (src = {{ one }}) <> (dst = {{ other }})
+    OR (src = {{ one }} AND dst IS NULL)
+{% if shared_ids %}
+    OR src = {{ other }} OR dst = {{ one }}
+{% endif %}
+LIMIT 1
