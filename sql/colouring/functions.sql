@@ -1,12 +1,18 @@
 -- Greedy colouring for the user's own SQL, over the Python function ductda_first_fit. DuckDB only.
--- Version: 1
+-- Version: 2
 -- noqa: disable=CP05
 CREATE TEMP MACRO IF NOT EXISTS greedy_colouring(ids, neighbours) AS
 ductda_first_fit(CAST(ids AS VARCHAR[]), CAST(neighbours AS VARCHAR[][]));
 
 CREATE TEMP MACRO IF NOT EXISTS colour_edges(source) AS TABLE
 WITH ductda_edges AS (
-    SELECT src, dst FROM query_table(source)
+    SELECT src, dst
+    FROM query_table(source)
+    WHERE if(
+        src IS NULL OR dst IS NULL,
+        error('colour_edges: an edge lacks an end; list a vertex with no edge as a loop'),
+        TRUE
+    )
 ),
 
 arcs AS (

@@ -42,6 +42,11 @@ def _is_file(data: Any) -> bool:
     return isinstance(data, str | os.PathLike) and os.path.isfile(data)  # noqa: PTH113 (any text)
 
 
+def _starts_like_database(path: Any) -> bool:
+    with Path(path).open("rb") as file:
+        return file.read(12).endswith(b"DUCK")
+
+
 @contextmanager
 def _opened(run: Run, data: Any) -> Iterator[duckdb.DuckDBPyConnection]:
     own = run.database
@@ -49,11 +54,11 @@ def _opened(run: Run, data: Any) -> Iterator[duckdb.DuckDBPyConnection]:
         yield data
     elif data is None or (_is_file(data) and own.path and own.path.samefile(data)):
         yield own.connection
-    elif _is_file(data):
+    elif _is_file(data) and _starts_like_database(data):
         with blamed_on_input(f"cannot open the database {data}"):
             connection = duckdb.connect(data, read_only=True)
         with connection:
             yield connection
     else:
         named = data if isinstance(data, str | os.PathLike) else f"a {type(data).__name__}"
-        raise InputError(f"{named} is no database file; --foreign-keys needs one, or a connection")
+        raise InputError(f"{named} is no DuckDB file; --foreign-keys needs one, or a connection")

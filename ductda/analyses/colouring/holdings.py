@@ -3,11 +3,14 @@
 import re
 from typing import Any
 
+import pyarrow as pa
+
 from ductda.analyses.run import Run
 from ductda.analyses.vertices import Vertices, number_vertices
 from ductda.engine.base import Table
 from ductda.errors import InputError
 from ductda.io.edge_lists import bare_vertices
+from ductda.io.first_row import check_first_row
 from ductda.io.opening import open_source
 from ductda.io.options import InputOptions
 from ductda.io.source import ROW, Column, Pick, Source, listed
@@ -23,6 +26,8 @@ def read_holdings(
     with open_source(engine, data, options) as source:
         group = None if by is None else source.find(by, "by")
         item, resource = _roles(source, options, group)
+        if options.header is None:
+            check_first_row(source, (item, resource))
         picks = {"id": Pick(item, "key"), "resource": Pick(resource, "exact")}
         picks |= {"grp": Pick(group, "exact")} if group else {}
         rows = _load(source, picks, options)
@@ -62,11 +67,18 @@ def _roles(source: Source, options: InputOptions, group: Column | None) -> list[
     else:
         columns = [c for c in source.columns if c != group and not c.is_index]
         columns.sort(key=lambda column: bool(re.search(RESOURCE_NAME, column.name)))
-    if len(columns) != 2 or any(column.kind == "list" for column in columns):
+    if len(columns) != 2:
         raise InputError(
             f"{source.name} has {listed(column.name for column in source.columns)}; --resources "
             "needs one item and one resource in each row: name them with --columns ITEM,RESOURCE"
         )
+    for column in columns:
+        held = source.engine.schema(source.select({"held": Pick(column, "value")}))
+        if pa.types.is_nested(held.field("held").type):
+            raise InputError(
+                f"{source.name}, column {column.name!r} has several values in a cell; --resources "
+                "needs one item and one resource in each row: unnest the column first"
+            )
     return columns
 
 
@@ -80,18 +92,4 @@ def _load(source: Source, picks: dict[str, Pick], options: InputOptions) -> Tabl
     for fault in source.rows(engine.sql("input/first_fault", rows=rows, keys=keys, coordinates=[])):
         column = picks[fault["name"]].column
         raise source.bad_cell(fault[ROW], column, "an integer or text", "correct it")
-    columns = [picks["id"].column, picks["resource"].column]
-    if options.header is None and not source.named and all(c.kind == "text" for c in columns):
-        _refuse_possible_header(source, rows, columns)
     return rows
-
-
-def _refuse_possible_header(source: Source, rows: Table, columns: list[Column]) -> None:
-    """Among text, only the fact that its words never come again sets a header apart."""
-    item, resource = (source.cell(0, column) or "" for column in columns)
-    alike = source.engine.sql("colouring/1_lone_row", listed=rows, item=item, resource=resource)
-    if source.locate and source.rows(alike)[0]["total"] == 1:
-        raise InputError(
-            f"{source.place(0)} is ambiguous: {item!r} and {resource!r} could be a header or a "
-            "row of data; set --header yes or --header no"
-        )
