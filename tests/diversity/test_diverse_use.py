@@ -155,3 +155,14 @@ def test_spark_picks_the_same_rows(parity):
     options = {"coreset_size": 12, "part_size": 100, "whole_rows": True}
     parity(ductda.diverse, table, 5, category="tags", quota=2, include=[7], **options)
     parity(ductda.rips, table, 1.0, 1, landmarks=8)
+
+
+def test_a_wide_part_of_many_batches_keeps_its_rows_apart():
+    points = np.random.default_rng(0).random((9000, 70))
+    order, nearest = [0], np.full(len(points), np.inf)
+    for _ in range(39):
+        nearest = np.minimum(nearest, np.linalg.norm(points - points[order[-1]], axis=1))
+        order.append(nearest.argmax())
+    result = ductda.diverse(points, 40, effort=0)
+    assert result["id"].to_pylist() == order
+    assert ductda.summary(result)["value"] == pytest.approx(nearest.max())

@@ -104,3 +104,20 @@ def test_sets_under_quotas_are_independent_and_within_the_ratio():
             assert len(points) == k
             assert optimum - 1e-9 <= bound <= 2 * oracle.value("clique", distances, points) + 1e-6
     assert 5 < infeasible < 60
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
+@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize("values", [3, 1000])
+def test_sweeps_on_any_threads_keep_the_exact_order(metric, threads, values):
+    """Whole numbers make the sums exact, and few of them make many ties."""
+    points = np.random.default_rng(0).integers(0, values, (18_000, 9)).astype(float)
+    order, nearest = [5, 17_000, 3], np.full(len(points), np.inf)
+    for rank in range(150):
+        gaps = np.abs(points - points[order[rank]])
+        nearest = np.minimum(nearest, (gaps ** (2 if metric == "euclidean" else 1)).sum(axis=1))
+        if rank + 1 == len(order):
+            order.append(nearest.argmax())
+    job = Job(threads=threads, memory=None, advice="")
+    found = clouds.flat(points, NORMS[metric]).farthest_first(job, 150, order[:3])
+    assert found.order.tolist() == order[:150]

@@ -24,6 +24,7 @@ _NORMS = {"euclidean": clouds.SQUARES, "manhattan": clouds.SUM, "chebyshev": clo
 _PART_ROWS, _PART_VALUES = 1 << 20, 1 << 23
 # A part stops early once its radius is this share of the k-th centre's distance.
 _FINE_ENOUGH = 1 / 16
+_SLICE = 2048
 _COMPILER_BYTES = 150_000_000
 _GOLDEN = (math.sqrt(5) - 1) / 2
 _ADVICE = "Try a smaller k, --coreset-size or --part-size, or more --memory"
@@ -70,7 +71,7 @@ def find_centres(run: Run, space: Space, plan: Plan) -> Centres:
             return Centres(_fetched(run, form, points), radius, span, rounds, is_prefix=False)
         span, rounds = span * max(2, plan.part_size // plan.cap), rounds + 1
     whole = engine.fetch(parts_of(engine, points, form, span))
-    rows = _centres_of_part(form, plan, run.options.quiet, whole)
+    rows = _centres_of_part(form, plan, run.options.quiet, whole, run.threads)
     return Centres(rows, radius + rows["radius"][0].as_py(), span, rounds, rounds == 1)
 
 
@@ -96,8 +97,10 @@ def start_of(seed: int, count: int) -> int:
     return int(seed % 2**32 * _GOLDEN % 1 * count)
 
 
-def compute(work: Callable[[Job], Result], quiet: bool, memory: int | None = None) -> Result:
-    job = Job(threads=1, memory=memory, advice=_ADVICE, quiet=quiet)
+def compute(
+    work: Callable[[Job], Result], quiet: bool, memory: int | None = None, threads: int | None = 1
+) -> Result:
+    job = Job(threads=threads, memory=memory, advice=_ADVICE, quiet=quiet)
     return job.run(lambda: work(job))
 
 
@@ -143,25 +146,45 @@ def _fetched(run: Run, form: Form, centres: Table) -> pa.Table:
     return taken(rows, np.lexsort([rows[key].to_numpy() for key in ("place", "part")]))
 
 
-def _centres_of_part(form: Form, plan: Plan, quiet: bool, part: pa.Table) -> pa.Table:
+def _centres_of_part(
+    form: Form, plan: Plan, quiet: bool, part: pa.Table, threads: int | None = 1
+) -> pa.Table:
     rows = np.argsort(part["vertex"].to_numpy(), kind="stable")
+
+    def traverse(job: Job) -> clouds.Traversal:
+        cloud = cloud_of(form, _matrix(job, form, part, rows))
+        return cloud.farthest_first(
+            job,
+            plan.cap,
+            [start_of(plan.seed, len(cloud))],
+            min_distance=plan.min_distance,
+            shrink=(plan.k if len(cloud) > plan.cap else 0, _FINE_ENOUGH),
+        )
+
+    order, distances, radius = compute(traverse, quiet, threads=threads)
+    return _with_traversal(_few_taken(part, rows[order]), distances, radius)
+
+
+def _matrix(job: Job, form: Form, part: pa.Table, rows: Ints) -> Floats:
+    """The coordinates in the order of `rows`, by slices, so that a wide part is copied once."""
     places, points = np.empty_like(rows), np.empty((len(part), form.dimensions))
     places[rows] = np.arange(len(part))
-    # Batch by batch and straight to its place, so that a wide part is copied only once.
-    batches = [pa.Table.from_batches([batch]) for batch in part.to_batches()]
-    starts = np.cumsum([0, *map(len, batches)])
-    for start, batch in zip(starts, batches, strict=False):
-        points[places[start : start + len(batch)]] = form.matrix(batch)
-    cloud = cloud_of(form, points)
-    traverse = partial(
-        cloud.farthest_first,
-        count=plan.cap,
-        first=[start_of(plan.seed, len(cloud))],
-        min_distance=plan.min_distance,
-        shrink=(plan.k if len(cloud) > plan.cap else 0, _FINE_ENOUGH),
-    )
-    order, distances, radius = compute(traverse, quiet)
-    return _with_traversal(taken(part, rows[order]), distances, radius)
+
+    def fill(start: int) -> None:
+        points[places[start : start + _SLICE]] = form.matrix(part.slice(start, _SLICE))
+
+    job.map(fill, range(0, len(part), _SLICE))
+    return points
+
+
+def _few_taken(rows: pa.Table, places: Ints) -> pa.Table:
+    """As `taken`, but batch by batch: Arrow would first copy all the batches into one."""
+    ascending, start, pieces = np.sort(places), 0, []
+    for batch in rows.to_batches():
+        low, high = np.searchsorted(ascending, [start, start + len(batch)])
+        pieces.append(batch.take(arrow_values(ascending[low:high] - start)))
+        start += len(batch)
+    return taken(pa.Table.from_batches(pieces), np.searchsorted(ascending, places))
 
 
 def _with_traversal(rows: pa.Table, distances: Floats, radius: float) -> pa.Table:

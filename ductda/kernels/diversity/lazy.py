@@ -4,21 +4,26 @@ A point's distance to the centres only falls, so an old value is an upper bound.
 the greatest bound is brought up to date, and only until another has a greater one. The triangle
 inequality then spares most of the remaining distances: by way of the first few centres, and by way
 of copies of the points that are rounded to one byte a coordinate.
+
+Every few steps, all threads sweep the bounds that the next steps are likely to need.
 """
 
 import math
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ductda.kernels.diversity.cloud import LOOKUP, SQUARES
-from ductda.kernels.diversity.norms import Plan, any_wraps, distance, is_done
+from ductda.kernels.diversity.norms import Plan, distance, is_done
 from ductda.kernels.jit import helper, inline, kernel, poll
 from ductda.kernels.runtime import Floats, Ints, Job
 
 _PIVOTS = 6
 _SAMPLE = 1000
+# The usual steps between sweeps, and the points of one task.
+_STRETCH, _BLOCK = 32, 8192
 _MARGIN = 1 + 1e-9
 # With more, a product of two rough points might not fit in 32 bits.
 _MOST_ROUGH_AXES = 2**17
@@ -46,6 +51,16 @@ class Rough(NamedTuple):
     step: float
 
 
+class Space(NamedTuple):
+    points: Floats
+    norm: int
+    periods: Floats
+    wraps: bool
+    rough: Rough
+    rough_centres: Rough
+    """By rank, so that they lie together in the cache."""
+
+
 def traverse(job: Job, points: Floats, norm: int, periods: Floats, plan: Plan) -> int:
     free = np.delete(np.arange(len(points)), plan.order[: plan.forced])
     # A matrix need not obey the triangle inequality.
@@ -54,7 +69,26 @@ def traverse(job: Job, points: Floats, norm: int, periods: Floats, plan: Plan) -
     is_euclidean = norm == SQUARES and np.isinf(periods).all()
     is_euclidean &= points.shape[1] <= _MOST_ROUGH_AXES
     rough = _roughened(job, points if is_euclidean else np.empty((len(points), 0)))
-    return _traverse(points, norm, periods, plan, queue, rough)
+    rows = job.empty((len(plan.order), rough.points.shape[1]), np.int8)
+    centres = Rough(rows, np.empty(len(rows)), np.empty(len(rows)), rough.step)
+    space = Space(points, norm, periods, bool(np.isfinite(periods).any()), rough, centres)
+    taken, until = 0, plan.forced
+    while (taken := _traverse(space, plan, queue, taken, until)) == until:
+        until += max(min(taken, _STRETCH), taken // _STRETCH, 1)
+        level = _forecast(plan.reach[plan.forced : taken], min(until, len(plan.order)) - taken)
+        if level > 0 and len(free) > _BLOCK:
+            job.map(partial(_sweep, space, plan, queue, taken, level), range(0, len(free), _BLOCK))
+    return taken
+
+
+def _forecast(reach: Floats, steps: int) -> float:
+    """About where `reach` will be after more steps. A wrong guess costs only time."""
+    lag = min(_STRETCH, len(reach) - 1) // 2
+    if lag < 1:
+        return math.inf
+    oldest, middle, latest = reach[-1 - 2 * lag :: lag].tolist()
+    # The gentler slope, since a cliff between clusters does not go on.
+    return float(latest - min(oldest - middle, middle - latest) * steps / lag)
 
 
 def _roughened(job: Job, points: Floats) -> Rough:
@@ -64,34 +98,35 @@ def _roughened(job: Job, points: Floats) -> Rough:
     step = np.abs(sample - middle).max(initial=1e-20 * np.abs(sample).max(initial=1e-20)) / 127
     squares, errors = np.empty((2, len(points)))
     rough = Rough(job.empty(points.shape, np.int8), squares, errors, float(step))
-    _round(points, middle, rough)
+    job.map(partial(_round, points, middle, rough), range(0, len(points), _BLOCK))
     return rough
 
 
 @kernel
-def _round(points: Floats, middle: Floats, rough: Rough) -> None:
-    for point in range(len(points)):
-        error = 0.0
+def _round(points: Floats, middle: Floats, rough: Rough, start: int) -> None:
+    for point in range(start, min(start + _BLOCK, len(points))):
+        square = error = 0.0
         for axis in range(points.shape[1]):
             steps = (points[point, axis] - middle[axis]) / rough.step
             rough.points[point, axis] = rounded = np.rint(min(max(steps, -127.0), 127.0))
             error += (steps - rounded) ** 2
-        rough.squares[point] = _product(rough.points, point, point)
+            square += rounded * rounded
+        rough.squares[point] = square
         rough.errors[point] = math.sqrt(error) * _MARGIN + 1e-6
 
 
 @kernel
-def _traverse(
-    points: Floats, norm: int, periods: Floats, plan: Plan, queue: Queue, rough: Rough
-) -> int:
-    wraps, size, taken = any_wraps(periods), len(queue.points), 0
-    pivots = queue.to_pivots.shape[1]
-    while True:
+def _traverse(space: Space, plan: Plan, queue: Queue, taken: int, until: int) -> int:
+    """Takes points until there are `until`, or fewer if the plan is done; returns their number."""
+    size = len(queue.points) - max(0, taken - plan.forced)
+    for slot in range(size // 2 - 1, -1, -1):
+        _sink(queue, size, slot, queue.points[slot], queue.bounds[slot])
+    while taken < until:
         poll(plan.stop)
         is_forced = taken < plan.forced
         if not (is_forced or size):
             plan.reach[taken] = 0.0
-            return taken
+            break
         point, bound, rival = queue.points[0] if size else 0, math.inf, -1.0
         if is_forced:
             point = plan.order[taken]
@@ -100,50 +135,82 @@ def _traverse(
             for child in range(1, min(3, size)):
                 rival = max(rival, queue.bounds[child])
         was_current = queue.seen[point] == taken
-        for rank in range(queue.seen[point], min(pivots, taken)):
-            found = distance(points, norm, periods, wraps, point, plan.order[rank])
-            queue.to_pivots[point, rank], bound = found, min(bound, found)
-            queue.seen[point] += 1
-        while queue.seen[point] < taken and bound >= rival:
-            centre = plan.order[queue.seen[point]]
-            queue.seen[point] += 1
-            if not _is_beyond(queue.to_pivots, rough, point, centre, bound):
-                bound = min(bound, distance(points, norm, periods, wraps, point, centre))
+        bound = _lowered(space, plan.order[:taken], queue, point, bound, rival)
         if not (is_forced or was_current):
-            _sink(queue, size, point, bound)
+            _sink(queue, size, 0, point, bound)
         elif is_done(plan, taken, bound):
-            return taken
+            break
         else:
             plan.order[taken] = point
+            _note_centre(space, taken, point)
             taken += 1
             if not is_forced:
                 size -= 1
-                _sink(queue, size, queue.points[size], queue.bounds[size])
+                _sink(queue, size, 0, queue.points[size], queue.bounds[size])
+    return taken
+
+
+@kernel
+def _sweep(space: Space, plan: Plan, queue: Queue, taken: int, level: float, start: int) -> None:
+    """Lowers the bounds in one block of the heap, which is then out of order."""
+    size = len(queue.points) - (taken - plan.forced)
+    for slot in range(start, min(start + _BLOCK, size)):
+        poll(plan.stop)
+        point, bound = queue.points[slot], queue.bounds[slot]
+        if bound >= level:
+            queue.bounds[slot] = _lowered(space, plan.order[:taken], queue, point, bound, level)
 
 
 @inline
-def _is_beyond(to_pivots: Floats, rough: Rough, point: int, centre: int, bound: float) -> bool:
-    for pivot in range(to_pivots.shape[1]):
-        a, b = to_pivots[point, pivot], to_pivots[centre, pivot]
+def _lowered(
+    space: Space, centres: Ints, queue: Queue, point: int, bound: float, level: float
+) -> float:
+    """A point's bound once it is below `level`, or allows for all the centres."""
+    points, norm, periods, wraps, rough, rough_centres = space
+    seen, per_step = queue.seen[point], _MARGIN / rough.step
+    while seen < min(queue.to_pivots.shape[1], len(centres)):
+        found = distance(points, norm, periods, wraps, point, centres[seen])
+        queue.to_pivots[point, seen], bound = found, min(bound, found)
+        seen += 1
+    while seen < len(centres) and bound >= level:
+        product = _product(rough.points, point, rough_centres.points, seen)
+        apart = rough.squares[point] + rough_centres.squares[seen] - 2 * product
+        least = bound * per_step + rough.errors[point] + rough_centres.errors[seen]
+        if apart <= least * least and not _is_beyond(queue, point, centres[seen], bound):
+            bound = min(bound, distance(points, norm, periods, wraps, point, centres[seen]))
+        seen += 1
+    queue.seen[point] = seen
+    return bound
+
+
+@inline
+def _is_beyond(queue: Queue, point: int, centre: int, bound: float) -> bool:
+    for pivot in range(queue.to_pivots.shape[1]):
+        a, b = queue.to_pivots[point, pivot], queue.to_pivots[centre, pivot]
         if abs(a - b) - 1e-12 * a > bound:
             return True
-    apart = rough.squares[point] + rough.squares[centre] - 2 * _product(rough.points, point, centre)
-    least = bound / rough.step * _MARGIN + rough.errors[point] + rough.errors[centre]
-    return bool(apart > least * least)
+    return False
 
 
 @inline
-def _product(rows: NDArray[np.int8], a: int, b: int) -> np.int32:
+def _product(rows: NDArray[np.int8], a: int, others: NDArray[np.int8], b: int) -> np.int32:
     total = np.int32(0)
     for axis in range(rows.shape[1]):
-        total = np.int32(total + np.int32(rows[a, axis]) * np.int32(rows[b, axis]))
+        total = np.int32(total + np.int32(rows[a, axis]) * np.int32(others[b, axis]))
     return total
 
 
+@inline
+def _note_centre(space: Space, rank: int, point: int) -> None:
+    rough, centres = space.rough, space.rough_centres
+    centres.squares[rank], centres.errors[rank] = rough.squares[point], rough.errors[point]
+    for axis in range(rough.points.shape[1]):
+        centres.points[rank, axis] = rough.points[point, axis]
+
+
 @helper
-def _sink(queue: Queue, size: int, point: int, bound: float) -> None:
-    """Puts a point in place of the heap's top."""
-    slot = 0
+def _sink(queue: Queue, size: int, slot: int, point: int, bound: float) -> None:
+    """Puts a point in place of the one in `slot`, or as far below as it belongs."""
     while 2 * slot + 1 < size:
         child = 2 * slot + 1
         if child + 1 < size and _precedes(
