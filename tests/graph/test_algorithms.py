@@ -11,6 +11,7 @@ from graph_cases import SEVEN, by_edge, by_id, least_ids, messy, peer, ratings
 
 import ductda
 from ductda import graph
+from ductda.analyses.graph import communities
 
 seeds = pytest.mark.parametrize("seed", range(2))
 directions = pytest.mark.parametrize("directed", [False, True])
@@ -97,6 +98,22 @@ def test_girvan_newman():
     families = nx.florentine_families_graph()
     found = graph.communities(list(families.edges), method="girvan-newman", count=2)
     assert by_id(found) == least_ids(next(nx.community.girvan_newman(families)))
+
+
+def test_girvan_newman_seeks_components_only_after_a_split(monkeypatch):
+    searches, search = [], communities.weak_components
+    monkeypatch.setattr(
+        communities, "weak_components", lambda *given: searches.append(1) or search(*given)
+    )
+    club = nx.Graph(nx.karate_club_graph().edges)
+    found = graph.communities(list(club.edges), method="girvan-newman", count=2)
+    assert by_id(found) == least_ids(next(nx.community.girvan_newman(club)))
+    assert ductda.summary(found)["rounds"] > len(searches) == 2
+
+
+def test_betweenness_along_a_path_of_more_levels_than_one_sum_takes():
+    found = graph.betweenness([(v, v + 1) for v in range(19)])
+    assert by_edge(found) == {(v, v + 1): (v + 1) * (19 - v) for v in range(19)}
 
 
 @directions

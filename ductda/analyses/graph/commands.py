@@ -221,7 +221,7 @@ def betweenness(
         )
     with run.phase("betweenness"):
         sources, per_group = paths.choose_sources(graph, samples, seed)
-        scores = paths.edge_betweenness(graph, edges, sources, per_group, cap)
+        scores, _ = paths.edge_betweenness(graph, edges, sources, per_group, cap)
         if not math.isfinite(statistics(graph, scores, "betweenness")["mean"] or 0):
             raise LimitError("two vertices have more than 1e308 shortest paths; take a subgraph")
     run.summary.update(sources=sources.rows, exact=sources.rows == vertices.count)

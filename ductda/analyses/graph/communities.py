@@ -52,8 +52,14 @@ def girvan_newman(
         )
     loop = Loop(graph, "communities", cap)
     sources, per_group = choose_sources(graph, None, seed=0)
+
+    def score(edges: Table) -> tuple[Table, int]:
+        scores, reached = edge_betweenness(graph, edges, sources, per_group, None)
+        return loop.own(scores), reached
+
     seeks_best = count is None and iterations is None
     best: tuple[float, Table] | None = None
+    scores, reached = edges, None
     while True:
         labels = loop.own(weak_components(graph, edges)[0])
         found = quality(graph, labels)
@@ -67,9 +73,15 @@ def girvan_newman(
         ):
             graph.run.summary["rounds"] = loop.rounds
             return best[1]
-        loop.next_round(edges, best[1])
-        scores = loop.own(edge_betweenness(graph, edges, sources, per_group, None))
-        edges = loop.store("4_remove_edge", scores=scores)
+        if reached is None:
+            scores, reached = score(edges)
+        # The components stay the same for as long as the sources reach as many vertices.
+        before = reached
+        while reached == before and loop.rounds < removals:
+            loop.next_round(scores, best[1])
+            edges = loop.store("4_remove_edge", scores=scores)
+            if loop.rounds < removals:
+                scores, reached = score(edges)
 
 
 def quality(graph: Graph, labels: Table) -> dict[str, Any]:

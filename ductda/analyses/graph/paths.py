@@ -11,6 +11,7 @@ from ductda.errors import LimitError
 
 # A batch of sources visits about this many edges. It is fixed, so that sums are too.
 _VISITS_PER_BATCH = 10_000_000
+_LEVELS_PER_SUM = 16
 
 
 def shortest_distances(graph: Graph, sources: Table, cap: int | None) -> Table:
@@ -54,11 +55,14 @@ def choose_sources(graph: Graph, samples: int | None, seed: int) -> tuple[Table,
 
 def edge_betweenness(
     graph: Graph, edges: Table, sources: Table, per_group: int, cap: int | None
-) -> Table:
-    """Brandes's algorithm, for a batch of sources at a time. Columns: src < dst, betweenness."""
+) -> tuple[Table, int]:
+    """Brandes's algorithm, for a batch of sources at a time.
+
+    Returns the rows of src < dst and betweenness, and how many vertices the sources reach in all.
+    """
     arcs = graph.engine.sql("graph/input/5_both_ways", edges=edges, valued=False)
     back = Loop(graph, "betweenness")
-    scores = edges
+    scores, reached = edges, 0
     size = math.ceil(_VISITS_PER_BATCH / max(edges.rows, 1))
     for start in range(0, per_group, size):
         out = Loop(graph, "betweenness", cap)
@@ -67,16 +71,21 @@ def edge_betweenness(
             out.next_round(*levels)
             levels.append(out.store("3_next_level", arcs=arcs, levels=levels[-2:]))
         levels.pop()
-        flows = None
+        reached += sum(level.rows for level in levels)
+        onward = None
+        flows: list[Table] = []
         while len(levels) > 1:
-            back.next_round(scores, flows)
+            back.next_round(scores, onward, *flows)
             farther = levels.pop()
-            flows = back.store(
-                "4_flows", arcs=arcs, nearer=levels[-1], farther=farther, onward=flows
+            onward = back.store(
+                "4_flows", arcs=arcs, nearer=levels[-1], farther=farther, onward=onward
             )
-            scores = back.store("5_add", scores=scores, flows=flows, bare=scores is edges)
+            flows.append(onward)
+            if len(flows) == _LEVELS_PER_SUM or len(levels) == 1:
+                scores = back.store("5_add", scores=scores, flows=flows, bare=scores is edges)
+                flows = []
         out.free()
     if scores is edges:
-        scores = back.store("5_add", scores=edges, flows=None, bare=True)
+        scores = back.store("5_add", scores=edges, flows=[], bare=True)
     back.free(scores)
-    return scores
+    return scores, reached

@@ -1,7 +1,7 @@
 -- The scores with some more flows. Each pair of vertices is met from both ends, and so counts half.
--- Reads: scores (src < dst, betweenness unless they are the bare edges), flows (src, dst, flow)
+-- Reads: scores (src < dst, betweenness unless they are the bare edges), each of flows (src, dst, flow)
 -- Produces: src < dst, betweenness
--- Version: 1
+-- Version: 2
 SELECT
     src,
     dst,
@@ -9,10 +9,10 @@ SELECT
 FROM (
     SELECT src, dst, {{ "0e0" if bare else "betweenness" }} AS betweenness
     FROM {{ scores }} AS scores
-    {% if flows %}
+    {% for level in flows %}
     UNION ALL
     SELECT least(src, dst) AS src, greatest(src, dst) AS dst, flow / 2 AS betweenness
-    FROM {{ flows }} AS flows
-    {% endif %}
+    FROM {{ level }} AS flows
+    {% endfor %}
 ) AS terms
 GROUP BY src, dst
