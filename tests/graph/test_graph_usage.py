@@ -2,6 +2,7 @@
 
 import json
 
+import networkx as nx
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -153,6 +154,8 @@ def test_an_unfinished_loop_gives_no_result(command, options):
         (graph.distances, SEVEN, {"sources": "A,it's"}, 'no vertex "it\'s"'),
         (graph.pagerank, [(1, 2, 1e308), (1, 3, 1e308)], {"weight": 3}, "rescale"),
         (graph.pagerank, SEVEN, {"sources": {"A": 0.9, "B": 0.1}}, "no weights"),
+        (graph.degrees, nx.grid_2d_graph(2, 2), {}, "to_pandas_edgelist"),
+        (graph.degrees, nx.path_graph(3).edges, {}, "to_pandas_edgelist"),
         (graph.pagerank, SEVEN, {"damping": 85}, "from 0 to 1"),
         (graph.pagerank, np.eye(2), {"eps": 1, "weight": "distance"}, "--weight is for an edge"),
         (graph.degrees, SEVEN, {"vertex_where": "age > 3"}, "--vertex-where.*age"),

@@ -95,6 +95,12 @@ def read_graph(
     An edge's value is its length with `lengths`, or the column `strength`, which `signed` allows to
     be negative.
     """
+    # A networkx graph iterates over its nodes, which would pass for edges if they were pairs.
+    if type(data).__module__.startswith("networkx."):
+        raise InputError(
+            "a networkx object is no table; give networkx.to_pandas_edgelist(G), "
+            "and vertices=list(G) for the nodes with no edge"
+        )
     with stored_analysis(run, data, options) as stored:
         if stored:
             data = stored.edges
