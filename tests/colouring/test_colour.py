@@ -205,7 +205,7 @@ def test_a_stored_neighbour_graph_is_an_input(tmp_path):
         ({"seed": -1}, "seed must be"),
         ({"part_size": 0}, "part_size must be"),
         ({"resources": True, "distance": 2}, "--distance does not apply"),
-        ({"foreign_keys": True}, "no database file"),
+        ({"foreign_keys": True}, "no DuckDB file"),
     ],
 )
 def test_bad_options_are_named(options, message):
