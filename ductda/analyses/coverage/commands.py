@@ -56,7 +56,7 @@ def coverage(
         raise InputError(f"--plot needs coordinates, which --kind {reading.kind} lacks")
     scratch = run.database.scratch
     picture = None if plot is None else run.also_writes(Plot(plot, scratch), data, fence)
-    engine, search = run.engine, plan_network(run, data, broadcast, reading)
+    engine, search = run.engine, plan_network(run, data, ids, broadcast, reading)
     vertices = search.vertices
     with run.phase("fence"):
         ring = find_fence(engine, vertices, ids)

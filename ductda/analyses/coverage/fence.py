@@ -85,7 +85,8 @@ def checked_sides(
 
     found = engine.row(engine.sql("coverage/2_first_break", sides=sides, edges=edges))
     if found["breaks"]:
-        place, reason = found["place"], f"do not hear each other within --broadcast {broadcast}"
+        place = found["place"]
+        reason = f"do not hear each other within --broadcast {broadcast}, or have a length of 0"
         if points is not None:
             apart = math.dist(points[tail[place]], points[head[place]])
             reason = f"are {apart} apart, more than --broadcast {broadcast}"

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ductda.analyses.coverage.misread import refuse_degrees, refuse_pairs
 from ductda.analyses.edge_lists import number_edges
 from ductda.analyses.rips.search import EdgeSearch, plan_edges, plan_edges_in, search_of
 from ductda.analyses.run import Run
@@ -17,11 +18,13 @@ from ductda.io.options import InputOptions
 from ductda.kernels.runtime import Floats, Ints
 
 
-def plan_network(run: Run, data: Any, broadcast: float, reading: InputOptions) -> EdgeSearch:
+def plan_network(
+    run: Run, data: Any, fence: list[str], broadcast: float, reading: InputOptions
+) -> EdgeSearch:
     if reading.kind == "edges":
         return _plan_listed(run, data, broadcast, reading)
     if reading.kind == "matrix":
-        return plan_edges(run, data, broadcast, reading)
+        return _plan_measured(run, data, broadcast, reading)
     if reading.metric != "euclidean" or reading.periods or reading.standardize:
         raise InputError(
             "coverage is proved only for discs in the plane; leave out --metric, --period and "
@@ -33,6 +36,9 @@ def plan_network(run: Run, data: Any, broadcast: float, reading: InputOptions) -
             f"coverage needs two coordinates, and {run.summary['input']} has "
             f"{len(space.names)}; give --columns X,Y"
         )
+    refuse_degrees(run, space)
+    if reading.kind is None:
+        refuse_pairs(run, space, fence)
     return plan_edges_in(run, space, broadcast)
 
 
@@ -50,13 +56,19 @@ def fetch_edges(engine: Engine, edges: Table) -> tuple[Ints, Ints]:
     return rows["v0"].to_numpy().astype(np.int32), rows["v1"].to_numpy().astype(np.int32)
 
 
+def _plan_measured(run: Run, data: Any, broadcast: float, reading: InputOptions) -> EdgeSearch:
+    given = plan_edges(run, data, broadcast, reading)
+    edges = run.engine.sql("coverage/1_apart", edges=given.edges)
+    return search_of(run.engine, given.vertices, edges, given.candidates)
+
+
 def _plan_listed(run: Run, data: Any, broadcast: float, reading: InputOptions) -> EdgeSearch:
     """A list of nothing but pairs says who hears whom. Lengths are never passed over unasked."""
     columns = reading.columns.split(",") if isinstance(reading.columns, str) else reading.columns
     if columns is not None and len(columns) == 2:
         return _plan_heard(run, _read_pairs(run, data, reading), broadcast)
     try:
-        return plan_edges(run, data, broadcast, reading)
+        return _plan_measured(run, data, broadcast, reading)
     except InputError as error:
         is_pipe = isinstance(data, str | Path) and Path(data).is_fifo()  # It cannot be read again.
         if is_pipe or (pairs := _read_pairs(run, data, reading)).left_out:

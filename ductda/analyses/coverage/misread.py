@@ -1,0 +1,42 @@
+"""Two columns of numbers that are no map of the sensors, and so could certify a gap."""
+
+import numpy as np
+import pyarrow as pa
+
+from ductda.analyses.run import Run
+from ductda.analyses.space import Space
+from ductda.errors import InputError
+from ductda.io.roles import _LATITUDE, _LONGITUDE
+
+
+def refuse_degrees(run: Run, space: Space) -> None:
+    """In degrees, with radii in metres, every sensor would hear every other."""
+    named = all(
+        any(angle.search(name.lower()) for name in space.names) for angle in (_LATITUDE, _LONGITUDE)
+    )
+    if named and np.abs(space.ranges).max() <= 360:
+        raise InputError(
+            f"{run.summary['input']}: {space.names[0]!r} and {space.names[1]!r} look like degrees, "
+            "and coverage is proved only in the plane; project them to the unit of --broadcast, "
+            "and call them x and y"
+        )
+
+
+def refuse_pairs(run: Run, space: Space, fence: list[str]) -> None:
+    """A list of who hears whom gives itself away: it has a row for each side of the fence."""
+    try:
+        tail = np.array(" ".join(fence).split(), float)
+    except ValueError:
+        return
+    sides = np.sort([tail, np.roll(tail, -1)], axis=0)
+    low, high = sides[:, sides[0] != sides[1]].copy()
+    if len(low) < 3:
+        return
+    engine = run.engine
+    named = engine.upload("named_sides", pa.table({"low": low, "high": high}))
+    query = engine.sql("coverage/1_unlisted_sides", sides=named, points=space.vertices.table)
+    if not engine.row(query)["unlisted"]:
+        raise InputError(
+            f"{run.summary['input']} has a row for each side of the fence, as a list of who hears "
+            "whom does; give --kind edges, or --kind points if its rows are coordinates"
+        )
