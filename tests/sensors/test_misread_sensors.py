@@ -52,3 +52,9 @@ def test_pairs_are_not_taken_for_coordinates(tmp_path, fence):
         certified(path, fence)
     assert not certified(path, fence, kind="edges")
     assert certified(path, fence, kind="points")
+
+
+def test_a_field_in_another_unit_is_refused():
+    with pytest.raises(ductda.InputError, match=r"field is 0\.001 wide"):
+        certified(50 + SQUARE / 1000)
+    assert certified(50 + SQUARE / 1000, kind="points")

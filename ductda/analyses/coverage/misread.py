@@ -8,6 +8,9 @@ from ductda.analyses.space import Space
 from ductda.errors import InputError
 from ductda.io.roles import _LATITUDE, _LONGITUDE
 
+# Nobody asks whether sensors cover a field narrower than this share of their range.
+_NARROWEST_FIELD = 0.1
+
 
 def refuse_degrees(run: Run, space: Space) -> None:
     """In degrees, with radii in metres, every sensor would hear every other."""
@@ -19,6 +22,17 @@ def refuse_degrees(run: Run, space: Space) -> None:
             f"{run.summary['input']}: {space.names[0]!r} and {space.names[1]!r} look like degrees, "
             "and coverage is proved only in the plane; project them to the unit of --broadcast, "
             "and call them x and y"
+        )
+
+
+def refuse_other_unit(run: Run, space: Space, broadcast: float) -> None:
+    """Kilometres, or degrees called x and y, with radii in metres."""
+    width = max(high - low for low, high in space.ranges)
+    if 0 < width < _NARROWEST_FIELD * broadcast:
+        raise InputError(
+            f"{run.summary['input']}: the whole field is {width:.3g} wide, far less than "
+            f"--broadcast {broadcast}; give the coordinates in the same unit, not in degrees, "
+            "or --kind points if they are right"
         )
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ductda.analyses.coverage.misread import refuse_degrees, refuse_pairs
+from ductda.analyses.coverage.misread import refuse_degrees, refuse_other_unit, refuse_pairs
 from ductda.analyses.edge_lists import number_edges
 from ductda.analyses.rips.search import EdgeSearch, plan_edges, plan_edges_in, search_of
 from ductda.analyses.run import Run
@@ -38,6 +38,7 @@ def plan_network(
         )
     refuse_degrees(run, space)
     if reading.kind is None:
+        refuse_other_unit(run, space, broadcast)
         refuse_pairs(run, space, fence)
     return plan_edges_in(run, space, broadcast)
 
