@@ -21,7 +21,8 @@ _USERS_FAULT = (
 
 def first_line(error: BaseException) -> str:
     """DuckDB's message without the query excerpt and advice that follow it."""
-    return " ".join(str(error).split("\n\n")[0].split())
+    line = " ".join(str(error).split("\n\n")[0].split())
+    return line.rpartition("while executing the UDF: InputError: ")[2]
 
 
 @contextmanager

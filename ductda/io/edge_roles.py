@@ -58,6 +58,12 @@ def assign_edge_roles(
     free = [c for c in source.columns if c not in (group, value) and not c.is_index]
     named = chosen[:2] or _named_ends(free)
     src, dst = named or _leading_ends(source, free)
+    if not named and options.kind is None and all(map(_is_coordinate, (src, dst))):
+        # Points on a whole-number grid would pass for edges.
+        raise InputError(
+            f"{source.name}: the columns {src.name!r} and {dst.name!r} sound like coordinates; "
+            "give --eps to join close points, or --kind edges if each row is an edge"
+        )
     if lengths:
         others = [column for column in free if column not in (src, dst)]
         value = chosen[2] if len(chosen) == 3 else _length_column(source, others)
@@ -79,6 +85,10 @@ def has_edge_names(source: Source) -> bool:
         _LENGTH_NAME.fullmatch(column.name) or column.name.lower() == "weight"
         for column in source.columns
     )
+
+
+def _is_coordinate(column: Column) -> bool:
+    return bool(re.fullmatch(r"(?i)x|y|lat(itude)?|lon(g|gitude)?|lng", column.name))
 
 
 def _bare(name: str) -> str:

@@ -87,7 +87,8 @@ class Source:
 
     def check_where(self, where: str | None) -> None:
         if where is not None:
-            with blamed_on_input(f"cannot use --where {where!r} on {self.name}"):
+            names = listed(column.name for column in self.columns)
+            with blamed_on_input(f"cannot use --where {where!r} on {self.name} (with {names})"):
                 self.engine.schema(self.select({}, where))
 
     def place(self, row: int) -> str:

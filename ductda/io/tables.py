@@ -77,7 +77,9 @@ def _read_object(engine: DuckDBEngine, data: Any) -> Source:
         data = pa.Table.from_pandas(data, preserve_index=any(data.index.names))
     if isinstance(data, list) and data and isinstance(data[0], Mapping):
         data = pa.Table.from_pylist(data)
-    if isinstance(data, Mapping | pa.RecordBatch) or _is_a(data, "polars", "DataFrame"):
+    if isinstance(data, Mapping):
+        data = dict(data)
+    if isinstance(data, dict | pa.RecordBatch) or _is_a(data, "polars", "DataFrame"):
         data = pa.table(data)
     if isinstance(data, pa.Table):
         return read_arrow_table(engine, _NAME, data)

@@ -1,6 +1,7 @@
 """Inputs, stored results, refusals, the command line and the shell."""
 
 import json
+import re
 
 import networkx as nx
 import numpy as np
@@ -211,3 +212,11 @@ def test_the_macros_agree_with_the_commands(shell, tmp_path, text_ids):
     for command, options in calls:
         found = pq.read_table(tmp_path / f"{command.__name__}.parquet")
         assert rounded(found.to_pylist()) == rounded(command(table, **options).to_pylist())
+
+
+@pytest.mark.parametrize("text", ["id,x,y\n1,0,2\n2,3,1\n", "p,q\n0.5,2.5\n3.5,1.5\n"])
+def test_points_without_eps_are_not_taken_for_edges(cli, tmp_path, text):
+    (tmp_path / "points.csv").write_text(text)
+    assert re.search(
+        "give --(eps|kind points)", cli("graph", "degrees", "points.csv", status=2).err
+    )

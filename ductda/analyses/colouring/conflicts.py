@@ -14,8 +14,6 @@ from ductda.errors import InputError
 from ductda.io.options import InputOptions
 from ductda.options import Help, check_count
 
-_COORDINATE_NAME = r"(?i)x|y|lat(itude)?|lon(g|gitude)?|lng"
-
 
 @dataclass(frozen=True, kw_only=True)
 class ConflictOptions(GraphOptions):
@@ -74,8 +72,6 @@ def read_conflicts(run: Run, data: Any, options: ConflictOptions, part_size: int
     graph = read_graph(run, data, options)
     if options.kind is None and options.eps is None:
         _refuse_resources(*run.summary["columns"])
-        if options.columns is None:
-            _refuse_coordinates(*run.summary["columns"])
     if options.distance == 1:
         return _neighbours(graph, part_size)
     run.summary["distance"] = 2
@@ -107,13 +103,4 @@ def _refuse_resources(one: str, other: str) -> None:
         raise InputError(
             f"the columns {one!r} and {other!r} sound like items and resources; add --resources, "
             "or --kind edges if each row is a conflict"
-        )
-
-
-def _refuse_coordinates(one: str, other: str) -> None:
-    """Points on a whole-number grid would pass for edges."""
-    if re.fullmatch(_COORDINATE_NAME, one) and re.fullmatch(_COORDINATE_NAME, other):
-        raise InputError(
-            f"the columns {one!r} and {other!r} sound like coordinates; add --eps, the distance "
-            "within which points conflict, or --kind edges if each row is a conflict"
         )
