@@ -1,5 +1,6 @@
 import importlib.util
 import os
+import signal
 import subprocess
 import sys
 import sysconfig
@@ -15,6 +16,11 @@ from ductda.engine.journal import Journal
 from ductda.engine.spark import session as spark_session
 from ductda.engine.spark.engine import SparkEngine
 from ductda.options import RunOptions
+
+
+def pytest_configure():
+    # A shell starts background jobs with Ctrl-C ignored, and the tests of it would never end.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.hookimpl(tryfirst=True)
