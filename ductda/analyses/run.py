@@ -2,13 +2,13 @@
 
 import json
 import math
-import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, nullcontext
+from contextlib import AbstractContextManager, ExitStack
 from typing import Any, Self, TypeVar
 
 import pyarrow as pa
 
+from ductda.analyses.memory import MemoryPlan
 from ductda.analyses.room import Room
 from ductda.engine.base import Engine, Query
 from ductda.engine.database import Database
@@ -24,20 +24,12 @@ from ductda.errors import InputError
 from ductda.io.output import Output
 from ductda.io.spark_output import ClusterOutput, is_for_executors
 from ductda.io.whole_file import WholeFile
-from ductda.options import RunOptions, format_size, is_url, parse_size
+from ductda.options import RunOptions, is_url, parse_size
 
 PREVIEW_ROWS = 40
 PREVIEW_KEY = b"ductda.preview"
 """In the metadata of a table that holds only some of a result's rows, or none."""
 _SUMMARY_KEY = b"ductda"
-# DuckDB gets this share of the memory; the rest is for what it and Python allocate unaccounted.
-_ENGINE_SHARE = 0.8
-# Beside Spark's Java process, it gets this much of that.
-_SHARE_BESIDE_SPARK = 0.25
-# While a kernel runs, it gets this share of the memory, and DuckDB keeps the other.
-_KERNEL_SHARE, _SHARE_BESIDE_KERNEL = 0.7, 0.15
-_LEAST_MEMORY = 100_000_000
-_MEMORY_PER_THREAD = 125_000_000
 
 File = TypeVar("File", bound=WholeFile)
 
@@ -58,8 +50,6 @@ class Run:
 
     engine: Engine
     room: Room
-    threads: int | None
-    """The most cores that the options and the memory allow; None for all."""
 
     def __init__(self, command: str, options: RunOptions, *, stores: bool = True) -> None:
         self.options = options
@@ -69,6 +59,9 @@ class Run:
         self._session_views = self._workspace if stores else None
         self._stores = stores and options.db is not None and not self._workspace
         self._fetch = options.fetch or ("table" if options.output is None else "none")
+        self._memory = MemoryPlan(options, collects=self._fetch == "table")
+        self.threads = self._memory.threads
+        """The most cores that the options and the memory allow; None for all."""
         self._store: Store | None = None
         self._views: dict[str, Query] = {}
         self._result = _no_rows(pa.schema([]))
@@ -78,9 +71,6 @@ class Run:
 
     def __enter__(self) -> Self:
         options = self.options
-        memory = parse_size("memory", options.memory)
-        if memory is not None and memory < _LEAST_MEMORY:
-            raise InputError(f"memory must be at least {format_size(_LEAST_MEMORY)}")
         temp_limit = parse_size("temp_limit", options.temp_limit)
         with ExitStack() as resources:
             target = options.output
@@ -89,9 +79,9 @@ class Run:
             self.database = self._open_database(resources)
             if self._stores and not self.database.read_only:
                 self._store = Store(self.database, options.name)
-            local = resources.enter_context(self._local_engine(memory, temp_limit))
+            local = resources.enter_context(self._local_engine(temp_limit))
             self.engine = local
-            all_memory, spark_free = memory or local.memory / _ENGINE_SHARE, None
+            all_memory, spark_free = self._memory.total(local.memory), None
             if self._workspace and options.engine != "spark":
                 raise InputError("a workspace on a Spark session runs on Spark; leave out engine")
             if options.engine == "spark":
@@ -130,20 +120,12 @@ class Run:
     @property
     def kernel_memory(self) -> int:
         """The bytes that a kernel and its input may take, within `making_room`."""
-        return int(self._python_memory * _KERNEL_SHARE)
+        return self._memory.for_kernel(self.room.memory)
 
     def making_room(self) -> AbstractContextManager[None]:
         """Under a memory limit, has DuckDB move its tables to disk while a kernel runs."""
-        if self.options.memory is None:
-            return nullcontext()
-        return self.database.settings(
-            memory_limit=f"{int(self._python_memory * _SHARE_BESIDE_KERNEL)}B"
-        )
-
-    @property
-    def _python_memory(self) -> float:
-        beside_spark = self.options.engine == "spark" and self.options.memory is not None
-        return self.room.memory * (_SHARE_BESIDE_SPARK if beside_spark else 1)
+        limit = self._memory.duckdb_beside_kernel
+        return self.database.settings(memory_limit=limit and f"{limit}B")
 
     def protect(self, file: WholeFile, *inputs: object) -> None:
         """Refuse a file that would replace one of the inputs, or what a view among them reads."""
@@ -287,21 +269,13 @@ class Run:
                 session, temp_dir = resources.enter_context(opened), self.options.temp_dir
             return resources.enter_context(SparkEngine(session, local, temp_dir, temp_limit))
 
-    def _local_engine(self, memory: int | None, temp_limit: int | None) -> DuckDBEngine:
-        threads = self.options.threads
-        if memory is not None and self.options.engine == "spark":
-            memory = int(memory * _SHARE_BESIDE_SPARK)
-        if memory is not None:
-            threads = min(threads or os.cpu_count() or 1, max(1, memory // _MEMORY_PER_THREAD))
-            # A result that becomes one table may take half the memory.
-            memory = int(memory * _ENGINE_SHARE / (2 if self._fetch == "table" else 1))
-        self.threads = threads
+    def _local_engine(self, temp_limit: int | None) -> DuckDBEngine:
         return DuckDBEngine(
             self.database,
             self.journal,
             store=self._store,
-            memory=memory,
-            threads=threads,
+            memory=self._memory.duckdb,
+            threads=self.threads,
             temp_limit=temp_limit,
         )
 
