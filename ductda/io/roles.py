@@ -11,8 +11,8 @@ from ductda.io.source import ROW, Column, Pick, Source, listed
 
 _COUNTER_NAME = re.compile(r"(?i)index|idx|row([ _]?(id|no|num|number|nr))?|n[or]\.?|#")
 _KEY_NAME = re.compile(r".*([ _.](?i:id)|[a-z]I[Dd])")
-_LATITUDE = re.compile(r"(?<![a-z])lat(itude)?(?![a-z])|latitude")
-_LONGITUDE = re.compile(r"(?<![a-z])(long?|lng)(?![a-z])|longitude")
+LATITUDE = re.compile(r"(?<![a-z])lat(itude)?(?![a-z])|latitude")
+LONGITUDE = re.compile(r"(?<![a-z])(long?|lng)(?![a-z])|longitude")
 _ROWS_TO_TELL_A_COUNTER = 1000
 _FEWEST_COUNTED_ROWS = 3
 
@@ -66,7 +66,7 @@ def _latitude_first(
     ]
     latitudes, longitudes = (
         [column for column in among if name.search(column.name.lower())]
-        for name in (_LATITUDE, _LONGITUDE)
+        for name in (LATITUDE, LONGITUDE)
     )
     found = latitudes + longitudes
     if not len(latitudes) == len(longitudes) == 1 or latitudes == longitudes:

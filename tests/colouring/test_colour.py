@@ -9,21 +9,8 @@ import pytest
 from conflict_oracle import by_id, check_colouring, edge_table, letters, random_edges
 
 import ductda
+from benchmarks.bench_colouring import CHROMATIC_NUMBERS
 from ductda.analyses.colouring import task
-
-CHROMATIC = {
-    "myciel3": 4,
-    "myciel4": 5,
-    "queen5_5": 5,
-    "queen8_8": 9,
-    "le450_5a": 5,
-    "le450_25a": 25,
-    "DSJC125.1": 5,
-    "DSJC125.5": 17,
-    "anna": 11,
-    "homer": 13,
-    "mulsol.i.1": 49,
-}
 
 
 def colour(edges, count, **options):
@@ -85,7 +72,7 @@ def test_random_graphs_get_valid_colours_and_a_true_bound(seed):
     assert ("parts" in summary) == (seed >= 6)
 
 
-@pytest.mark.parametrize("name", CHROMATIC)
+@pytest.mark.parametrize("name", CHROMATIC_NUMBERS)
 def test_the_default_is_never_worse_than_dsatur(reference, name):
     igraph = pytest.importorskip("igraph")
     path = reference / "colouring" / f"{name}.col"
@@ -94,7 +81,7 @@ def test_the_default_is_never_worse_than_dsatur(reference, name):
     edges = [(int(line[1]), int(line[2])) for line in lines if line[:1] == ["e"]]
     summary = check_colouring(ductda.colour(path), edges, range(1, count + 1))
     peer = igraph.Graph(count + 1, edges).simplify().vertex_coloring_greedy("dsatur")
-    assert summary["lower_bound"] <= CHROMATIC[name] <= summary["colours"] <= max(peer) + 1
+    assert summary["lower_bound"] <= CHROMATIC_NUMBERS[name] <= summary["colours"] <= max(peer) + 1
 
 
 def test_more_effort_finds_a_hidden_colouring():

@@ -6,7 +6,7 @@ import pyarrow as pa
 from ductda.analyses.run import Run
 from ductda.analyses.space import Space
 from ductda.errors import InputError
-from ductda.io.roles import _LATITUDE, _LONGITUDE
+from ductda.io.roles import LATITUDE, LONGITUDE
 
 # Nobody asks whether sensors cover a field narrower than this share of their range.
 _NARROWEST_FIELD = 0.1
@@ -15,7 +15,7 @@ _NARROWEST_FIELD = 0.1
 def refuse_degrees(run: Run, space: Space) -> None:
     """In degrees, with radii in metres, every sensor would hear every other."""
     named = all(
-        any(angle.search(name.lower()) for name in space.names) for angle in (_LATITUDE, _LONGITUDE)
+        any(angle.search(name.lower()) for name in space.names) for angle in (LATITUDE, LONGITUDE)
     )
     if named and np.abs(space.ranges).max() <= 360:
         raise InputError(
