@@ -106,7 +106,8 @@ def _source(engine: DuckDBEngine, name: str, loads: Sequence[Load]) -> Source:
             for c in columns
         ]
     relation = engine.register(Blocks(schema, blocks))
-    return Source(engine, relation, name, columns, named=bool(fields))
+    size = sum(len(load()) for load in loads)
+    return Source(engine, relation, name, columns, named=bool(fields), size=size)
 
 
 def _checked(array: NDArray[Any], name: str) -> NDArray[Any]:

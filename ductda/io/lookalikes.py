@@ -67,6 +67,7 @@ def check_is_no_matrix(source: Source, options: InputOptions) -> None:
         options.kind is not None
         or options.columns is not None
         or len(numeric) < _FEWEST_ROWS
+        or source.size not in (None, len(numeric), len(numeric) - 1)
         or source.coordinates
         or (source.named and [column.name.lower() for column in numeric[-3:]] == ["x", "y", "z"])
     ):

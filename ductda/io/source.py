@@ -68,6 +68,8 @@ class Source:
     coordinates: Sequence[str] = ()
     """The coordinates, if the format says which they are."""
     files: int = 1
+    size: int | None = None
+    """The number of rows, if it is known without a scan."""
     advice: Mapping[int, str] = field(default_factory=dict)
     """What else to suggest when one of these rows is at fault."""
     reserved: Sequence[Column] = ()
