@@ -52,6 +52,11 @@ class MetricOptions:
             raise InputError(f"--plan {self.plan} cannot wrap around a --period; use --plan grid")
 
     @property
+    def metric_name(self) -> str:
+        """The metric that applies, given or not."""
+        return self.metric or "euclidean"
+
+    @property
     def periods(self) -> list[float]:
         """The periods as given; empty without any."""
         if self.period is None:

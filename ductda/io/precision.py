@@ -1,0 +1,45 @@
+"""Coordinates that lose digits as float64, and so would give wrong distances."""
+
+from collections.abc import Sequence
+
+import pyarrow as pa
+
+from ductda.errors import InputError
+from ductda.io.source import Pick, Source
+
+EXACT_INTEGERS = 2**53
+"""float64 holds every integer up to this size."""
+# Rounding a fraction shows only in large values that differ by a tiny share of their size.
+_LARGE, _TINY_SHARE = 1e6, 1e-9
+
+
+def check_digits(
+    source: Source,
+    numbers: Sequence[Pick],
+    ranges: Sequence[tuple[float, float]],
+    where: str | None,
+) -> None:
+    """Reads again only those coordinates whose range shows that they may have lost digits."""
+    for pick, (low, high) in zip(numbers, ranges, strict=True):
+        size = max(-low, high)
+        is_narrow = size >= _LARGE and high - low <= _TINY_SHARE * size
+        if size < EXACT_INTEGERS and (pick.column.kind == "integer" or not is_narrow):
+            continue
+        given = source.select({"given": pick._replace(form="exact")})
+        if pa.types.is_floating(source.engine.schema(given).field("given").type):
+            continue
+        cells = source.select({"written": pick._replace(form="shown"), "number": pick}, where)
+        found = source.rows(source.engine.sql("input/first_rounded", rows=cells))[0]
+        if found["first_row"] is not None:
+            raise rounded(source, found["first_row"], pick)
+
+
+def rounded(source: Source, row: int, pick: Pick) -> InputError:
+    return source.bad_cell(
+        row,
+        pick.column,
+        "a number that float64 can hold",
+        "subtract a common offset from the column, save it as floats to accept the rounding, "
+        "or choose other --columns",
+        pick.item,
+    )
