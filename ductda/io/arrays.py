@@ -1,5 +1,9 @@
-"""NumPy arrays and .npy files, streamed to DuckDB in blocks."""
+"""NumPy arrays and .npy and .npz files, streamed to DuckDB in blocks."""
 
+import math
+import shutil
+import zipfile
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -12,12 +16,14 @@ from numpy.typing import NDArray
 
 from ductda.engine.duck import DuckDBEngine
 from ductda.errors import InputError
-from ductda.io.files import Files, open_bytes, parsing
-from ductda.io.source import ROW, Source, distinct_names, typed_columns
+from ductda.io.declared import check_declared, check_holds
+from ductda.io.files import Files, format_library, open_bytes, parsing
+from ductda.io.source import ROW, Source, distinct_names, listed, typed_columns
 
 _BLOCK_VALUES = 1 << 18
 _LEAST_BLOCK_ROWS = 2048
 _TILE_VALUES = 1 << 15
+_NPZ_FAULTS = (ValueError, TypeError, KeyError, zipfile.BadZipFile, zlib.error)
 
 Load = Callable[[], NDArray[Any]]
 
@@ -38,6 +44,27 @@ def read_array(engine: DuckDBEngine, data: Any) -> Source:
 
 def read_npy(files: Files) -> Source:
     return read_array_files(files, [npy_loader(path) for path in files.paths])
+
+
+def read_npz(files: Files) -> Source:
+    loads = []
+    for number, path in enumerate(files.paths):
+        if not (load := _npz_loader(path, files.folder / f"{number}.npy")):
+            raise InputError(f"{path} holds a SciPy sparse matrix; give --kind matrix")
+        loads.append(load)
+    return read_array_files(files, loads)
+
+
+def load_npz(files: Files, path: Path) -> Any:
+    """The file's one array, or the sparse matrix that SciPy saved in it."""
+    if load := _npz_loader(path, files.folder / "matrix.npy"):
+        return np.asarray(load())
+    with parsing(path, ".npz", *_NPZ_FAULTS), open_bytes(path) as raw:
+        arrays = np.load(raw)
+        # Before SciPy unpacks an offset for each declared row.
+        check_declared(files.engine, str(path), int(arrays["shape"].max()), arrays["data"].size)
+        raw.seek(0)
+        return format_library("scipy.sparse", path).load_npz(raw)
 
 
 def read_array_files(files: Files, loads: Sequence[Load]) -> Source:
@@ -70,12 +97,41 @@ class Blocks:
 
 def npy_loader(path: Path) -> Load:
     with parsing(path, ".npy", ValueError), open_bytes(path) as raw:
+        _check_npy_size(path, raw)
         if path.suffix.lower() == ".gz":
             unzipped = np.lib.format.read_array(raw)
             return lambda: unzipped
         load = partial(np.lib.format.open_memmap, path, mode="r")
         load()  # A fault in the file shows now.
         return load
+
+
+def _check_npy_size(path: Path, raw: Any) -> None:
+    npy = np.lib.format
+    is_first_version = npy.read_magic(raw) == (1, 0)
+    read_header = npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0
+    shape, _, dtype = read_header(raw)
+    if dtype.hasobject:
+        raise InputError(f"{path} holds pickled Python objects; save an array of numbers")
+    check_holds(path, raw, f"values in the shape {shape}", math.prod(shape) * dtype.itemsize)
+
+
+def _npz_loader(path: Path, copy: Path) -> Load | None:
+    """Unpacks the one array to `copy`, so that it can be mapped. None for a sparse matrix."""
+    with parsing(path, ".npz", *_NPZ_FAULTS), open_bytes(path) as raw, zipfile.ZipFile(raw) as npz:
+        names = [name.removesuffix(".npy") for name in npz.namelist()]
+        if {"format", "shape", "data"} <= set(names):
+            return None
+        if len(names) != 1:
+            raise InputError(
+                f"{path} holds {len(names)} arrays ({listed(names)}); save the one to read "
+                "in a file of its own"
+            )
+        with npz.open(npz.namelist()[0]) as packed, copy.open("w+b") as unpacked:
+            shutil.copyfileobj(packed, unpacked)
+            unpacked.seek(0)
+            _check_npy_size(path, unpacked)
+    return npy_loader(copy)
 
 
 def _source(engine: DuckDBEngine, name: str, loads: Sequence[Load]) -> Source:

@@ -6,9 +6,10 @@ import gzip
 import importlib
 import io
 import json
+import re
 import zlib
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import accumulate
@@ -19,6 +20,20 @@ from ductda.engine.base import Engine
 from ductda.errors import InputError
 from ductda.io.options import InputOptions
 
+# How binary files start, and what to do with each when it comes in the place of text.
+_BINARY_FORMATS = {
+    rb"(?s).{8}DUCK.\0": "a DuckDB database; give it as --db, and one of its tables as the input",
+    rb"SQLite format 3\0": "a SQLite database; export the table to Parquet or CSV",
+    rb"\x89HDF|CDF[\x01\x02\x05]": "an HDF5 or netCDF file; save the array as .npy or Parquet",
+    rb"MATLAB \d\.\d MAT": "a MATLAB file; save the array as .npy or CSV",
+    rb"\x80[\x02-\x05]": "a Python pickle, which is unsafe to open; save the data as .npy or Parquet",
+    rb"PAR1\x15": "a Parquet file; give it the ending .parquet",
+    rb"ARROW1\0": "an Arrow file; give it the ending .arrow",
+    rb"\x93NUMPY": "a NumPy array; give it the ending .npy",
+    rb"\x1f\x8b": "compressed with gzip; add the ending .gz",
+    rb"PK\x03\x04": "a zip archive; unpack it, or give it its ending, such as .xlsx or .npz",
+}
+
 
 @dataclass(frozen=True)
 class Files:
@@ -26,6 +41,10 @@ class Files:
     name: str
     """The path or glob as the user gave it."""
     paths: list[Path]
+    format: str
+    """The files' extension, such as csv. It is parquet for a folder."""
+    base: Path
+    """The folder that the user named. Only the folders below it may be partitions."""
     options: InputOptions
     folder: Path
     """For temporary files, which go when the source is closed."""
@@ -36,6 +55,9 @@ class Files:
     def text(self, path: Path) -> Iterator[TextIO]:
         """The file's text, unzipped and decoded, with each kind of line end as a newline."""
         with open_bytes(path) as raw:
+            for start, format_and_remedy in _BINARY_FORMATS.items():
+                if re.match(start, raw.peek(16)[:16]):
+                    raise InputError(f"{path} is {format_and_remedy}")
             encoding = self.options.encoding or json.detect_encoding(raw.peek(4)[:4])
             try:
                 is_utf8 = codecs.lookup(encoding).name == "utf-8"
@@ -46,7 +68,10 @@ class Files:
                 ) from error
             try:
                 if "\0" in raw.peek(1).decode(encoding, "ignore").partition("\n")[0]:
-                    raise UnicodeError  # Binary data may pass for UTF-8.
+                    raise InputError(
+                        f"{path} is a binary file, not {encoding.removesuffix('-sig')} text; give "
+                        "it the ending of its format, save it as Parquet or CSV, or set --encoding"
+                    )
                 yield stream
             except UnicodeError as error:
                 raise InputError(
@@ -71,6 +96,12 @@ def row_locator(files: Sequence[object], sizes: Sequence[int]) -> Callable[[int]
 
 def first_rows(sizes: Sequence[int]) -> list[int]:
     return [0, *accumulate(sizes[:-1])]
+
+
+def first_content_line(text: Iterable[str], comment: str) -> tuple[int, str]:
+    """The next line that is neither blank nor a comment, and how many lines that took."""
+    lines = enumerate((line.lstrip() for line in text), start=1)
+    return next(((n, line) for n, line in lines if line[:1] not in ("", comment)), (1, ""))
 
 
 def as_pattern(path: Path) -> str:

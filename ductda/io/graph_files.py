@@ -7,19 +7,18 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
 
-from ductda.errors import InputError, LimitError
+from ductda.errors import InputError
+from ductda.io.declared import MOST_VERTICES, check_declared
 from ductda.io.delimiters import WHITESPACE
-from ductda.io.files import Files, format_of
+from ductda.io.files import Files, first_content_line
 from ductda.io.layout import Layout
+from ductda.io.matrix_market import matrix_market_body
 from ductda.io.opening import usual_reader
 from ductda.io.source import Source
 from ductda.io.text import Body, read_bodies, read_text, table_body
 
-MOST_DECLARED = 2**31 - 1
+MOST_DECLARED = MOST_VERTICES
 _ENDS = ("src", "dst")
-_MATRIX_MARKET = re.compile(
-    r"(?i)%%MatrixMarket\s+matrix\s+coordinate\s+(real|integer|pattern)\s+(general|symmetric)\s*"
-)
 
 
 @dataclass
@@ -36,60 +35,51 @@ class GraphFile:
         if usual_reader(files) is not read_text:
             return usual_reader(files)(files)
         bodies = dict.fromkeys(["col", "clq"], self._dimacs) | {"mtx": self._matrix_market}
-        find_body = bodies.get(format_of(files.paths[0]), self._table)
+        find_body = bodies.get(files.format, self._table)
         source = read_bodies(files, find_body)
         if self.ids is not None and len(files.paths) > 1:
             raise InputError(f"each file of {files.name} is a graph of its own; name one")
+        if self.ids is not None:
+            check_declared(files.engine, files.name, len(self.ids), source.size or 0)
         return source
 
     def _dimacs(self, files: Files, path: Path, text: TextIO) -> Body:
-        number, line = _first_line(text, "c")
-        counts = re.fullmatch(r"p\s+\w+\s+([0-9]+)\s+([0-9]+)\s*", line)
+        number, line = first_content_line(text, "c")
+        counts = re.fullmatch(r"p\s+\w+\s+([0-9]{1,18})\s+([0-9]{1,18})\s*", line)
         if not counts:
             raise InputError(
                 f"{path}, line {number}: expected 'p edge VERTICES EDGES'; "
                 "if the file is a plain edge list, give it the ending .txt"
             )
         # Any other number of edges says little: published files count an edge once or twice.
-        self._declare(path, 1, int(counts[1]), None if int(counts[2]) else 0)
-        return Layout(WHITESPACE, _ENDS), number, _dimacs_edges(path, text, number)
+        self._declare(1, int(counts[1]), None if int(counts[2]) else 0)
+        edges = _dimacs_edges(path, text, number)
+        blank, first = first_content_line(edges, "c")
+        names = (*_ENDS, "weight") if len(first.split()) == 3 else _ENDS
+        return Layout(WHITESPACE, names), number + blank - 1, chain([first], edges)
 
     def _matrix_market(self, files: Files, path: Path, text: TextIO) -> Body:
-        banner = _MATRIX_MARKET.fullmatch(text.readline())
-        number, line = _first_line(text, "%")
-        counts = re.fullmatch(r"([0-9]+)\s+\1\s+([0-9]+)\s*", line)
-        if not (banner and counts):
-            raise InputError(
-                f"{path} is not a square Matrix Market file of real, integer or pattern "
-                "coordinates, general or symmetric; save it as one"
-            )
-        self._declare(path, 1, int(counts[1]), int(counts[2]))
-        self.is_symmetric = banner[2].lower() == "symmetric"
-        names = _ENDS if banner[1].lower() == "pattern" else (*_ENDS, "value")
-        return Layout(WHITESPACE, names), number + 1, text
+        header, body = matrix_market_body(path, text)
+        if not header.is_sparse:
+            raise InputError(f"{path} lists a whole matrix, not edges; give --kind matrix")
+        self._declare(1, header.size, header.entries)
+        self.is_symmetric = header.is_symmetric
+        return body
 
     def _table(self, files: Files, path: Path, text: TextIO) -> Body:
         """MDPLIB starts with a line `n k`, and then lists all pairs as `i j distance`."""
         top = list(islice(text, 2))
-        counts = re.fullmatch(r" *([1-9][0-9]*)[ \t]+[0-9]+\s*", top[0]) if top else None
+        counts = re.fullmatch(r" *([1-9][0-9]{0,17})[ \t]+[0-9]+\s*", top[0]) if top else None
         options = files.options
         if not counts or len(top[-1].split()) != 3 or options.skip or options.has_header:
             return table_body(files, path, text, top)
         size = int(counts[1])
-        self._declare(path, 0, size, size * (size - 1) // 2)
+        self._declare(0, size, size * (size - 1) // 2)
         layout = Layout(WHITESPACE, (*_ENDS, "distance"), options.decimal or ".")
         return layout, 1, chain(top[1:], text)
 
-    def _declare(self, path: Path, first: int, size: int, edge_count: int | None = None) -> None:
-        if size > MOST_DECLARED:
-            raise LimitError(f"{path} declares {size:,} vertices; the most is {MOST_DECLARED:,}")
+    def _declare(self, first: int, size: int, edge_count: int | None) -> None:
         self.ids, self.edge_count = range(first, first + size), edge_count
-
-
-def _first_line(text: TextIO, comment: str) -> tuple[int, str]:
-    """The next line that is neither blank nor a comment, and how many lines that took."""
-    lines = enumerate((line.lstrip() for line in text), start=1)
-    return next(((n, line) for n, line in lines if line[:1] not in ("", comment)), (1, ""))
 
 
 def _dimacs_edges(path: Path, text: TextIO, before: int) -> Iterator[str]:

@@ -11,26 +11,53 @@ from typing import Any
 from ductda.engine.base import Engine, Table
 from ductda.engine.failures import blamed_on_input
 from ductda.errors import InputError
-from ductda.io import arrays, geometry, tables, text, typed_files
+from ductda.io import (
+    arrays,
+    geometry,
+    json_files,
+    molecules,
+    spreadsheets,
+    tables,
+    text,
+    typed_files,
+)
 from ductda.io.files import Files, format_of
 from ductda.io.first_row import check_numbered_header
+from ductda.io.ml_vectors import with_vectors_as_lists
 from ductda.io.options import InputOptions
+from ductda.io.parquet_folders import base_of_glob, files_in_folder, finished_parts
 from ductda.io.source import Source
 from ductda.io.spark_input import read_from_cluster
 
 Reader = Callable[[Files], Source]
 
+
+def _refusing(reason: str) -> Reader:
+    def refuse(files: Files) -> Source:
+        raise InputError(f"{files.paths[0]} is {reason}")
+
+    return refuse
+
+
+# A new input format is a function from `Files` to `Source`, and a line here.
 _READERS: dict[str, Reader] = {
-    **dict.fromkeys(["parquet", "pq"], typed_files.read_parquet),
-    **dict.fromkeys(["arrow", "arrows", "feather", "ipc"], typed_files.read_arrow),
-    **dict.fromkeys(["json", "jsonl", "ndjson"], typed_files.read_json),
-    **dict.fromkeys(["xlsx", "xlsm", "xls", "ods"], text.read_spreadsheet),
-    "npy": arrays.read_npy,
-    "off": geometry.read_off,
-    "noff": geometry.read_off,
-    "xyz": geometry.read_xyz,
-    "obj": geometry.read_obj,
-    "ply": geometry.read_ply,
+    extension: reader
+    for extensions, reader in {
+        "parquet pq parq": typed_files.read_parquet,
+        "arrow arrows feather ipc": typed_files.read_arrow,
+        "json jsonl ndjson": json_files.read_json,
+        "xlsx xlsm xls ods": spreadsheets.read_spreadsheet,
+        "npy": arrays.read_npy,
+        "npz": arrays.read_npz,
+        "off noff": geometry.read_off,
+        "obj": geometry.read_obj,
+        "ply": geometry.read_ply,
+        "xyz extxyz": molecules.read_xyz,
+        "pdb ent pdb1": molecules.read_pdb,
+        "cif mmcif": _refusing("a CIF or mmCIF file, which is not read; convert it to PDB or XYZ"),
+        "gro mol mol2 sdf": _refusing("in a molecule format that is not read; save it as PDB"),
+    }.items()
+    for extension in extensions.split()
 }
 _PACKED = {".zip", ".bz2", ".xz", ".zst", ".7z"}
 
@@ -55,22 +82,32 @@ def open_source(
             files = open_files(engine, data, options, opened)
             with blamed_on_input(files.name):
                 source = (reader or usual_reader(files))(files)
+        stored = source.relation
+        if source.engine is local:
+            source = with_vectors_as_lists(source)
         check_numbered_header(source)
         source.check_where(options.where)
         yield source
-        if isinstance(source.relation, Table):
-            source.engine.drop(source.relation)
+        if isinstance(stored, Table):
+            source.engine.drop(stored)
 
 
 def open_files(
     engine: Engine, name: str | os.PathLike[str], options: InputOptions, opened: ExitStack
 ) -> Files:
     folder = opened.enter_context(TemporaryDirectory(dir=engine.local.database.scratch.path))
-    return Files(engine, os.fspath(name), _matching(name), options, Path(folder), opened)
+    given = os.path.expanduser(name)  # noqa: PTH111
+    if os.path.isdir(given):  # noqa: PTH112
+        paths, extension, base = files_in_folder(Path(given)), "parquet", Path(given)
+    else:
+        paths = _matching(name, given)
+        extension = format_of(paths[0])
+        base = Path(given).parent if is_file(name) else base_of_glob(given)
+    return Files(engine, os.fspath(name), paths, extension, base, options, Path(folder), opened)
 
 
 def usual_reader(files: Files) -> Reader:
-    return _READERS.get(format_of(files.paths[0]), text.read_text)
+    return _READERS.get(files.format, text.read_text)
 
 
 def is_file(name: str | os.PathLike[str]) -> bool:
@@ -79,18 +116,15 @@ def is_file(name: str | os.PathLike[str]) -> bool:
     return os.path.exists(path) and not os.path.isdir(path)  # noqa: PTH110, PTH112
 
 
-def _matching(name: str | os.PathLike[str]) -> list[Path]:
+def _matching(name: str | os.PathLike[str], pattern: str) -> list[Path]:
     """The files in the order of their names. A file's own name is never taken as a pattern."""
-    pattern = os.path.expanduser(name)  # noqa: PTH111
     if is_file(name):
-        found = [pattern]
-    elif os.path.isdir(pattern):  # noqa: PTH112
-        found = [str(part) for part in Path(pattern).rglob("[!._]*.parquet")]
-        if not found:
-            raise InputError(f"{name} is a folder with no Parquet file; name a file or a glob")
+        paths = [Path(pattern)]
     else:
         found = glob.glob(pattern, recursive=True)  # noqa: PTH207
-    paths = [Path(path) for path in sorted(found) if is_file(path)]
+        paths = [Path(path) for path in sorted(set(found)) if is_file(path)]
+        if paths and _READERS.get(format_of(paths[0])) is typed_files.read_parquet:
+            paths = finished_parts(pattern, paths)
     if not paths:
         hint = "standard input is /dev/stdin" if name == "-" else "check the name"
         raise InputError(f"{name}: no such file, and no such table; {hint}")

@@ -43,6 +43,21 @@ class Storage:
         system, path = self._open(url)
         return bool(system.exists(path))
 
+    def matches(self, pattern: str) -> bool:
+        system, path = self._open(pattern)
+        return bool(system.globStatus(path))
+
+    def pandas_note(self, file: str) -> tuple[str | None, int]:
+        """What pandas noted in a Parquet file's footer, and the file's number of rows.
+
+        `file` is a URL with escapes, as Spark lists its input files.
+        """
+        java = self._session._jvm
+        path = self._path(java.java.net.URI(file))
+        footer = java.org.apache.parquet.hadoop.ParquetFileReader.readFooter(self._conf, path)
+        note = footer.getFileMetaData().getKeyValueMetaData().get("pandas")
+        return note, sum(group.getRowCount() for group in footer.getBlocks()) if note else 0
+
     def make_folder(self, url: str) -> None:
         system, path = self._open(url)
         system.mkdirs(path)
