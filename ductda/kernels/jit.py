@@ -5,18 +5,15 @@ That also lets numba drop reference counting (`_nrt=False`), which is slow to co
 """
 
 import contextlib
-import functools
-import inspect
 import sys
-import zlib
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import cgutils, event
 from numba.extending import intrinsic
 
+from ductda.kernels.cache import KernelCache
 from ductda.kernels.runtime import Flags, Stopped, worker
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -26,12 +23,10 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the interpreter lock, and is cached."""
-    # numba's cache notices a change to the kernel's own file, but not to the helpers' files.
-    function.__qualname__ += "_" + _checksum(Path(inspect.getfile(function)).parent)
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
     # numba tries the package's folder, then the user's cache. With neither, each run compiles.
     with contextlib.suppress(RuntimeError):
-        compiled.enable_caching()
+        compiled._cache = KernelCache(function)
     return cast(Function, compiled)
 
 
@@ -44,12 +39,6 @@ def inline(function: Function) -> Function:
     """Like `helper`, for a small function in an inner loop."""
     options = {"no_cpython_wrapper": True, "forceinline": True, **_OPTIONS}
     return cast(Function, numba.njit(**options)(function))
-
-
-@functools.cache
-def _checksum(folder: Path) -> str:
-    sources = [Path(__file__), *sorted(folder.glob("*.py"))]
-    return f"{zlib.crc32(b''.join(path.read_bytes() for path in sources)):08x}"
 
 
 def _atomic_load(_typing_context: Any, flags: Any) -> Any:

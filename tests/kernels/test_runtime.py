@@ -13,7 +13,7 @@ from ductda.kernels.runtime import Job, Stopped
 
 KERNELS = """
 from ductda.kernels.jit import kernel, poll
-from steps import step
+from helpers.steps import step
 
 @kernel
 def answer():
@@ -35,7 +35,8 @@ def job(**options):
 def python(tmp_path):
     """Start a script beside a module of two tiny kernels, with a cache of its own."""
     (tmp_path / "tiny.py").write_text(KERNELS)
-    (tmp_path / "steps.py").write_text(STEP.format(1))
+    (tmp_path / "helpers").mkdir()
+    (tmp_path / "helpers/steps.py").write_text(STEP.format(1))
     environment = {**os.environ, "XDG_CACHE_HOME": str(tmp_path / "cache")}
     environment.pop("NUMBA_CACHE_DIR", None)
 
@@ -97,8 +98,37 @@ def test_compilation_is_announced_cached_and_renewed(python, tmp_path):
     output, errors = python(script).communicate()
     assert (output, errors.count("Compiling")) == ("1\n", 1)
     assert python(script).communicate() == ("1\n", "")
-    (tmp_path / "steps.py").write_text(STEP.format(2))
+    (tmp_path / "unrelated.py").write_text(STEP.format(3))
+    assert python(f"import unrelated; {script}").communicate() == ("1\n", "")
+    (tmp_path / "helpers/steps.py").write_text(STEP.format(2))
     assert python(script, quiet=True).communicate() == ("2\n", "")
+
+
+def test_a_damaged_or_unwritable_cache_only_costs_a_compilation(python):
+    output, errors = python("""
+        import importlib, resource
+        from pathlib import Path
+
+        def was_cached():
+            answer = importlib.reload(tiny).answer
+            assert job.run(answer) == 1
+            return bool(answer.stats.cache_hits)
+
+        def flipped(data):
+            return data[:400] + bytes(byte ^ 1 for byte in data[400:500]) + data[500:]
+
+        was_cached()
+        for pattern in ("*.nbc", "*.nbi"):
+            for damage in (lambda data: b"", lambda data: data[: len(data) // 2], flipped):
+                [file] = Path("__pycache__").glob(pattern)
+                file.write_bytes(damage(file.read_bytes()))
+                was_cached()
+                print(was_cached())
+        file.unlink()
+        resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+        print(was_cached(), was_cached())
+    """).communicate()
+    assert output.split() == ["True"] * 6 + ["False"] * 2, errors
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
