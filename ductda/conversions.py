@@ -13,13 +13,16 @@ _GREATEST_GUDHI_VERTEX = 2**31 - 1
 
 
 def to_persim(barcode: pa.Table, homology: int | None = None) -> list[np.ndarray]:
-    """For each dimension from 0, an array of (birth, death) rows, as persim takes them.
+    """For each dimension from 0, an array of (birth, death) rows, with the infinite bars last.
 
     A table read back from a file has no summary; `homology` then keeps empty top dimensions.
     """
     table = _of_one_cloud(barcode, "barcode", ["dim", "birth", "death"])
     dim = table["dim"].to_numpy()
     bars = np.column_stack([table["birth"].to_numpy(), table["death"].to_numpy()])
+    # persim looks for an infinite bar only in the last row.
+    order = np.argsort(np.isinf(bars[:, 1]), kind="stable")
+    dim, bars = dim[order], bars[order]
     if homology is None:
         homology = int(dim.max(initial=0))
         with suppress(InputError):

@@ -158,3 +158,12 @@ def test_gudhi_gets_the_complex_whatever_the_ids():
         vertices = small if ids is small else None
         assert {tuple(s): value for s, value in plain} == brute_rips(points, 0.5, 3, vertices)
         assert {tuple(s): value for s, value in named} == brute_rips(points, 0.5, 3, ids)
+
+
+def test_persim_finds_the_infinite_bar_where_it_expects_it():
+    from persim import PersLandscapeExact
+
+    diagrams = ductda.to_persim(ductda.barcode([[0.0], [1.0], [3.0], [7.0]]))
+    # A bar of length L is a tent whose square has the integral L**3 / 12.
+    expected = ((1**3 + 2**3 + 4**3) / 12) ** 0.5
+    assert PersLandscapeExact(diagrams, hom_deg=0).p_norm(2) == pytest.approx(expected)
