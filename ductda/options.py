@@ -38,6 +38,7 @@ class RunOptions:
     name: Annotated[str, Help("The schema that holds the results in the database.", "NAME")] = (
         "ductda"
     )
+    replace: Annotated[bool, Help("Drop the results of another input that --name holds.")] = False
     output: Annotated[
         PathLike | None,
         Help(

@@ -97,7 +97,9 @@ def test_changed_data_or_options_are_never_served_stale_rows(db):
     nudged = POINTS.copy()
     nudged[7, 1] = np.nextafter(nudged[7, 1], 1)
     for points, eps in [(POINTS, EPS), (nudged, EPS), (nudged[::-1], EPS), (nudged[::-1], EPS / 2)]:
-        assert "edges" not in ductda.summary(ductda.rips(points, eps, db=db))["reused"]
+        assert (
+            "edges" not in ductda.summary(ductda.rips(points, eps, db=db, replace=True))["reused"]
+        )
         assert simplices_of(read(db, "FROM ductda.simplices")) == brute_rips(points, eps, 2)
     assert read(db, "FROM duckdb_tables() WHERE table_name LIKE 'edges%'").num_rows == 1
 

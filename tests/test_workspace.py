@@ -10,7 +10,10 @@ import ductda
 POINTS, EPS = uniform_cube(60, neighbours=10)
 SQUARE = "FROM (VALUES ('a', 0, 0), ('b', 1, 0), ('c', 1, 1), ('d', 0, 1)) AS t(id, x, y)"
 SIDES = dict.fromkeys([("a", "b"), ("b", "c"), ("c", "d"), ("a", "d")], 1.0)
-SETTINGS = "SELECT name, value FROM duckdb_settings() ORDER BY name"
+# The one left out follows the memory limit, which DuckDB tells only to a tenth of its unit.
+SETTINGS = (
+    "SELECT name, value FROM duckdb_settings() WHERE name NOT LIKE 'write_buf%' ORDER BY name"
+)
 
 
 def test_commands_sql_and_macros_share_the_tables():
@@ -35,11 +38,35 @@ def test_a_users_connection_stays_open_and_as_it_was():
     ) == before
 
 
-def test_the_users_settings_do_not_change_the_result():
+def results_on(connection):
+    connection.register("square", duckdb.sql(SQUARE).to_arrow_table())
+    workspace = ductda.connect(connection)
+    results = [
+        workspace.rips("square", 2),
+        workspace.barcode("square", cycles=True),
+        workspace.profile("square", sample=0),
+        workspace.graph.pagerank("square", eps=1),
+        workspace.edges("square", 1, fetch="batches").read_all(),
+    ]
+    return [(result.schema, sorted(map(repr, result.to_pylist()))) for result in results]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        "default_order = 'desc'; SET integer_division = true; SET default_collation = 'nocase'",
+        "arrow_lossless_conversion = true; SET arrow_large_buffer_size = true",
+        "arrow_output_version = '1.5'; SET arrow_output_list_view = true",
+        "ieee_floating_point_ops = false; SET preserve_identifier_case = 'uppercase'",
+        "memory_limit = '2GB'; SET enable_logging = true; SET warnings_as_errors = true",
+    ],
+)
+def test_the_users_settings_do_not_change_the_result_and_stay(settings):
     connection = duckdb.connect()
-    connection.sql("SET default_order = 'desc'; SET integer_division = true")
-    connection.sql(f"CREATE TABLE square AS {SQUARE}")
-    assert edges_of(ductda.connect(connection).edges("square", eps=1)) == SIDES
+    connection.sql(f"SET {settings}")
+    before = connection.sql(SETTINGS).fetchall()
+    assert results_on(connection) == results_on(duckdb.connect())
+    assert connection.sql(SETTINGS).fetchall() == before
 
 
 def test_another_current_database_is_not_written_to():
@@ -52,7 +79,7 @@ def test_another_current_database_is_not_written_to():
 def test_a_reader_outlasts_the_next_command():
     with ductda.connect() as workspace:
         reader = workspace.edges(POINTS, EPS, fetch="batches")
-        workspace.edges(POINTS / 2, EPS)
+        workspace.edges(POINTS / 2, EPS, replace=True)
         assert edges_of(reader.read_all()) == brute_edges(POINTS, EPS)
 
 

@@ -1,8 +1,8 @@
 """How a run divides its memory between DuckDB, Spark, kernels and the result."""
 
-import os
-
+from ductda.engine.database import Database
 from ductda.errors import InputError
+from ductda.kernels.runtime import usable_cores
 from ductda.options import RunOptions, format_size, parse_size
 
 _LEAST = 100_000_000
@@ -17,28 +17,21 @@ _KERNEL_SHARE, _SHARE_BESIDE_KERNEL = 0.7, 0.15
 
 
 class MemoryPlan:
-    """Sizes are bytes. Without a limit from the user, those for DuckDB are None."""
+    """Sizes are bytes.
 
-    def __init__(self, options: RunOptions, *, collects: bool) -> None:
-        self._limit = parse_size("memory", options.memory)
-        self._in_python: float | None = None
-        self.threads = options.threads
-        self.duckdb: int | None = None
-        self.duckdb_beside_kernel: int | None = None
-        if self._limit is None:
-            return
-        if self._limit < _LEAST:
+    An option that is left out takes the limit of the container, the batch job or the machine.
+    DuckDB has found those already, or has been given others on the user's own connection.
+    """
+
+    def __init__(self, options: RunOptions, database: Database, *, collects: bool) -> None:
+        given = parse_size("memory", options.memory)
+        if given is not None and given < _LEAST:
             raise InputError(f"memory must be at least {format_size(_LEAST)}")
-        ours = self._in_python = self._limit * (
-            _SHARE_BESIDE_SPARK if options.engine == "spark" else 1
-        )
-        self.threads = min(self.threads or os.cpu_count() or 1, max(1, int(ours // _PER_THREAD)))
+        self.total = given or int(database.memory / _DUCKDB_SHARE)
+        ours = self.total * (_SHARE_BESIDE_SPARK if options.engine == "spark" else 1)
+        threads = options.threads or min(database.get("threads"), usable_cores())
+        self.threads: int = min(threads, max(1, int(ours // _PER_THREAD)))
         # A result that becomes one table may take half.
         self.duckdb = int(ours * _DUCKDB_SHARE / (2 if collects else 1))
         self.duckdb_beside_kernel = int(ours * _SHARE_BESIDE_KERNEL)
-
-    def total(self, duckdb_default: int) -> float:
-        return self._limit or duckdb_default / _DUCKDB_SHARE
-
-    def for_kernel(self, total: float) -> int:
-        return int((self._in_python or total) * _KERNEL_SHARE)
+        self.kernel = int(ours * _KERNEL_SHARE)

@@ -51,6 +51,8 @@ class Run:
 
     engine: Engine
     room: Room
+    threads: int
+    """The most cores that the options, the machine and the memory allow."""
 
     def __init__(self, command: str, options: RunOptions, *, stores: bool = True) -> None:
         self.options = options
@@ -60,9 +62,7 @@ class Run:
         self._session_views = self._workspace if stores else None
         self._stores = stores and options.db is not None and not self._workspace
         self._fetch = options.fetch or ("table" if options.output is None else "none")
-        self._memory = MemoryPlan(options, collects=self._fetch == "table")
-        self.threads = self._memory.threads
-        """The most cores that the options and the memory allow; None for all."""
+        self._closed_pipe: BrokenPipeError | None = None
         self._store: Store | None = None
         self._views: dict[str, Query] = {}
         self._result = no_rows(pa.schema([]))
@@ -79,10 +79,13 @@ class Run:
             self.output = None if target is None or by_executors else Output(target)
             self.database = self._open_database(resources)
             if self._stores and not self.database.read_only:
-                self._store = Store(self.database, options.name)
+                self._store = Store(self.database, options.name, replace=options.replace)
+            self.journal.notes_inputs = bool(self._store or self._session_views)
+            self._memory = MemoryPlan(options, self.database, collects=self._fetch == "table")
+            self.threads = self._memory.threads
             local = resources.enter_context(self._local_engine(temp_limit))
             self.engine = local
-            all_memory, spark_free = self._memory.total(local.memory), None
+            all_memory, spark_free = self._memory.total, None
             if self._workspace and options.engine != "spark":
                 raise InputError("a workspace on a Spark session runs on Spark; leave out engine")
             if options.engine == "spark":
@@ -121,12 +124,11 @@ class Run:
     @property
     def kernel_memory(self) -> int:
         """The bytes that a kernel and its input may take, within `making_room`."""
-        return self._memory.for_kernel(self.room.memory)
+        return self._memory.kernel
 
     def making_room(self) -> AbstractContextManager[None]:
-        """Under a memory limit, has DuckDB move its tables to disk while a kernel runs."""
-        limit = self._memory.duckdb_beside_kernel
-        return self.database.settings(memory_limit=limit and f"{limit}B")
+        """Has DuckDB move its tables to disk while a kernel runs."""
+        return self.database.settings(memory_limit=f"{self._memory.duckdb_beside_kernel}B")
 
     def protect(self, file: WholeFile, *inputs: object) -> None:
         """Refuse a file that would replace one of the inputs, or what a view among them reads."""
@@ -156,12 +158,20 @@ class Run:
         elif self._session_views:
             self._session_views.check_free(self.options.name, name)
             self._views[name] = query
+        if name == "points":
+            self.input_is_read()
+            self._check_replaceable()
+
+    def input_is_read(self) -> None:
+        """What has been kept so far is the input. Naming the view `points` says so too."""
+        self.journal.notes_inputs = False
 
     def rest_on(self, *views: str) -> None:
         """The results come from these views of the run's own schema, and last only as they do."""
         if self._store:
             for view in views:
-                self._store.rest_on(view)
+                self._store.rest_on(view, self.journal)
+            self.input_is_read()
 
     def deliver(self, *parts: Query) -> list[int]:
         """Send the result where the user wants it, and return the number of rows of each part."""
@@ -177,7 +187,12 @@ class Run:
             return self.output.write(parts)
         streams = [engine.batches(part) for part in parts]
         if self.output:
-            return self._write(self.output, streams)
+            try:
+                return self._write(self.output, streams)
+            except BrokenPipeError as error:
+                if not (self._store or self._other_files):
+                    raise
+                self._closed_pipe = error  # The database and the other files are still wanted.
         if self._fetch == "batches":
             self._streams = streams
         return [engine.count(part) for part in parts]
@@ -208,22 +223,26 @@ class Run:
 
     def finish(self, arguments: dict[str, Any]) -> pa.Table | pa.RecordBatchReader:
         store = self._store
+        self.input_is_read()
+        self._check_replaceable()
         if store:
             views = {name: self.engine.localise(name, view) for name, view in self._views.items()}
             self.summary.update(
                 db=str(self.database.path or ":memory:"),
                 views=[f"{self.options.name}.{name}" for name in views],
+                dropped=[],
                 reused=list(dict.fromkeys(self.journal.reused)),
             )
         if self._session_views and isinstance(self.engine, SparkEngine):
-            shown = self._session_views.publish(self.engine, self.options.name, self._views)
-            self.summary["views"] = shown
+            self._session_views.publish(self.engine, self.options.name, self._views, self.summary)
         self.summary["seconds"] = {name: round(s, 3) for name, s in self.journal.seconds.items()}
         self.summary = _strict_json(self.summary)
         if store:
             store.publish(views, _strict_json(arguments), self.summary, self.journal)
         for file in filter(None, [self.output, *self._other_files]):
             file.reveal()
+        if self._closed_pipe:
+            raise self._closed_pipe
         metadata = {_SUMMARY_KEY: json.dumps(self.summary)}
         if self._fetch == "none":
             metadata[PREVIEW_KEY] = "true"
@@ -234,6 +253,13 @@ class Run:
         batches = self._stream(result, self._resources.pop_all())
         next(batches)
         return pa.RecordBatchReader.from_batches(result.schema, batches)
+
+    def _check_replaceable(self) -> None:
+        inputs = self.journal.inputs
+        if self._store:
+            self._store.check_replaceable(self.summary["command"], self._views, inputs)
+        elif self._session_views and not self.options.replace:
+            self._session_views.check_replaceable(self.options.name, inputs)
 
     def _stream(self, rows: pa.Table, resources: ExitStack) -> Iterator[pa.RecordBatch]:
         with resources, explained_failures():

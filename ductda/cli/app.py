@@ -1,6 +1,7 @@
 """Makes a typer command of each public function, and turns failures into one line and a status."""
 
 import inspect
+import io
 import os
 import sys
 from collections.abc import Callable
@@ -52,6 +53,8 @@ def make_app() -> typer.Typer:
 
 
 def run() -> NoReturn:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # For people; data is written as UTF-8 bytes.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status = make_app()(prog_name="ductda", standalone_mode=False)
         if status == INTERRUPTED:
@@ -59,9 +62,12 @@ def run() -> NoReturn:
         sys.stdout.flush()
     except (KeyboardInterrupt, typer.Abort):
         _fail("interrupted", INTERRUPTED)
-    except BrokenPipeError:  # The reader, such as `head`, has all it wants.
+    except (BrokenPipeError, SystemExit) as error:  # typer turns the first into the second.
+        if isinstance(error, SystemExit) and not isinstance(error.__context__, BrokenPipeError):
+            raise
+        # The reader, such as `head`, has all it wants.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1)
+        sys.exit(0)
     except Error as error:
         _fail(str(error), error.exit_status)
     except Exception as error:
@@ -98,7 +104,7 @@ def _options(
 
 def _macros() -> None:
     """Print the SQL macros for a plain DuckDB shell."""
-    print(ductda.macros())
+    sys.stdout.buffer.write(f"{ductda.macros()}\n".encode())
 
 
 def _example(line: str) -> str:

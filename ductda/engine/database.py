@@ -1,6 +1,7 @@
 """A DuckDB connection with its temporary folder and its limits."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -19,7 +20,9 @@ from ductda.options import PathLike
 _STORAGE_VERSION = "v1.4.0"
 # By default temporary files may not take the last fifth of the free disk.
 _TEMP_SHARE_OF_FREE_DISK = 0.8
-_LOCKED = "Could not set lock"
+# As DuckDB words it on Linux and macOS, and on Windows, whose own part may be translated.
+_LOCKED = re.compile("Could not set lock|File is already open in|used by another process")
+_NO_DOWNLOADS = "autoinstall_known_extensions"
 _ENDINGS = (".duckdb", ".ddb", ".db")
 
 
@@ -54,7 +57,9 @@ class Database:
             # With another connection to it, the instance outlives our folder.
             if self.connection is not target and connections == 1:
                 self.set("temp_directory", str(self.scratch.path / "spill"))
-                self.set("enable_progress_bar", False)
+                self.set(_NO_DOWNLOADS, False)
+                with suppress(duckdb.InvalidInputException):  # See `tracking_progress`.
+                    self.set("enable_progress_bar", False)
                 cap = shutil.disk_usage(self.scratch.path).free * _TEMP_SHARE_OF_FREE_DISK
                 self.set("max_temp_directory_size", f"{int(cap)}B")
             self._opened = opened.pop_all()
@@ -70,6 +75,11 @@ class Database:
         with suppress(duckdb.Error):
             return not sqlfiles.run(self.connection, "store/contents")
         return False
+
+    @property
+    def memory(self) -> int:
+        """The bytes that DuckDB may use now."""
+        return int(sqlfiles.run(self.connection, "store/memory_limit")[0][0])
 
     def get(self, setting: str) -> Any:
         return self._values([setting])[0]
@@ -92,6 +102,16 @@ class Database:
                 if before != values[setting]:
                     changed.callback(self._restore, setting, before)
                     self.set(setting, values[setting])
+            yield
+
+    @contextmanager
+    def tracking_progress(self, wanted: bool) -> Iterator[None]:
+        """DuckDB draws no bar of its own, but can tell how far a query is if that is wanted."""
+        values = {"enable_progress_bar_print": False if wanted else None}
+        with ExitStack() as changed:
+            # In a Jupyter kernel without ipywidgets, DuckDB refuses any change to these settings.
+            with suppress(duckdb.InvalidInputException):
+                changed.enter_context(self.settings(**values, enable_progress_bar=wanted))
             yield
 
     @contextmanager
@@ -138,6 +158,9 @@ class Database:
             self.connection.sql(f"RESET {setting}")
             if self.get(setting) != value:
                 self.set(setting, value)
+            # Rounded down again, a size would shrink with each run.
+            if str(value).endswith("iB") and self.get(setting) != value:
+                self.set(setting, str(value).replace(" ", "5 "))
 
     def _connect(self, target: PathLike | None) -> duckdb.DuckDBPyConnection:
         if target is None or target == ":memory:":
@@ -148,20 +171,18 @@ class Database:
         try:
             if not path.exists():
                 self._create(path)
+            else:
+                check_is_duckdb(path)
             try:
                 connection = duckdb.connect(path)
             except duckdb.Error as error:
-                if _LOCKED not in str(error):
+                if not _LOCKED.search(str(error)):
                     raise
                 connection, self._shared_as = duckdb.connect(path, read_only=True), target
         except (duckdb.Error, OSError) as error:
-            if _LOCKED in str(error):
+            if _LOCKED.search(str(error)):
                 raise _in_use(target) from error
             raise InputError(f"cannot open the database {target}: {first_line(error)}") from error
-        # Given a CSV or Parquet file, DuckDB opens a database in memory with a view of that file.
-        if not sqlfiles.run(connection, "store/current_database")[0][1]:
-            connection.close()
-            raise InputError(f"{target} is a data file, not a DuckDB database")
         return connection
 
     def _create(self, path: Path) -> None:
@@ -171,6 +192,22 @@ class Database:
         if not path.exists():
             partial.rename(path)
             self.is_new = True
+
+
+def check_is_duckdb(path: PathLike) -> None:
+    """Call this before opening a file: for one of SQLite's, DuckDB would download an extension."""
+    try:
+        duckdb.connect(path, read_only=True, config={_NO_DOWNLOADS: False}).close()
+    except duckdb.ConnectionException:
+        return  # This process has it open, and would lose its lock by reading the header.
+    except duckdb.Error as error:
+        if _LOCKED.search(str(error)):
+            return
+    with Path(path).open("rb") as file:
+        header = file.read(12)
+    if not header.endswith(b"DUCK"):
+        kind = "a SQLite database, " if header.startswith(b"SQLite") else ""
+        raise InputError(f"{path} is {kind}not a DuckDB database; name another file")
 
 
 def is_database_file(name: object) -> bool:

@@ -1,7 +1,7 @@
 """Runs phases on DuckDB."""
 
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
@@ -57,14 +57,23 @@ class DuckDBEngine(Engine):
             "default_null_order": "NULLS_LAST",
             "default_collation": "",
             "integer_division": False,
+            "ieee_floating_point_ops": True,
+            "preserve_identifier_case": "preserve_case",
+            "dialect_compatibility_mode": "NONE",
+            "binary_as_string": False,
+            "errors_as_json": False,
+            "warnings_as_errors": False,
+            "arrow_lossless_conversion": False,
+            "arrow_large_buffer_size": False,
+            "arrow_output_list_view": False,
+            "arrow_output_version": "1.0",
             "max_expression_depth": 100_000,  # A sum over n coordinates nests n deep.
-            "enable_progress_bar_print": False if journal.shows_progress else None,
-            "enable_progress_bar": journal.shows_progress,
         }
 
     def _open(self, cleanup: ExitStack) -> None:
         self.database.check_ready()
         cleanup.enter_context(self.database.settings(**self._settings))
+        cleanup.enter_context(self.database.tracking_progress(self.journal.shows_progress))
         self.connection.sql(f"ATTACH ':memory:' AS {self._catalog} (READ_WRITE)")
         cleanup.callback(self._detach)
         self.join_memory = self.memory / 3
@@ -73,7 +82,7 @@ class DuckDBEngine(Engine):
     @property
     def memory(self) -> int:
         """The bytes that DuckDB may use now."""
-        return int(sqlfiles.run(self.connection, "store/memory_limit")[0][0])
+        return self.database.memory
 
     def register(self, rows: Any) -> str:
         """A name under which SQL can scan an Arrow-compatible object until the run ends."""
@@ -90,11 +99,21 @@ class DuckDBEngine(Engine):
     def keep_input(self, phase: str, table: Table) -> Table:
         if self._store is None:
             return table
-        everything = self.sql("output/all_rows", rows=table)
-        contents = self.row(self.sql("store/fingerprint", rows=table))
-        kept = self._keep(self._store, phase, f"{self.schema(everything)}{contents}", everything)
+        contents = self._contents(table)
+        if self.journal.notes_inputs:
+            self.journal.inputs.add(self._name(phase, contents))
+        kept = self._keep(self._store, phase, contents, self.sql("output/all_rows", rows=table))
         self.drop(table)
         return kept
+
+    def note_input(self, phase: str, rows: Callable[[], str]) -> None:
+        """Count rows as part of the input without keeping them. `rows` registers them."""
+        if self.journal.notes_inputs:
+            self.journal.inputs.add(self._name(phase, self._contents(rows())))
+
+    @property
+    def keeps_phases(self) -> bool:
+        return self._store is not None
 
     def has_kept(self, phase: str, query: Query) -> bool:
         return self._store is not None and self._store.has(self._name(phase, query.text))
@@ -155,6 +174,10 @@ class DuckDBEngine(Engine):
     def _name(self, phase: str, identity: str) -> str:
         # The work catalog's name differs from run to run; the names of phases must not.
         return super()._name(phase, identity.replace(self._catalog, ""))
+
+    def _contents(self, rows: Table | str) -> str:
+        schema = self.schema(self.sql("output/all_rows", rows=rows))
+        return f"{schema}{self.row(self.sql('store/fingerprint', rows=rows))}"
 
     def _keep(self, store: Store, phase: str, identity: str, query: Query) -> Table:
         name = self._name(phase, identity)

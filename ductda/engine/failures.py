@@ -1,6 +1,7 @@
 """DuckDB's and the system's failures, as errors that tell the user what to do."""
 
 import errno
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -33,6 +34,8 @@ def explained_failures() -> Iterator[None]:
     """
     try:
         yield
+    except BrokenPipeError:  # No failure: whoever reads the output has all they want.
+        raise
     except (duckdb.Error, OSError, RuntimeError, MemoryError) as error:
         text = str(error)
         if "Query interrupted" in text or "INTERRUPT Error" in text:
@@ -48,6 +51,11 @@ def explained_failures() -> Iterator[None]:
             ) from error
         if isinstance(error, MemoryError) or "Out of Memory Error" in text:
             raise LimitError("ran out of memory; raise --memory or lower --threads") from error
+        if needed := re.search(r'Install it first using "INSTALL (\w+)"', text):
+            raise InputError(
+                f"this needs DuckDB's extension {needed[1]}, and ductda downloads nothing by "
+                f'itself; install it once with: ductda query "INSTALL {needed[1]}"'
+            ) from error
         if isinstance(error, duckdb.Error | OSError):
             raise Error(first_line(error)) from error
         raise

@@ -13,6 +13,10 @@ class Journal:
         self.seconds: dict[str, float] = {}
         self.sql_files: set[SqlFile] = set()
         self.reused: list[str] = []
+        self.inputs: set[str] = set()
+        """Checksums of the rows that the run has read."""
+        self.notes_inputs = False
+        """True until the input is read, if the results will be stored."""
         self.percent_done: Callable[[], float] = lambda: -1.0
         """How far the running query is; negative if unknown."""
         self.shows_progress = not quiet and not show_sql and sys.stderr.isatty()

@@ -7,6 +7,7 @@ never replaced or dropped.
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 from ductda.engine import macros, sqlfiles
@@ -14,6 +15,7 @@ from ductda.engine.base import Query, digest
 from ductda.engine.database import Database
 from ductda.engine.journal import Journal
 from ductda.engine.macros import MARK
+from ductda.engine.replacing import Record
 from ductda.engine.sqlfiles import identifier, literal
 from ductda.errors import InputError
 from ductda.version import __version__
@@ -26,7 +28,7 @@ FORMAT_VERSION = len(_MIGRATIONS)
 class Store:
     """The stored side of one run, whose results go under `name`."""
 
-    def __init__(self, database: Database, name: str) -> None:
+    def __init__(self, database: Database, name: str, *, replace: bool = False) -> None:
         if not isinstance(name, str) or not name.strip() or "\0" in name:
             raise InputError(f"name must be a schema name; got {name!r}")
         if name.lower() in (SCHEMA, "information_schema", "pg_catalog", "system", "temp"):
@@ -37,12 +39,17 @@ class Store:
         self._database = database
         self._connection = database.connection
         self._name = name
+        self._replace = replace
         # DuckDB finds `x.edges` ambiguous when x is both the file and a schema. With no such schema
         # it looks in the file's main schema, so that is where the views go.
         self.schema = "main" if name.lower() == database.catalog.lower() else name.lower()
         self._used: set[str] = set()
         self._rests_on: dict[str, str] = {}
-        self._stored_format()
+        is_new = not self._stored_format()
+        self._earlier = [] if is_new else self._records(self.schema)
+        # If the file has been renamed after a schema of ours, that schema's name is now ambiguous.
+        is_renamed = not is_new and self.schema != name.lower()
+        self._stranded = self._records(name.lower()) if is_renamed else []
 
     def has(self, phase: str) -> bool:
         return phase in self._objects(SCHEMA)
@@ -52,11 +59,12 @@ class Store:
         self._used.add(phase)
         return f"{SCHEMA}.{phase}"
 
-    def rest_on(self, view: str) -> None:
-        """Take over an earlier run's view as it is. This run's results go when it is replaced."""
-        for _, stored in self._run("store/runs_views", schema=self.schema):
-            if version := json.loads(stored).get(view):
-                self._rests_on[view] = version
+    def rest_on(self, view: str, journal: Journal) -> None:
+        """Take over an earlier run's view and its input. This run's results go with that view."""
+        for record in self._earlier:
+            if view in record.views:
+                self._rests_on[view] = record.views[view]
+                journal.inputs = set(record.inputs)
         for (phase,) in self._run("store/view_phases", schema=self.schema, view=view):
             self.use(phase)
 
@@ -76,6 +84,17 @@ class Store:
                 "so it is left alone; choose another --name"
             )
 
+    def check_replaceable(self, command: str, views: dict[str, Query], inputs: set[str]) -> None:
+        """Refuse a run that would outdate the results of another input, given its views so far."""
+        versions = self._versions(views)
+        clashing = [
+            record
+            for record in self._earlier
+            if record.command == command or self._differing(record, versions)
+        ]
+        for record in [] if self._replace else clashing + self._stranded:
+            record.check_replaceable(self._name, inputs)
+
     def publish(
         self,
         views: dict[str, Query],
@@ -83,16 +102,15 @@ class Store:
         summary: dict[str, Any],
         journal: Journal,
     ) -> None:
-        """Show the results and record the run, all at one moment."""
-        versions = self._rests_on | {view: digest(query.text) for view, query in views.items()}
+        """Show the results and record the run, all at one moment. Adds `dropped` to `summary`."""
+        versions = self._versions(views)
         runs = Query(sqlfiles.render("store/runs", "duckdb", schema=self.schema))
         with self._database.transaction():
             self._upgrade()
             if self.schema == self._name.lower():
                 self._connection.sql(f"CREATE SCHEMA IF NOT EXISTS {identifier(self.schema)}")
-            else:
-                self._retire_schema(self._name.lower())
-            self._retire_outdated(versions)
+            dropped = self._retire_stranded() | self._retire_outdated(views, journal.inputs)
+            summary["dropped"] = [f"{self._name}.{v}" for v in sorted(dropped - versions.keys())]
             for view, query in {**views, "runs": runs}.items():
                 self.check_free(view)
                 self._connection.sql(f"CREATE OR REPLACE VIEW {self._qualified(view)} AS {query}")
@@ -102,7 +120,9 @@ class Store:
                 "store/record_run",
                 schema=self.schema,
                 command=summary["command"],
-                options=json.dumps(options, default=str),
+                options=json.dumps(
+                    options | {"input_checksums": sorted(journal.inputs)}, default=str
+                ),
                 summary=json.dumps(summary),
                 sql_files=json.dumps(
                     [{"path": f.path, "version": f.version, "sha256": f.sha256} for f in files]
@@ -116,40 +136,71 @@ class Store:
                 self._connection.sql(f"DROP TABLE {SCHEMA}.{identifier(phase)}")
             macros.install(self._connection, temporary=False)
 
-    def _retire_outdated(self, versions: dict[str, str]) -> None:
+    def _retire_outdated(self, views: dict[str, Query], inputs: set[str]) -> set[str]:
         """An earlier run's other views stay only if the views it shares with this one agree."""
+        versions = self._versions(views)
+        # Another engine or another version of ductda words the same view differently.
+        agrees = cache(lambda view: view not in views or self._shows(view, views[view]))
         outdated: set[str] = set()
         current = set(versions)
-        for run, stored in self._run("store/runs_views", schema=self.schema):
-            earlier = json.loads(stored)
-            agrees = all(
-                versions.get(view, version) == version for view, version in earlier.items()
-            )
+        for record in self._earlier:
+            shown = record.views.keys()
+            is_current = all(map(agrees, self._differing(record, versions)))
+            if not (is_current or self._replace):
+                record.check_replaceable(self._name, inputs)
             # A run that only made what this one rests on stays too: its record tells how.
-            is_basis = bool(earlier) and earlier.keys() <= self._rests_on.keys()
-            if agrees and (is_basis or earlier.keys() - versions.keys()):
-                current |= earlier.keys()
+            is_basis = bool(shown) and shown <= self._rests_on.keys()
+            if is_current and (is_basis or shown - versions.keys()):
+                current |= shown
             else:
-                outdated |= earlier.keys()
-                self._run("store/forget_run", run=str(run))
-        ours = self._objects(self.schema)
-        for view in outdated - current:
-            if ours.get(view):
-                self._connection.sql(f"DROP VIEW {self._qualified(view)}")
+                outdated |= shown
+                self._run("store/forget_run", run=record.run)
+        dropped = set(filter(self._objects(self.schema).get, outdated - current))
+        for view in dropped:
+            self._connection.sql(f"DROP VIEW {self._qualified(view)}")
+        return dropped
 
-    def _retire_schema(self, schema: str) -> None:
-        """The file has been renamed after a schema of ours, whose name is now ambiguous."""
-        runs = self._run("store/runs_views", schema=schema)
-        if not runs:
-            return
+    def _retire_stranded(self) -> set[str]:
+        if not self._stranded:
+            return set()
+        schema = self._name.lower()
         qualified = f"{identifier(self._database.catalog)}.{identifier(schema)}"
-        for run, _ in runs:
-            self._run("store/forget_run", run=str(run))
+        for record in self._stranded:
+            self._run("store/forget_run", run=record.run)
         objects = self._objects(schema)
-        for view in filter(objects.get, objects):
+        dropped = set(filter(objects.get, objects))
+        for view in dropped:
             self._connection.sql(f"DROP VIEW {qualified}.{identifier(view)}")
         if all(objects.values()):
             self._connection.sql(f"DROP SCHEMA {identifier(schema)}")
+        return dropped - {"runs"}
+
+    def _records(self, schema: str) -> list[Record]:
+        rows = self._run("store/runs_views", schema=schema)
+        return [
+            Record(command, json.loads(views), frozenset(inputs), source, str(run))
+            for run, command, views, inputs, source in rows
+        ]
+
+    def _versions(self, views: dict[str, Query]) -> dict[str, str]:
+        return self._rests_on | {view: digest(query.text) for view, query in views.items()}
+
+    @staticmethod
+    def _differing(record: Record, versions: dict[str, str]) -> list[str]:
+        return [view for view, old in record.views.items() if versions.get(view, old) != old]
+
+    def _shows(self, view: str, query: Query) -> bool:
+        """Whether a stored view has this query's columns and rows."""
+        if not self._objects(self.schema).get(view):
+            return False
+        stored, new = (
+            (
+                self._connection.sql(f"FROM {rows}").columns,
+                self._run("store/fingerprint", rows=rows),
+            )
+            for rows in (self._qualified(view), str(query))
+        )
+        return stored == new
 
     def _stored_format(self) -> int:
         objects = self._objects(SCHEMA)

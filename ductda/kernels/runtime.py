@@ -29,6 +29,11 @@ Flags = NDArray[np.bool_]
 worker = threading.local()  # `worker.job` is the job that this thread works for
 
 
+def usable_cores() -> int:
+    """The cores that this process may run on, which a batch system may have narrowed."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 class Stopped(Exception):
     """Unwinds a worker after Ctrl-C, or after another worker has failed."""
 
@@ -43,7 +48,7 @@ class Job:
     def __init__(
         self, *, threads: int | None, memory: int | None, advice: str, quiet: bool = False
     ) -> None:
-        self.threads = threads or os.cpu_count() or 1
+        self.threads = threads or usable_cores()
         self.memory = math.inf if memory is None else memory
         self.advice = advice
         self.quiet = quiet

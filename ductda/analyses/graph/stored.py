@@ -10,7 +10,7 @@ import duckdb
 
 from ductda.analyses.run import Run
 from ductda.engine import sqlfiles
-from ductda.engine.database import is_database_file
+from ductda.engine.database import check_is_duckdb, is_database_file
 from ductda.engine.failures import blamed_on_input
 from ductda.engine.macros import MARK
 from ductda.errors import InputError
@@ -45,6 +45,7 @@ def stored_analysis(run: Run, data: Any, options: "GraphOptions") -> Iterator[St
         yield _checked(stored, options)
     else:
         with blamed_on_input(f"cannot read the analysis {run.options.name} of {name}"):
+            check_is_duckdb(name)
             connection = duckdb.connect(name, read_only=True)
             view = f"{sqlfiles.identifier(run.options.name)}.edges"
             edges = connection.cursor().sql(sqlfiles.render("output/all_rows", "duckdb", rows=view))

@@ -34,12 +34,13 @@ def read_given(
     eps = math.inf if eps is None else check_distance("eps", eps)
     described: dict[str, Any]
     with run.phase("read"):
-        if reading.kind == "matrix":
+        if reading.kind != "edges":
             if by is not None:
-                raise InputError("--by does not apply to --kind matrix; leave it out")
+                raise InputError(f"--by does not apply to --kind {reading.kind}; leave it out")
             matrix = read_matrix(engine, data, reading, eps, until_cone=until_cone)
             points, rows = matrix.vertices, matrix.table.rows
             vertices = number_vertices(engine, points)
+            run.input_is_read()  # The entries that are kept depend on eps.
             edges = engine.sql("output/all_rows", rows=engine.keep_input("entries", matrix.table))
             described = {"layout": matrix.layout, "labelled": matrix.is_labelled}
         else:

@@ -78,7 +78,7 @@ def plan_edges_in(run: Run, space: Space, eps: float) -> EdgeSearch:
         plan = choose_plan(engine, space, eps)
         names = [f"principal {axis + 1}" for axis in range(plan.grid_axes)]
         if plan.name == "blocks":
-            join = BlockJoin(engine, space, eps, plan.projection, run.options.threads)
+            join = BlockJoin(engine, space, eps, plan.projection, run.threads)
         elif plan.projection is not None:
             join = PrincipalJoin(engine, space, eps, plan.projection, plan.grid_axes)
         else:

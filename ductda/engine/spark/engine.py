@@ -129,6 +129,15 @@ class SparkEngine(Engine):
         self.local.drop(table)
         return adopted
 
+    def keep_input(self, phase: str, table: Table) -> Table:
+        local, rows = self.local, self.sql("output/all_rows", rows=table)
+        if local.keeps_phases:  # DuckDB's checksum, so that both engines know one input as such.
+            local.note_input(phase, lambda: local.register(self._reader(rows)))
+        elif self.journal.notes_inputs:
+            contents = self.row(self.sql("spark/fingerprint", rows=table))
+            self.journal.inputs.add(self._name(phase, str(contents)))
+        return table
+
     def localise(self, phase: str, query: Query) -> Query:
         local = self.local
         copied = local.sql("output/all_rows", rows=local.register(self._reader(query)))

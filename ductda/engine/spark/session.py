@@ -90,7 +90,7 @@ def opened(options: RunOptions, memory: float, scratch: Path) -> Iterator[Sessio
 def _started(options: RunOptions, memory: float, scratch: Path) -> Iterator[Session]:
     if missing := missing_software():
         raise InputError(missing)
-    if options.memory is not None and memory < LEAST_MEMORY:
+    if memory < LEAST_MEMORY:
         raise InputError(f"on Spark, memory must be at least {format_size(LEAST_MEMORY)}")
     from pyspark import SparkConf, SparkContext
     from pyspark.sql import SparkSession

@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from ductda.engine.base import Query
 from ductda.engine.database import Database
+from ductda.engine.replacing import Record
 from ductda.engine.spark.calls import one_line_failures, quiet_loggers
 from ductda.engine.spark.engine import SparkEngine
 from ductda.engine.spark.folder import Storage, read_folder, work_folder
@@ -29,6 +30,7 @@ class SessionViews:
         self.database = Database(None, None if is_url(temp_dir) else temp_dir)
         self._folder = work_folder(temp_dir, self.database.scratch.path)
         self._owners: dict[str, str] = {}
+        self._records: dict[str, Record] = {}
         # Also keeps the files while the views exist, even if the workspace is let go.
         atexit.register(self.close)
 
@@ -56,7 +58,13 @@ class SessionViews:
                 "choose another name"
             )
 
-    def publish(self, engine: SparkEngine, name: str, views: dict[str, Query]) -> list[str]:
+    def check_replaceable(self, name: str, inputs: set[str]) -> None:
+        if record := self._records.get(name.lower()):
+            record.check_replaceable(name, inputs)
+
+    def publish(
+        self, engine: SparkEngine, name: str, views: dict[str, Query], summary: dict[str, Any]
+    ) -> None:
         """Replace the views of `name`. Their files stay, as a DataFrame may still read them."""
 
         def kept(query: Query) -> Any:
@@ -67,13 +75,16 @@ class SessionViews:
             return read_folder(self.session, folder, written.schema)
 
         frames = engine.call(lambda: {_view_name(name, v): kept(q) for v, q in views.items()})
-        for view in [view for view, owner in self._owners.items() if owner == name.lower()]:
+        earlier = [view for view, owner in self._owners.items() if owner == name.lower()]
+        for view in earlier:
             self.session.catalog.dropTempView(view)
             del self._owners[view]
         for view, frame in frames.items():
             frame.createOrReplaceTempView(view)
             self._owners[view] = name.lower()
-        return list(frames)
+        inputs = frozenset(engine.journal.inputs)
+        self._records[name.lower()] = Record(summary["command"], {}, inputs, summary.get("input"))
+        summary.update(views=list(frames), dropped=sorted(set(earlier) - frames.keys()))
 
 
 def _view_name(name: str, view: str) -> str:
