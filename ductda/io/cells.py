@@ -4,7 +4,7 @@ import csv
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -12,14 +12,17 @@ from typing import Any
 
 import duckdb
 
-from ductda.engine.base import Query
+from ductda.engine.base import Query, Relation
 from ductda.errors import InputError
 from ductda.io import patterns
 from ductda.io.comments import ANY_MARK
 from ductda.io.delimiters import WHITESPACE
 from ductda.io.files import Files, as_pattern
 from ductda.io.layout import Layout
+from ductda.io.limits import MOST_LINE_BYTES, check_columns, too_long
+from ductda.io.packing import MOST_UNPACKED_COLUMNS, Unpack, WideSource
 from ductda.io.source import Column, Kind, Source, counted, distinct_names, is_index_name
+from ductda.io.wide_text import split_rows
 
 # Room for trailing delimiters, and for those in comments.
 _SPARE_CELLS = 8
@@ -29,6 +32,9 @@ _MANY_COLUMNS = 64
 # text after a sound file, and an error inside an open quote.
 _LAST_LINE = 'ductda"end'
 _REMEDY = "correct it, or set --delimiter, --skip or --header if the file was misread"
+
+_Typed = list[tuple[int, Column, str]]
+"""Columns, each with its position from 1 and the type that `where` sees."""
 
 
 class Cells:
@@ -41,10 +47,16 @@ class Cells:
         self._lines = 0
         self._has_quotes = False
         self._quotes_marks = False
+        # DuckDB's buffers grow with its limit on a line, so that is raised only for need.
+        self._line_bytes: int | None = None
+        # Of a wide file: its rows as `split_rows` gives them, and the line where each starts.
+        self._split: str | None = None
+        self._starts: list[int] = []
         # For each file: its first line in the copy, its path, and the lines above its data.
         self._parts: list[tuple[int, Path, int]] = []
 
     def add(self, path: Path, layout: Layout, before: int, chunks: Iterable[str]) -> None:
+        check_columns(str(path), len(layout.names))
         self._layout = self._merged(path, layout) if self._parts else layout
         self._parts.append((self._lines, path, before))
         with self._copy.open("a", encoding="utf-8", newline="") as copy:
@@ -60,10 +72,14 @@ class Cells:
                 self._lines += 1
 
     def source(self) -> Source:
-        if self._has_quotes and self._layout.delimiter != WHITESPACE:
+        width = len(self._layout.names)
+        if width > MOST_UNPACKED_COLUMNS:
+            rows, self._starts = split_rows(self._copy, self._layout, self._bad_line)
+            self._split = self._engine.register(rows)
+        elif self._has_quotes and self._layout.delimiter != WHITESPACE:
             with self._copy.open("a", encoding="utf-8") as copy:
                 copy.write(_LAST_LINE)
-        if len(self._layout.names) > _MANY_COLUMNS:
+        if width > _MANY_COLUMNS:
             settings = self._engine.database.settings(disabled_optimizers="common_subexpressions")
             self._files.opened.enter_context(settings)
         given, guess = self._layout.names, self._layout.guess
@@ -73,21 +89,21 @@ class Cells:
         if not (size or named):
             raise InputError(f"{self._files.name} has no rows; give a file with at least one")
         in_first_file = self._parts[1][0] if len(self._parts) > 1 else size
-        columns, types = [], []
+        typed: _Typed = []
         for position, (name, counts) in enumerate(
             zip(distinct_names(given), census, strict=True), start=1
         ):
             kind, sql_type = _kind(counts)
             label = given[position - 1]
             is_index = is_index_name(label) if label else named and position == 1
-            columns.append(Column(name, kind, f"ductda_text_{position}", is_index))
-            types.append(sql_type)
-        relation = self._sql("text_rows", columns=list(zip(columns, types, strict=True)))
-        return Source(
+            typed.append(
+                (position, Column(name, kind, f"ductda_text_{position}", is_index), sql_type)
+            )
+        source = Source(
             self._engine,
-            relation,
+            self._split or self._sql("text_rows", columns=typed, listed=()),
             self._files.name,
-            columns,
+            [column for _, column, _ in typed],
             locate=self._place_of_row,
             named=named,
             files=len(self._parts),
@@ -95,6 +111,19 @@ class Cells:
             guess=guess and replace(guess, rows_below=in_first_file - 1),
             advice={0: "; if the row is a title or a header, set --skip or --header"},
         )
+        return WideSource(**vars(source), unpack=self._unpack(typed)) if self._split else source
+
+    def _unpack(self, typed: _Typed) -> Unpack:
+        by_name = {entry[1].name: entry for entry in typed}
+
+        def unpack(_: Relation | str, named: Sequence[Column], listed: Sequence[Column]) -> Query:
+            columns = [by_name[column.name] for column in named]
+            positions = [by_name[column.name][0] for column in listed]
+            return self._sql(
+                "text_rows", [at for at, _, _ in columns], columns=columns, listed=positions
+            )
+
+        return unpack
 
     def _merged(self, path: Path, layout: Layout) -> Layout:
         """A file of whole numbers shows no decimal mark, and so on; the rest must agree."""
@@ -111,15 +140,22 @@ class Cells:
             trim=first.trim and layout.trim,
         )
 
-    def _sql(self, name: str, **values: Any) -> Query:
+    def _sql(self, name: str, positions: Sequence[int] = (), **values: Any) -> Query:
+        """The file reads the cells: all of a narrow file's, and a wide file's at `positions`."""
         layout = self._layout
         shared = {"layout": layout, "width": len(layout.names), "patterns": patterns}
+        if self._split:
+            cells = self._engine.sql(
+                "input/text_unpack", lines=self._split, positions=positions, **shared
+            )
+            return self._engine.sql(f"input/{name}", cells=cells, **shared, **values)
         records = self._engine.sql(
             "input/spaced_records" if layout.delimiter == WHITESPACE else "input/csv_records",
             file=as_pattern(self._copy),
             has_quotes=self._has_quotes,
             spare=_SPARE_CELLS,
             last_line=_LAST_LINE,
+            line_bytes=self._line_bytes,
             **shared,
         )
         cells = self._engine.sql(
@@ -130,33 +166,49 @@ class Cells:
     def _census(self) -> list[dict[str, int]]:
         """Counts of what each column holds, over the whole file. Refuses rows of another width."""
         try:
-            census = self._engine.rows(self._sql("text_census"))
+            census = self._engine.rows(self._sql("text_census", is_wide=bool(self._split)))
         except duckdb.InvalidInputException as error:
+            is_long = re.search(r"(?i)maximum line size", str(error))
+            if is_long and self._line_bytes is None:
+                self._line_bytes = min(MOST_LINE_BYTES, self._copy.stat().st_size + 1)
+                return self._census()
             line = re.search(r"Error on Line: (\d+)", str(error))
             place = self._place(int(line[1]) - 1) if line else self._files.name
+            if is_long:
+                raise too_long(place, "a row, or a quote that is never closed,") from error
             fault = "has too many values" if "Expected Number" in str(error) else "is badly quoted"
             raise InputError(f"{place} {fault}; {_REMEDY}") from error
         if not census:
             return [Counter()] * len(self._layout.names)
         if census[0]["ragged"]:
             row = self._engine.row(self._sql("text_record", row=None))
-            raise InputError(
-                f"{self._place_of_record(row['record'])} has {counted(row['width'], 'value')} "
-                f"where {len(census)} {'is' if len(census) == 1 else 'are'} expected; {_REMEDY}"
-            )
+            raise self._bad_line(self._line_of_record(row["record"]), row["width"])
         return census
 
-    def _place_of_row(self, row: int) -> str:
-        return self._place_of_record(self._engine.row(self._sql("text_record", row=row))["record"])
+    def _bad_line(self, line: int, values: int | None) -> InputError:
+        width = len(self._layout.names)
+        expected = f"{width:,} {'is' if width == 1 else 'are'} expected"
+        fault = (
+            "is badly quoted"
+            if values is None
+            else f"has {counted(values, 'value')} where {expected}"
+        )
+        return InputError(f"{self._place(line)} {fault}; {_REMEDY}")
 
-    def _place_of_record(self, record: int) -> str:
+    def _place_of_row(self, row: int) -> str:
+        if self._split:
+            return self._place(self._starts[row])
+        record = self._engine.row(self._sql("text_record", row=row))["record"]
+        return self._place(self._line_of_record(record))
+
+    def _line_of_record(self, record: int) -> int:
         if self._layout.delimiter == WHITESPACE:
-            return self._place(record)
+            return record
         # DuckDB counts no blank lines, and a quoted cell may hold line breaks.
         with self._copy.open(encoding="utf-8") as copy:
             reader = csv.reader(copy, delimiter=self._layout.delimiter, skipinitialspace=True)
             cells = next(islice(filter(None, reader), record, None), [])
-            return self._place(reader.line_num - 1 - "".join(cells).count("\n"))
+            return reader.line_num - 1 - "".join(cells).count("\n")
 
     def _place(self, line: int) -> str:
         """Where the copy's line, from 0, came from."""

@@ -3,18 +3,26 @@
 import math
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from ductda.engine.base import Engine, Table
-from ductda.errors import InputError
+from ductda.engine.base import Engine, Query, Table
+from ductda.errors import InputError, LimitError
 from ductda.io.first_row import check_first_point
+from ductda.io.limits import MOST_ID_LENGTH, check_columns
 from ductda.io.lookalikes import check_is_no_edge_list, check_is_no_matrix, expecting_points
 from ductda.io.opening import open_source
 from ductda.io.options import InputOptions
+from ductda.io.packing import NUMBERS, WideSource
+from ductda.io.precision import check_digits
 from ductda.io.roles import Roles, assign_roles
 from ductda.io.source import ROW, Column, Pick, Source, counted
 
+MOST_UNLISTED = 64
+"""Points with more coordinates are stored as one list, `xs`, and not as columns x1, x2, ...
+
+Columns are quicker than a list, but the time to plan their sum grows with the cube of its length.
+"""
 _REMEDY = "correct it, or leave it out with --where or --columns"
 # Each of DuckDB's threads pins a few blocks of every column that it reads and writes.
 _THREAD_BYTES_PER_COLUMN = 1_000_000
@@ -25,11 +33,11 @@ class Points:
     """At least one point. Coordinates are finite, and ids are not null and unique in a group."""
 
     table: Table
-    """Columns: id, then grp if the points are grouped, then the DOUBLEs x1, x2, ..."""
+    """Columns: id, then grp if the points are grouped, then the DOUBLEs x1, x2, ... or `xs`."""
     source: str
     """What to call the input in a message."""
     columns: list[str]
-    """The user's names for x1, x2, ..."""
+    """The user's names for the coordinates."""
     left_out: list[str]
     id_column: str | None
     """None if the ids are row numbers."""
@@ -44,8 +52,17 @@ class Points:
     """The least absolute value of any coordinate that is not 0; 1 if all are 0."""
 
     @property
+    def is_listed(self) -> bool:
+        return len(self.columns) > MOST_UNLISTED
+
+    @property
     def coordinates(self) -> list[str]:
-        return [f"x{position}" for position in range(1, len(self.columns) + 1)]
+        return stored_columns(len(self.columns))
+
+
+def stored_columns(count: int) -> list[str]:
+    """The columns that hold so many coordinates."""
+    return ["xs"] if count > MOST_UNLISTED else [f"x{at}" for at in range(1, count + 1)]
 
 
 def read_points(
@@ -71,23 +88,27 @@ def open_points(engine: Engine, data: Any, options: InputOptions) -> Iterator[So
 def load_points(engine: Engine, source: Source, roles: Roles, where: str | None) -> Points:
     """One pass to load and one to check; only a fault is looked up in the source again."""
     numbers = [pick for column in roles.coordinates for pick in _numbers(source, column, where)]
-    coordinates = {f"x{position}": pick for position, pick in enumerate(numbers, start=1)}
     keys = {"id": Pick(roles.id, "key")} if roles.id else {}
     if roles.group:
         keys["grp"] = Pick(roles.group, "exact")
-    picked = source.select(keys | coordinates, where)
-    shape = {"keys": list(keys), "coordinates": list(coordinates)}
+    check_columns(source.name, len(numbers))
+    picked = select_points(source, keys, numbers, where)
+    shape = {"keys": list(keys), "coordinates": stored_columns(len(numbers))}
     text_ids = roles.id is not None and roles.id.has_text_keys
-    with room_for_columns(engine, len(numbers)):
+    with _room_for_columns(engine, 1 if _as_one_list(source, numbers) else len(numbers)):
         table = source.store("input", source.engine.sql("input/points", rows=picked, **shape))
         if table.rows == 0:
             raise no_rows(source, where)
-        found = source.engine.row(
-            source.engine.sql("input/statistics", points=table, text_ids=text_ids, **shape)
-        )
+        found = _statistics(source.engine, table, text_ids, **shape)
     ranges = list(zip(found["lows"], found["highs"], strict=True))
     if found["missing_keys"] or not all(math.isfinite(end) for ends in ranges for end in ends):
-        raise _first_fault(source, keys, coordinates, where)
+        raise _first_fault(source, picked, keys, numbers)
+    check_digits(source, numbers, ranges, where)
+    if roles.id and found.get("longest_id", 0) > MOST_ID_LENGTH:
+        raise LimitError(
+            f"{source.name}, column {roles.id.name!r} has an id of {found['longest_id']:,} "
+            f"characters; the most is {MOST_ID_LENGTH:,}. Correct it, or choose another --id"
+        )
     if roles.id:
         check_unique(source, table, keys, where)
 
@@ -103,6 +124,47 @@ def load_points(engine: Engine, source: Source, roles: Roles, where: str | None)
         ranges,
         found["least_magnitude"] or 1.0,
     )
+
+
+def select_points(
+    source: Source, picks: dict[str, Pick], numbers: list[Pick], where: str | None
+) -> Query:
+    """`ROW`, the picks, and the `stored_columns` of the numbers."""
+    if whole := _as_one_list(source, numbers):
+        source, column = whole
+        coordinates = {"xs": Pick(column, "value")}
+    else:
+        coordinates = {f"x{at}": pick for at, pick in enumerate(numbers, start=1)}
+    rows = source.select(picks | coordinates, where)
+    if len(numbers) <= MOST_UNLISTED:
+        return rows
+    shape = {"keys": list(picks), "coordinates": list(coordinates)}
+    return source.engine.sql("input/listed", rows=rows, **shape)
+
+
+def _as_one_list(source: Source, numbers: list[Pick]) -> tuple[Source, Column] | None:
+    """A source and its column that is the list of these many numbers, if there is such."""
+    if len(numbers) <= MOST_UNLISTED:
+        return None
+    if numbers[-1].item == len(numbers):
+        return source, numbers[0].column
+    if isinstance(source, WideSource) and not any(pick.item for pick in numbers):
+        return replace(source, listed=[pick.column for pick in numbers]), NUMBERS
+    return None
+
+
+def _statistics(
+    engine: Engine, points: Table, text_ids: bool, keys: list[str], coordinates: list[str]
+) -> dict[str, Any]:
+    values = {"points": points, "text_ids": text_ids, "keys": keys}
+    if coordinates != ["xs"]:
+        return engine.row(engine.sql("input/statistics", coordinates=coordinates, **values))
+    each = engine.fetch(engine.sql("input/listed_statistics", points=points)).to_pydict()
+    return engine.row(engine.sql("input/statistics", coordinates=[], **values)) | {
+        "lows": each["low"],
+        "highs": each["high"],
+        "least_magnitude": min(filter(None, each["least_magnitude"]), default=None),
+    }
 
 
 def bare_vertices(
@@ -121,7 +183,7 @@ def _id_extent(found: dict[str, Any], text_ids: bool) -> tuple[tuple[int, int] |
     return ends, float(max(len(str(end)) for end in ends))
 
 
-def room_for_columns(engine: Engine, count: int) -> AbstractContextManager[None]:
+def _room_for_columns(engine: Engine, count: int) -> AbstractContextManager[None]:
     """Where so many columns crowd the memory, DuckDB takes fewer threads and buffers no file."""
     database = engine.local.database
     threads = engine.local.memory // (count * _THREAD_BYTES_PER_COLUMN)
@@ -159,10 +221,11 @@ def no_rows(source: Source, where: str | None) -> InputError:
 
 
 def _first_fault(
-    source: Source, keys: dict[str, Pick], coordinates: dict[str, Pick], where: str | None
+    source: Source, picked: Query, keys: dict[str, Pick], numbers: list[Pick]
 ) -> InputError:
-    picked = source.select(keys | coordinates, where)
-    query = source.engine.sql("input/first_fault", rows=picked, keys=keys, coordinates=coordinates)
+    coordinates = {f"x{at}": pick for at, pick in enumerate(numbers, start=1)}
+    stored = stored_columns(len(numbers))
+    query = source.engine.sql("input/first_fault", rows=picked, keys=keys, coordinates=stored)
     fault = source.rows(query)[0]
     column, _, item = (keys | coordinates)[fault["name"]]
     if fault["name"] in coordinates:

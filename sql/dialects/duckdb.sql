@@ -74,3 +74,13 @@ xor({{ one }}, {{ other }})
 {% macro shifted_right(value, bits) %}
 (({{ value }}) >> {{ bits }})
 {% endmacro %}
+
+{# An aggregate: the list of `value` in the order of `place`. #}
+{% macro list_by(value, place) %}
+list({{ value }} ORDER BY {{ place }})
+{% endmacro %}
+
+{# The position, from 1, of a list's first item that is equal to `value`; NULL if none is. #}
+{% macro position_in(items, value) %}
+list_position({{ items }}, {{ value }})
+{% endmacro %}

@@ -80,3 +80,13 @@ array_max({{ items }})
 {% macro shifted_right(value, bits) %}
 shiftright({{ value }}, {{ bits }})
 {% endmacro %}
+
+{# An aggregate: the list of `value` in the order of `place`. #}
+{% macro list_by(value, place) %}
+transform(array_sort(collect_list(struct({{ place }}, {{ value }}))), placed -> placed.{{ value }})
+{% endmacro %}
+
+{# The position, from 1, of a list's first item that is equal to `value`; NULL if none is. #}
+{% macro position_in(items, value) %}
+nullif(array_position({{ items }}, {{ value }}), 0)
+{% endmacro %}

@@ -24,6 +24,11 @@ sqrt({{ sum_of_squares(form, gap) }})
 {% endif %}
 {% endmacro %}
 
+{# The same from the columns `apart` and `together`, which kernels/long_vectors.py has summed. #}
+{% macro distance_from_sums(form) %}
+{{ "(2 * atan2(apart, together))" if form.metric == "angular" else "apart" }}
+{% endmacro %}
+
 {# To the nearest image. Each coordinate is less than one period from 0. #}
 {% macro periodic_gap() -%}
 least(abs({0} - {1}), abs(abs({0} - {1}) - {2}), 2 * {2} - abs({0} - {1}))
@@ -97,4 +102,9 @@ greatest(0e0, {{ column_terms(form, term, ", ") }})
 {% else %}
 greatest(0e0{% for x in form.columns %}, abs({{ x }}){% endfor %})
 {% endif %}
+{% endmacro %}
+
+{# The name, such as x7, of a list's first coordinate that is not finite; NULL if all are. #}
+{% macro first_not_finite(items) %}
+'x' || CAST({{ position_in(each_item(items, "isnan(item - item)"), "TRUE") }} AS STRING)
 {% endmacro %}

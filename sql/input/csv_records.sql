@@ -25,6 +25,10 @@ FROM read_csv(
     null_padding = true,
     parallel = {{ not has_quotes }},
     header = false,
+    {% if line_bytes %}
+    max_line_size = {{ line_bytes }},
+    buffer_size = {{ 2 * line_bytes }},
+    {% endif %}
     auto_detect = false,
     hive_partitioning = false
 )

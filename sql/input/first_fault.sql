@@ -1,7 +1,7 @@
 -- The first missing key or coordinate that is not finite.
--- Reads: rows
+-- Reads: rows (ductda_row, the keys, and x1, ... or xs)
 -- Produces: ductda_row, name
--- Version: 1
+-- Version: 2
 SELECT
     ductda_row,
     name
@@ -12,9 +12,13 @@ FROM (
             {% for key in keys %}
             WHEN {{ key }} IS NULL THEN '{{ key }}'
             {% endfor %}
+            {% if coordinates == ["xs"] %}
+            WHEN TRUE THEN {{ first_not_finite("xs") }}
+            {% else %}
             {% for x in coordinates %}
             WHEN isnan({{ x }} - {{ x }}) THEN '{{ x }}'
             {% endfor %}
+            {% endif %}
         END AS name
     FROM {{ rows }} AS picked
 ) AS faults

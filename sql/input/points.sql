@@ -1,6 +1,6 @@
 -- The points. Without an id column, the row number is the id.
 -- Reads: rows
--- Produces: id, grp if the points are grouped, x1, x2, ...
+-- Produces: id, grp if the points are grouped, and x1, ... or xs
 -- Version: 1
 SELECT
 {% if "id" not in keys %}

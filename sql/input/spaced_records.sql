@@ -17,6 +17,10 @@ WITH lines AS (
         escape = '',
         new_line = '\n',
         header = false,
+        {% if line_bytes %}
+        max_line_size = {{ line_bytes }},
+        buffer_size = {{ 2 * line_bytes }},
+        {% endif %}
         auto_detect = false,
         hive_partitioning = false
     )

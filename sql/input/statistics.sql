@@ -1,7 +1,8 @@
 -- All that is checked or planned from, in one pass. NaN sorts last, so it shows among the highs.
 -- Reads: points
--- Produces: id_length or least_id and greatest_id, missing_keys, lows, highs, least_magnitude
--- Version: 1
+-- Produces: id_length and longest_id, or least_id and greatest_id, missing_keys;
+--     if any coordinates are named, also lows, highs, least_magnitude
+-- Version: 2
 {% set lows = [] %}
 {% set highs = [] %}
 {% for x in coordinates %}
@@ -10,11 +11,12 @@
 SELECT
 {% if text_ids %}
     avg(length(id)) AS id_length,
+    max(length(id)) AS longest_id,
 {% else %}
     min(id) AS least_id,
     max(id) AS greatest_id,
 {% endif %}
-    0{% for key in keys %} + count(*) - count({{ key }}){% endfor %} AS missing_keys,
+{% if coordinates %}
     {{ list_function() }}({{ lows | join(", ") }}) AS lows,
     {{ list_function() }}({{ highs | join(", ") }}) AS highs,
     min(least(
@@ -22,5 +24,7 @@ SELECT
         CASE WHEN {{ x }} <> 0 THEN abs({{ x }}) END,
         {% endfor %}
         NULL
-    )) AS least_magnitude
+    )) AS least_magnitude,
+{% endif %}
+    0{% for key in keys %} + count(*) - count({{ key }}){% endfor %} AS missing_keys
 FROM {{ points }} AS checked

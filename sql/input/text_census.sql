@@ -6,7 +6,11 @@ WITH each_cell AS (
     SELECT
         width,
         unnest(range({{ width }})) AS position,
+        {% if is_wide %}
+        unnest(all_cells) AS cell
+        {% else %}
         unnest([{% for i in range(1, width + 1) %}c{{ i }}, {% endfor %}]) AS cell
+        {% endif %}
     FROM {{ cells }} AS cells
 ),
 

@@ -1,17 +1,19 @@
 -- Each column of a text file under its name and type, and again as it was written. DuckDB only.
 -- Reads: cells
--- Produces: ductda_row, the user's columns, ductda_text_1, ductda_text_2, ...
--- Version: 2
+-- Produces: ductda_row, the user's columns, ductda_text_1, ductda_text_2, ...; of a wide file,
+--     only some columns, and those at the `listed` positions as the list ductda_numbers
+-- Version: 3
 SELECT
     ductda_row,
-{% for column, type in columns %}
-    {% set cell = "cells.c" ~ loop.index %}
-    {% if type == "DOUBLE" and layout.decimal == "," %}
-    -- Beside decimal commas, a point may mark thousands, so it is no number.
-    TRY_CAST(translate({{ cell }}, ',._', '.??') AS DOUBLE)
-    {% elif type == "DOUBLE" %}
-    -- DuckDB would read 1_0 as 10.
-    TRY_CAST(CASE WHEN NOT contains({{ cell }}, '_') THEN {{ cell }} END AS DOUBLE)
+{% if listed %}
+    list_transform(
+        {{ items_at("cells.all_cells", listed) }}, lambda cell: {{ number_in("cell", layout.decimal) }}
+    ) AS ductda_numbers,
+{% endif %}
+{% for position, column, type in columns %}
+    {% set cell = "cells.c" ~ position %}
+    {% if type == "DOUBLE" %}
+    {{ number_in(cell, layout.decimal) }}
     {% elif type == "DOUBLE[]" %}
     -- PostgreSQL writes braces, and NumPy no commas.
     TRY_CAST(CASE

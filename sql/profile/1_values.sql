@@ -1,7 +1,7 @@
 -- One row for each point and coordinate. A part is a run of 65,536 points.
--- Reads: vertices (vertex, grp if grouped, x1, ...)
+-- Reads: vertices (vertex, grp if grouped, and x1, ... or xs)
 -- Produces: grp (0 without groups), part, axis (from 1), value
--- Version: 1
+-- Version: 2
 SELECT
     grp,
     part,
@@ -16,7 +16,7 @@ FROM (
         SELECT
             {{ "grp" if grouped else "0" }} AS grp,
             {{ shifted_right("vertex", 16) }} AS part,
-            {{ list_function() }}({{ coordinates | join(", ") }}) AS xs
+            {{ "xs" if coordinates == ["xs"] else list_function() ~ "(" ~ coordinates | join(", ") ~ ")" }} AS xs
         FROM {{ vertices }} AS vertices
     ) AS listed
 ) AS items

@@ -1,21 +1,19 @@
 -- The distance from each query point to its nearest places, its own among them.
--- Reads: proposals (origin, vertex, key), the nearest of each part as the kernel orders them;
+-- Reads: proposals (origin, vertex, key, and the sums of listed points), the nearest of each part
+--   as the kernel orders them;
 --   queries (vertex, ...) and places (vertex, copies, ...), with their coordinates
 -- Produces: origin, vertex, copies, distance
 -- Joins: as written
--- Version: 1
+-- Version: 2
 WITH ordered AS (
     SELECT
-        origin,
-        vertex,
+        *,
         row_number() OVER (PARTITION BY origin ORDER BY key, vertex) AS position
     FROM {{ proposals }} AS proposals
 ),
 
 nearest AS (
-    SELECT
-        origin,
-        vertex
+    SELECT *
     FROM ordered
     WHERE position <= {{ wanted }}
 )
@@ -24,7 +22,7 @@ SELECT
     nearest.origin,
     b.vertex,
     b.copies,
-    {{ distance(form) }} AS distance
+    {{ distance_from_sums(form) if form.listed else distance(form) }} AS distance
 FROM {{ places }} AS b
 INNER JOIN nearest ON b.vertex = nearest.vertex
 INNER JOIN {{ queries }} AS a ON nearest.origin = a.vertex

@@ -1,11 +1,16 @@
 -- Each coordinate moved to [0, 1]; a constant one to 0. Halving keeps the differences finite.
--- Reads: points (vertex, x1, ...), ranges (low_x1, high_x1, ...); both with group_number if grouped
--- Produces: vertex, group_number if grouped, x1, ...
--- Version: 1
+-- Reads: points (vertex, and x1, ... or xs), ranges (low_x1, high_x1, ..., or lows and highs);
+--     both with group_number if grouped
+-- Produces: vertex, group_number if grouped, and x1, ... or xs
+-- Version: 2
+{% set moved = "({0} / 2 - {1} / 2) / greatest({2} / 2 - {1} / 2, 1e-307)" %}
 SELECT
     {% for x in coordinates %}
-    (points.{{ x }} / 2 - ranges.low_{{ x }} / 2)
-    / greatest(ranges.high_{{ x }} / 2 - ranges.low_{{ x }} / 2, 1e-307) AS {{ x }},
+    {% if x == "xs" %}
+    {{ each_place(["points.xs", "ranges.lows", "ranges.highs"], moved) }} AS xs,
+    {% else %}
+    {{ moved.format("points." ~ x, "ranges.low_" ~ x, "ranges.high_" ~ x) }} AS {{ x }},
+    {% endif %}
     {% endfor %}
     {% for key in keys %}
     points.{{ key }},

@@ -1,7 +1,4 @@
 -- The mean of each coordinate, or of its square, for values of size 1 at most.
---
--- A sum of DOUBLEs depends on its order, and so on threads and engine. These are sums of integers:
--- the first 31 binary digits of each value, and the next 31.
 -- Reads: points (vertex, group_number if grouped, x1, ...)
 -- Produces: group_number if grouped, x1, ...
 -- Version: 1
@@ -11,7 +8,7 @@ WITH digits AS (
         {{ key }},
         {% endfor %}
         {% for x in coordinates %}
-        CAST(floor({{ x }} {{ "* " ~ x if squared }} * {{ 2.0 ** 62 }}) AS BIGINT) AS {{ x }}{{ "," if not loop.last }}
+        {{ fixed_point(x, squared) }} AS {{ x }}{{ "," if not loop.last }}
         {% endfor %}
     FROM {{ points }} AS points
 )
@@ -21,10 +18,7 @@ SELECT
     {{ key }},
     {% endfor %}
     {% for x in coordinates %}
-    (
-        CAST(sum({{ shifted_right(x, 31) }}) AS BIGINT) / {{ 2.0 ** 31 }}
-        + CAST(sum({{ x }} & 2147483647) AS BIGINT) / {{ 2.0 ** 62 }}
-    ) / count(*) AS {{ x }}{{ "," if not loop.last }}
+    {{ fixed_point_mean(x) }} AS {{ x }}{{ "," if not loop.last }}
     {% endfor %}
 FROM digits
 {% if keys %}

@@ -1,15 +1,12 @@
 -- Subtracts each coordinate's mean or, if `squared`, divides by the root of its mean square. Only a
 -- constant coordinate, by now all 0, has a root under 1e-10.
--- Reads: points (vertex, x1, ...), means (x1, ...); both with group_number if grouped
--- Produces: vertex, group_number if grouped, x1, ...
--- Version: 1
+-- Reads: points (vertex, and x1, ... or xs), means (likewise); both with group_number if grouped
+-- Produces: vertex, group_number if grouped, and x1, ... or xs
+-- Version: 2
+{% set adjusted = "{0} / greatest(sqrt({1}), 1e-10)" if squared else "{0} - {1}" %}
 SELECT
     {% for x in coordinates %}
-    {% if squared %}
-    a.{{ x }} / greatest(sqrt(b.{{ x }}), 1e-10) AS {{ x }},
-    {% else %}
-    a.{{ x }} - b.{{ x }} AS {{ x }},
-    {% endif %}
+    {{ each_place(["a.xs", "b.xs"], adjusted) if x == "xs" else adjusted.format("a." ~ x, "b." ~ x) }} AS {{ x }},
     {% endfor %}
     {% for key in keys %}
     a.{{ key }},

@@ -15,6 +15,8 @@ def read(engine):
     def read(data, by=None, **options):
         points = read_points(engine, data, InputOptions(**options), by)
         rows = engine.connection.sql(f"FROM {points.table} ORDER BY ALL").fetchall()
+        if points.is_listed:
+            rows = [(*keys, *xs) for *keys, xs in rows]
         return SimpleNamespace(**vars(points), rows=rows)
 
     return read

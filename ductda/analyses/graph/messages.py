@@ -23,6 +23,8 @@ from ductda.engine.base import Query, Relation
 from ductda.engine.failures import blamed_on_input
 from ductda.errors import InputError
 from ductda.io.options import Data
+from ductda.io.packing import may_refer_to
+from ductda.io.points import MOST_UNLISTED
 from ductda.options import Help
 
 Send = Annotated[str | None, Help("What src sends to dst along an edge; NULL is nothing.", "SQL")]
@@ -56,9 +58,8 @@ def aggregate_messages(
     _check_expressions(directed, send=send, send_back=send_back, merge=merge)
     graph = reading.read(run, data, directed=directed, strength=weight, lengths=weighted)
     loop, arcs = Loop(graph, "messages"), graph.arcs()
-    states = loop.sql(
-        "1_start", vertices=graph.vertices.table, attributes=_attributes(graph), initial=None
-    )
+    vertices, attributes = _attributes(graph, send, send_back)
+    states = loop.sql("1_start", vertices=vertices, attributes=attributes, initial=None)
     exchange = {"send": send, "send_back": send_back, "merge": merge, "only_changed": False}
     with run.phase("messages"), blamed_on_input("cannot use --send, --send-back or --merge"):
         _answer(
@@ -96,7 +97,8 @@ def pregel(
     )
     most, cap = round_limits(iterations, max_iterations)
     graph = reading.read(run, data, directed=directed, strength=weight, lengths=weighted)
-    loop, arcs, attributes = Loop(graph, "messages", cap), graph.arcs(), _attributes(graph)
+    loop, arcs = Loop(graph, "messages", cap), graph.arcs()
+    vertices, attributes = _attributes(graph, initial, send, send_back, update)
     exchange = {"send": send, "send_back": send_back, "merge": merge, "only_changed": True}
 
     def step(states: Relation) -> Query:
@@ -108,7 +110,7 @@ def pregel(
     with run.phase("pregel"):
         with blamed_on_input(f"cannot use --initial {initial!r}"):
             states = loop.store(
-                "1_start", vertices=graph.vertices.table, attributes=attributes, initial=initial
+                "1_start", vertices=vertices, attributes=attributes, initial=initial
             )
         with blamed_on_input("cannot use --send, --send-back, --merge or --update"):
             states = loop.pregel(states, step, most=most)
@@ -127,11 +129,22 @@ def _check_expressions(directed: bool, **expressions: object) -> None:
         raise InputError("there is no message; give --send, such as 1 or src.id")
 
 
-def _attributes(graph: Graph) -> dict[str, str]:
-    return {
+def _attributes(graph: Graph, *expressions: str | None) -> tuple[Relation, dict[str, str]]:
+    """The vertices, and the name of each attribute's column. Of many, only those in use."""
+    names = {
         column: f"vertex_{name}" if name.lower() in _OWN_COLUMNS else name
         for column, name in graph.attributes.items()
     }
+    vertices = graph.vertices.table
+    if len(names) <= MOST_UNLISTED:
+        return vertices, names
+    sql = " ".join(filter(None, expressions))
+    used = {column: name for column, name in names.items() if may_refer_to(sql, name)}
+    if "x1" in names:  # They are coordinates, and so one list.
+        positions = {at: column for at, column in enumerate(names, start=1) if column in used}
+        kept = {"vertex": "vertex", "id": "id"}
+        vertices = graph.engine.sql("points/4_unlist", points=vertices, kept=kept, names=positions)
+    return vertices, used
 
 
 def _answer(graph: Graph, view: str, rows: Relation, column: str) -> None:

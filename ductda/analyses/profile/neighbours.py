@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from ductda.analyses.run import Run
 from ductda.analyses.space import Form, Space
+from ductda.analyses.space.form import SUMS
 from ductda.errors import LimitError
 from ductda.kernels.runtime import Floats, Job
 
@@ -17,7 +18,7 @@ MOST_SAMPLED = 20_000
 _SAMPLED_VALUES, _LEAST_DEFAULT, _MOST_DEFAULT = 100_000, 100, 1000
 # A part holds at most two to this power of coordinates, so that it stays in the cache.
 _PART_BITS = 19
-_PROPOSALS = pa.schema({"origin": pa.int32(), "vertex": pa.int32(), "key": pa.float64()})
+_PROPOSALS = {"origin": pa.int32(), "vertex": pa.int32(), "key": pa.float64()}
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,8 @@ def sample_neighbours(
     )
     rows = engine.fetch(engine.sql("output/all_rows", rows=queries))
     propose = partial(_propose, form, rows, wanted + 1, run.threads, run.options.quiet)
-    proposals = engine.map_parts("proposals", places, "part", propose, _PROPOSALS)
+    schema = pa.schema(_PROPOSALS | (SUMS if form.listed else {}))
+    proposals = engine.map_parts("proposals", places, "part", propose, schema)
     found = engine.fetch(
         engine.sql(
             "profile/nearest_2_distances",
@@ -93,12 +95,14 @@ def _propose(
     from ductda.kernels.nearest import nearest
 
     grouped = "group_number" in queries.column_names
+    job = Job(threads=threads, memory=None, advice="", quiet=quiet)
+    points, origins = form.matrix(part), form.matrix(queries)
     # Haversine, cosine and angular distances grow with the Euclidean one between unit vectors.
     query, point, key = nearest(
-        Job(threads=threads, memory=None, advice="", quiet=quiet),
-        form.matrix(part),
+        job,
+        points,
         part["group_number"].to_numpy(),
-        form.matrix(queries),
+        origins,
         queries["group_number"].to_numpy() if grouped else np.zeros(queries.num_rows, np.int32),
         wanted=wanted,
         norm=form.metric,
@@ -106,4 +110,5 @@ def _propose(
         extreme=form.extreme,
     )
     origin = queries["vertex"].take(query)
-    return pa.table({"origin": origin, "vertex": part["vertex"].take(point), "key": key})
+    sums = form.sums(job, origins, points, np.stack([query, point])) if form.listed else {}
+    return pa.table({"origin": origin, "vertex": part["vertex"].take(point), "key": key} | sums)

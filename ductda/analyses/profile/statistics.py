@@ -6,6 +6,7 @@ import pyarrow as pa
 
 from ductda.analyses.vertices import Vertices
 from ductda.engine.base import Engine, Query, Relation, Table
+from ductda.io.points import stored_columns
 from ductda.monoids.hashing import MULTIPLIER, ROUND_KEYS
 
 _RESULT = ("name", "count", "mean", "variance", "skewness", "kurtosis", "min", "max")
@@ -51,7 +52,7 @@ def lift(engine: Engine, vertices: Vertices, subject: Subject) -> Profile:
     coordinates = engine.sql(
         "profile/1_values",
         vertices=vertices.table,
-        coordinates=[f"x{axis}" for axis in range(1, len(subject.columns) + 1)],
+        coordinates=stored_columns(len(subject.columns)),
         grouped=subject.by is not None,
     )
 

@@ -21,6 +21,7 @@ from ductda.analyses.report.projection import project
 from ductda.analyses.report.structure import Structure
 from ductda.analyses.run import Run
 from ductda.engine.base import Engine, Query
+from ductda.io.points import MOST_UNLISTED
 
 _SHOWN_PIECES = 10
 # Beside those that stand out, for comparison.
@@ -67,10 +68,14 @@ def picture_excerpt(run: Run, cloud: Cloud, structure: Structure, bars: list[Bar
     id_type = engine.schema(engine.sql("output/all_rows", rows=vertices.table)).field("id").type
     names = run.summary.get("columns", [])[:MOST_LISTED_COLUMNS]
     coordinates = [f"x{at}" for at in range(1, len(names) + 1)]
+    whole = cloud.whole.table
+    if len(run.summary.get("columns", [])) > MOST_UNLISTED:
+        shown = dict(enumerate(coordinates, start=1))
+        whole = engine.sql("points/4_unlist", points=whole, kept={"id": "id"}, names=shown)
     query = engine.sql(
         "report/6_shown_points",
         vertices=vertices.table,
-        whole=cloud.whole.table,
+        whole=whole,
         corners=engine.upload("corners", pa.table({"id": pa.array(sorted(ids), id_type)})),
         labels=structure.labels,
         colours=structure.colours,

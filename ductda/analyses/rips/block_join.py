@@ -1,11 +1,13 @@
 """Finds close pairs where no grid prunes: block products propose them, and SQL measures them.
 
 The points are cut into stripes. Each stripe in turn is held in memory while the blocks of the
-later ones pass by, so memory does not grow with the number of points.
+later ones pass by, so memory does not grow with the number of points. Where points are lists, a
+kernel sums the terms of each proposed pair while both blocks are at hand.
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -14,20 +16,22 @@ import pyarrow as pa
 
 from ductda.analyses.rips.principal_join import measure, projected_reach
 from ductda.analyses.space import Form, Space
+from ductda.analyses.space.form import SUMS
 from ductda.engine.base import Engine, Query, Relation
 from ductda.engine.columns import numpy_values
 from ductda.engine.deferred import Deferred
 from ductda.io.arrays import arrow_values
 from ductda.kernels.principal import Projection
 from ductda.kernels.products import Block, Proposer
+from ductda.kernels.runtime import Job
 
-_PAIRS = pa.schema({"v0": pa.int32(), "v1": pa.int32()})
+_PAIRS = {"v0": pa.int32(), "v1": pa.int32()}
 _MOST_STRIPE_BYTES = 128_000_000
 _MOST_STRIPE_POINTS = 32_768
 _BLOCKS_PER_STRIPE = 8
 # Two stripes are in memory at once, each as rows, as a matrix and centred.
 _COPIES = 6
-_BYTES_PER_PAIR = 8
+_BYTES_PER_PAIR, _BYTES_PER_SUMMED_PAIR = 8, 48
 
 
 def count_pairs(engine: Engine, space: Space) -> int:
@@ -46,7 +50,7 @@ class BlockJoin:
         threads: int | None,
     ) -> None:
         self._engine, self._space, self._eps = engine, space, eps
-        self._as_block = partial(_as_block, space.form, projection)
+        self._projection = projection
         self._reach = projected_reach(space, eps, projection)
         self._threads = threads
 
@@ -64,7 +68,7 @@ class BlockJoin:
 
     def _slowly(self, points: Relation) -> Query:
         pairs = self._engine.sql("plans/3_all_pairs", points=points, grouped=self._space.grouped)
-        return self._measure(pairs, points, points)
+        return measure(self._engine, self._space.form, self._eps, pairs, points, points)
 
     def _edges_of(self, points: Relation) -> Query:
         engine = self._engine
@@ -76,12 +80,16 @@ class BlockJoin:
         return Query(whole.text, [self._measure(*stripes) for stripes in proposed])
 
     def _measure(self, pairs: Relation, firsts: Relation, seconds: Relation) -> Query:
-        return measure(self._engine, self._space.form, self._eps, pairs, firsts, seconds)
+        engine, form = self._engine, self._space.form
+        if form.listed:
+            return engine.sql("plans/4_measured", pairs=pairs, form=form, eps=self._eps)
+        return measure(engine, form, self._eps, pairs, firsts, seconds)
 
     def _propose(self, points: Relation) -> Iterator[tuple[Relation, Relation, Relation]]:
         """For each two stripes that share a group: the proposed pairs, and the stripes."""
         engine, space = self._engine, self._space
         size = self._stripe_size()
+        schema = pa.schema(_PAIRS | (SUMS if space.form.listed else {}))
         stripes = engine.rows(
             engine.sql("plans/2_stripes", points=points, grouped=space.grouped, size=size)
         )
@@ -99,33 +107,58 @@ class BlockJoin:
 
         for place, stripe in enumerate(stripes):
             firsts = points_of(stripe)
-            held = self._as_block(engine.fetch(firsts))
-            proposer = Proposer(held, self._reach, space.radius, self._threads)
+            held = _as_block(space.form, engine.fetch(firsts))
+            propose = _Stripe(space, held, self._projection, self._reach, self._threads)
             del held
             for later in stripes[place:]:
                 if later["first_group"] > stripe["last_group"]:
                     break
                 seconds = points_of(later)
-                propose = partial(_propose, proposer, self._as_block)
-                pairs = engine.map_parts("proposed", seconds, "block", propose, _PAIRS)
+                pairs = engine.map_parts("proposed", seconds, "block", propose, schema)
                 yield pairs, firsts, seconds
 
     def _stripe_size(self) -> int:
         memory = self._engine.join_memory
         by_points = min(_MOST_STRIPE_BYTES, memory / _COPIES) / (8 * self._space.form.dimensions)
         # At worst every pair of a stripe and a block is proposed.
-        by_pairs = math.sqrt(memory * _BLOCKS_PER_STRIPE / _BYTES_PER_PAIR / 2)
+        pair_bytes = _BYTES_PER_SUMMED_PAIR if self._space.form.listed else _BYTES_PER_PAIR
+        by_pairs = math.sqrt(memory * _BLOCKS_PER_STRIPE / pair_bytes / 2)
         return int(max(_BLOCKS_PER_STRIPE, min(_MOST_STRIPE_POINTS, by_points, by_pairs)))
 
 
-def _as_block(form: Form, projection: Projection | None, rows: pa.Table) -> Block:
-    points = form.matrix(rows)
-    if projection is not None:
-        points = projection.apply(points)
+class _Stripe:
+    """The points that are held. Called with a block's rows, it gives their proposed pairs."""
+
+    def __init__(
+        self,
+        space: Space,
+        held: Block,
+        projection: Projection | None,
+        reach: float,
+        threads: int | None,
+    ) -> None:
+        self._form, self._projection, self._threads = space.form, projection, threads
+        self._proposer = Proposer(self._projected(held), reach, space.radius, threads)
+        self._held = held if space.form.listed else None
+
+    def __call__(self, rows: pa.Table) -> pa.Table:
+        held, block = self._held, _as_block(self._form, rows)
+        v0, v1 = self._proposer.pairs(self._projected(block))
+        pairs = {"v0": arrow_values(v0), "v1": arrow_values(v1)}
+        if held is None:
+            return pa.table(pairs)
+        places = np.stack([held.vertices.searchsorted(v0), block.vertices.searchsorted(v1)])
+        job = Job(threads=self._threads, memory=None, advice="", quiet=True)
+        return pa.table(pairs | self._form.sums(job, held.points, block.points, places))
+
+    def _projected(self, block: Block) -> Block:
+        if self._projection is None:
+            return block
+        return replace(block, points=self._projection.apply(block.points))
+
+
+def _as_block(form: Form, rows: pa.Table) -> Block:
     vertices = numpy_values(rows["vertex"])
     order = np.argsort(vertices)
-    return Block(vertices[order], numpy_values(rows["group_number"])[order], points[order])
-
-
-def _propose(proposer: Proposer, as_block: Callable[[pa.Table], Block], rows: pa.Table) -> pa.Table:
-    return pa.table(list(map(arrow_values, proposer.pairs(as_block(rows)))), _PAIRS.names)
+    groups = numpy_values(rows["group_number"])
+    return Block(vertices[order], groups[order], form.matrix(rows)[order])

@@ -22,6 +22,10 @@ from ductda.kernels.runtime import Floats, Ints
 
 # Testing all pairs at this cost takes less time than another plan needs to start.
 _NEGLIGIBLE = 1.5e8
+# SQL copies both points of 2,048 pairs at a time, which longer vectors make too much.
+_MOST_JOINED_DIMENSIONS = 1024
+# Summing this many terms in the kernel takes less time than a trial of the plans.
+_FEW_TERMS = 3e8
 # Outside this range a projection or its square may leave the range of a DOUBLE.
 _LEAST_RADIUS, _GREATEST_RADIUS = 1e-120, 1e150
 _SAMPLED_SHARE = 1e-3
@@ -52,8 +56,13 @@ def choose_plan(engine: Engine, space: Space, eps: float) -> Plan:
     if wanted == "grid" or not projectable or (wanted == "auto" and form.dimensions <= 3):
         return Plan("grid")
     pairs = count_pairs(engine, space)
-    if wanted == "auto" and pairs * _joined_cost(form.dimensions, form.listed) < _NEGLIGIBLE:
+    is_quick = pairs * _joined_cost(form.dimensions, form.listed) < _NEGLIGIBLE
+    if wanted == "auto" and is_quick and form.dimensions <= _MOST_JOINED_DIMENSIONS:
         return Plan("grid")
+    if wanted == "auto" and form.listed and pairs * form.dimensions < _FEW_TERMS:
+        return Plan("blocks")
+    if wanted == "auto" and form.dimensions > _MOST_JOINED_DIMENSIONS:
+        wanted = "blocks"
     with one_thread(), np.errstate(over="ignore", invalid="ignore"):
         plans = list(_Trial(engine, space, eps, pairs).plans())
     return min((plan for plan in plans if wanted in ("auto", plan.name)), key=lambda p: p.cost)
@@ -86,6 +95,7 @@ class _Trial:
         dimensions = form.dimensions
         joined = _joined_cost(dimensions, form.listed)
         measured = 200 + (20 if form.listed else 12) * dimensions
+        summed = 60 + dimensions if form.listed else measured
 
         width = max(form.axis_reach(self._eps), space.resolution)
         candidates = self._through_grid(_best_spread(self._sample, width), width)[-1]
@@ -99,7 +109,7 @@ class _Trial:
         for kept, survivors in passing.items():
             projection = Projection(axes[:kept])
             if kept < dimensions:
-                yield Plan("blocks", self._products_cost(kept) + survivors * measured, projection)
+                yield Plan("blocks", self._products_cost(kept) + survivors * summed, projection)
             if kept > _MOST_PREFILTER_AXES:
                 continue
             for grid_axes, candidates in enumerate(through_grid[:kept], start=1):
@@ -108,7 +118,7 @@ class _Trial:
                 cost = count * per_point + candidates * _joined_cost(kept) + survivors * measured
                 yield Plan("principal", cost, projection, grid_axes)
         survivors = self._within(self._sample, projected_reach(space, self._eps, None))[dimensions]
-        yield Plan("blocks", self._products_cost(dimensions) + survivors * measured)
+        yield Plan("blocks", self._products_cost(dimensions) + survivors * summed)
 
     def _products_cost(self, kept: int) -> float:
         moving = self._space.count * self._space.form.dimensions * 60

@@ -11,12 +11,16 @@ from numpy.typing import NDArray
 from ductda.analyses.vertices import Vertices
 from ductda.engine.base import Engine, Relation
 from ductda.engine.columns import numpy_values
+from ductda.io.arrays import arrow_values
 from ductda.io.metric_options import NORMS
+from ductda.kernels.runtime import Floats, Ints, Job
 
 EARTH_RADIUS = 6371.0088
 """The mean radius in kilometres."""
 # Far more than the relative error of a computed distance, up to millions of coordinates.
 ROUNDING = 1 + 1e-9
+SUMS = {"apart": pa.float64(), "together": pa.float64()}
+"""The columns that `Form.sums` makes."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +70,14 @@ class Form:
             items = pa.chunked_array([c.flatten() for c in lists.chunks], lists.type.value_type)
             return numpy_values(items).reshape(-1, self.dimensions)
         return np.stack([numpy_values(rows[column]) for column in self.columns], axis=1)
+
+    def sums(self, job: Job, firsts: Floats, seconds: Floats, pairs: Ints) -> dict[str, pa.Array]:
+        """For pairs of listed points, the columns that `distance_from_sums(form)` reads in SQL."""
+        from ductda.kernels.long_vectors import measure_pairs
+
+        shape: dict[str, Any] = {"periods": self.periods, "extreme": self.extreme}
+        found = measure_pairs(job, firsts, seconds, pairs, metric=self.metric, **shape)
+        return dict(zip(SUMS, map(arrow_values, found), strict=True))
 
 
 @dataclass(frozen=True)

@@ -7,16 +7,16 @@ from typing import Any
 from ductda.analyses.run import Run
 from ductda.analyses.space.form import Form, Space
 from ductda.analyses.vertices import Vertices, number_vertices, points_as_given
-from ductda.engine.base import Engine, Relation, Table
+from ductda.engine.base import Engine, Query, Relation, Table
 from ductda.errors import InputError
 from ductda.io.metric_options import NORMS
 from ductda.io.options import InputOptions
-from ductda.io.points import Points, read_points, room_for_columns
+from ductda.io.points import MOST_UNLISTED, Points, read_points
 
 # Beyond these, the square of a difference of coordinates may leave the range of a DOUBLE.
 _TINY, _HUGE = 1e-120, 1e150
-# Columns are quicker than a list, but the time to plan their sum grows with the cube of its length.
-_MOST_COLUMNS = 64
+# DuckDB takes seconds to open a view with more columns.
+_MOST_VIEW_COLUMNS = 10_000
 _MOST_COLUMNS_IF_LONG_TERMS = 16
 # For coordinates of size about 1: well above any difference whose square vanishes.
 _UNIT_RESOLUTION = 1e-30
@@ -27,19 +27,28 @@ def read_space(run: Run, data: Any, reading: InputOptions, by: str | int | None 
     engine = run.engine
     with run.phase("read"):
         points = read_points(engine, data, reading, by)
-        with room_for_columns(engine, len(points.columns)):
-            vertices = number_vertices(engine, points)
-            space = prepare_space(engine, points, vertices, reading)
-    run.view("points", points_as_given(engine, points, vertices))
+        vertices = number_vertices(engine, points)
+        space = prepare_space(engine, points, vertices, reading)
+    run.view("points", _points_view(engine, points, vertices))
     run.summary.update(input=points.source, points=vertices.count, id=points.id_column)
     if by is not None:
         run.summary.update(by=vertices.group_column, groups=vertices.group_count)
-    run.summary.update(columns=points.columns, left_out=points.left_out, metric=reading.metric)
+    run.summary.update(columns=points.columns, left_out=points.left_out, metric=reading.metric_name)
     if space.form.periods:
         run.summary["period"] = space.form.periods
     if reading.standardize:
         run.summary["standardized"] = True
     return space
+
+
+def _points_view(engine: Engine, points: Points, vertices: Vertices) -> Query:
+    if not points.is_listed:
+        return points_as_given(engine, points, vertices)
+    kept = ({} if points.group_column is None else {"grp": points.group_column}) | {"id": "id"}
+    names = dict(enumerate(points.columns, start=1))
+    if len(names) > _MOST_VIEW_COLUMNS:
+        kept, names = kept | {"xs": "coordinates"}, {}
+    return engine.sql("points/4_unlist", points=vertices.table, kept=kept, names=names)
 
 
 def prepare_space(
@@ -60,7 +69,7 @@ def prepare_space(
     )
     if options.standardize:
         space = _standardized(engine, space, points.coordinates)
-    if form.listed or form.periods:
+    if form.listed != points.is_listed or form.periods:
         layout = engine.sql(
             "space/6_layout",
             points=space.table,
@@ -85,21 +94,21 @@ def prepare_space(
 def _form(points: Points, options: InputOptions) -> Form:
     count, periods = len(points.columns), options.periods
     named = f"{points.source} has {count} coordinate{'s' * (count != 1)}"
-    if options.metric == "haversine" and count != 2:
+    if options.metric_name == "haversine" and count != 2:
         raise InputError(f"{named}; haversine needs two: give --columns LATITUDE,LONGITUDE")
     if len(periods) not in (0, 1, count):
         raise InputError(f"{named} but --period has {len(periods)}; give one, or one for each")
     extreme = (
-        options.metric in NORMS
+        options.metric_name in NORMS
         and not options.standardize
         and (
             min([points.least_magnitude, *periods]) < _TINY
             or any(high - low > _HUGE for low, high in points.ranges)
         )
     )
-    most_columns = _MOST_COLUMNS_IF_LONG_TERMS if extreme or periods else _MOST_COLUMNS
+    most_columns = _MOST_COLUMNS_IF_LONG_TERMS if extreme or periods else MOST_UNLISTED
     return Form(
-        options.metric,
+        options.metric_name,
         count,
         listed=count > most_columns,
         periods=tuple(periods * count if len(periods) == 1 else periods)
@@ -123,19 +132,23 @@ def _standardized(engine: Engine, space: Space, coordinates: list[str]) -> Space
         query = engine.sql(f"space/{file}", points=points, **shape, **values)
         return engine.store("standardized", query)
 
-    ranges = step("2_ranges", space.table)
+    is_listed = coordinates == ["xs"]
+    ranges_file, means_file = (
+        ("listed_ranges", "listed_means") if is_listed else ("2_ranges", "4_means")
+    )
+    ranges = step(ranges_file, space.table)
     space = _moved(engine, space, step("3_unit_interval", space.table, ranges=ranges))
     for squared in (False, True):
-        means = step("4_means", space.table, squared=squared)
+        means = step(means_file, space.table, squared=squared)
         space = _moved(engine, space, step("5_adjust", space.table, means=means, squared=squared))
     ends = engine.row(
-        engine.sql("space/2_ranges", points=space.table, coordinates=coordinates, keys=[])
+        engine.sql(f"space/{ranges_file}", points=space.table, coordinates=coordinates, keys=[])
     )
-    return replace(
-        space,
-        ranges=[(ends[f"low_{x}"], ends[f"high_{x}"]) for x in coordinates],
-        resolution=_UNIT_RESOLUTION,
-    )
+    if is_listed:
+        bounds = list(zip(ends["lows"], ends["highs"], strict=True))
+    else:
+        bounds = [(ends[f"low_{x}"], ends[f"high_{x}"]) for x in coordinates]
+    return replace(space, ranges=bounds, resolution=_UNIT_RESOLUTION)
 
 
 def _check_fit(engine: Engine, points: Points, space: Space) -> None:

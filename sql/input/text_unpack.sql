@@ -1,0 +1,17 @@
+-- The rows of a wide text file, with some cells by themselves. DuckDB only.
+-- Reads: lines (ductda_row, line), where a carriage return separates the cells
+-- Produces: ductda_row, width, all_cells, and c1, c2, ... for the given positions
+-- Version: 1
+SELECT
+    ductda_row,
+    {{ width }} AS width,
+    all_cells,
+    {% for position in positions %}
+    nullif(all_cells[{{ position }}], '') AS c{{ position }},
+    {% endfor %}
+FROM (
+    SELECT
+        ductda_row,
+        string_split(line, chr(13)) AS all_cells
+    FROM {{ lines }} AS lines
+) AS split
