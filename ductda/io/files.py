@@ -22,11 +22,11 @@ from ductda.io.options import InputOptions
 
 # How binary files start, and what to do with each when it comes in the place of text.
 _BINARY_FORMATS = {
-    rb"(?s).{8}DUCK..\0\0": "a DuckDB database; give it as --db, and one of its tables as the input",
+    rb"(?s).{8}DUCK..\0\0": "a DuckDB database; give it as --db, and a table of it as the input",
     rb"SQLite format 3\0": "a SQLite database; export the table to Parquet or CSV",
     rb"\x89HDF|CDF[\x01\x02\x05]": "an HDF5 or netCDF file; save the array as .npy or Parquet",
     rb"MATLAB \d\.\d MAT": "a MATLAB file; save the array as .npy or CSV",
-    rb"\x80[\x02-\x05]": "a Python pickle, which is unsafe to open; save the data as .npy or Parquet",
+    rb"\x80[\x02-\x05]": "a Python pickle, which may run code; save the data as .npy or Parquet",
     rb"PAR1\x15": "a Parquet file; give it the ending .parquet",
     rb"ARROW1\0": "an Arrow file; give it the ending .arrow",
     rb"\x93NUMPY": "a NumPy array; give it the ending .npy",
