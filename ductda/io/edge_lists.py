@@ -10,10 +10,11 @@ import pyarrow as pa
 
 from ductda.engine.base import Engine, Query, Relation, Table
 from ductda.errors import InputError
+from ductda.io.adjacency import open_adjacency
 from ductda.io.edge_roles import EdgeRoles, assign_edge_roles
 from ductda.io.first_row import check_first_edge, check_first_vertex
 from ductda.io.graph_files import GraphFile
-from ductda.io.lookalikes import check_is_not_sparse
+from ductda.io.lookalikes import check_is_no_adjacency, check_is_not_sparse
 from ductda.io.opening import open_source
 from ductda.io.options import InputOptions
 from ductda.io.points import Points, bare_vertices, check_unique, no_rows
@@ -37,6 +38,10 @@ class EdgeList:
     left_out: list[str]
     attributes: list[str]
     """The user's names for a1, a2, ... They are NULL for an end that the vertex table lacks."""
+    has_lengths: bool
+    """Whether the input gives what may be lengths, even if they were not asked for."""
+    is_matrix: bool
+    """Whether an edge and its reverse are the two halves of a matrix, which do not add up."""
 
 
 def read_edge_list(
@@ -57,15 +62,24 @@ def read_edge_list(
     are in the column `options.id`. `options.where` selects edges.
     """
     has_listing = vertices is not None
-    options.refuse_unless_points("edges", allowed=("columns", "where", *["id"] * has_listing))
+    is_adjacency = options.kind == "adjacency"
+    allowed = {"where": True, "columns": not is_adjacency, "id": has_listing}
+    options.refuse_unless_points(options.kind or "edges", [*filter(allowed.get, allowed)])
     if lengths and strength is not None:
         raise InputError("an edge has either a length or a strength; leave one of them out")
-    check_is_not_sparse(data)
-    header = GraphFile()
+    header, labels = GraphFile(), None
     with ExitStack() as opened:
-        source = opened.enter_context(open_source(engine, _by_column(data), options, header))
-        if source.size == 0 and not has_listing and header.ids is None:
-            raise no_rows(source, None)
+        if is_adjacency:
+            if by is not None:
+                raise InputError("--by does not apply to --kind adjacency; leave it out")
+            signed = signed or (not lengths and strength is None)
+            source, labels, is_weighted = open_adjacency(engine, data, options, signed, opened)
+        else:
+            check_is_not_sparse(data, "adjacency")
+            source = opened.enter_context(open_source(engine, _by_column(data), options, header))
+            if source.size == 0 and not has_listing and header.ids is None:
+                raise no_rows(source, None)
+            check_is_no_adjacency(source, options)
         roles = assign_edge_roles(source, options, by, lengths, strength)
         listing = None
         if has_listing:
@@ -98,6 +112,7 @@ def read_edge_list(
         edges=edges,
         listed=listed,
         declared=header.ids,
+        labels=labels,
         id_type=id_type,
         signed_type=_SIGNED_TYPES.get(ends.field("src").type),
         grouped=group is not None,
@@ -113,6 +128,8 @@ def read_edge_list(
         [column.name for column in used],
         [column.name for column in source.columns if column not in (*used, roles.group)],
         attributes,
+        has_lengths=is_weighted if is_adjacency else roles.has_lengths,
+        is_matrix=is_adjacency or header.is_symmetric,
     )
 
 

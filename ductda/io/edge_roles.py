@@ -2,21 +2,18 @@
 
 import re
 from dataclasses import dataclass
+from itertools import product
 
 from ductda.errors import InputError
 from ductda.io.options import InputOptions
 from ductda.io.roles import LATITUDE, LONGITUDE
 from ductda.io.source import Column, Source, listed
 
+# What the names of an edge's two ends differ in.
 _END_NAMES = [
-    ("src", "dst"),
-    ("src", "dest"),
-    ("src", "tgt"),
-    ("source", "target"),
-    ("source", "destination"),
-    ("origin", "destination"),
-    ("origin", "dest"),
-    ("from", "to"),
+    *product(
+        ("src", "source", "origin", "from"), ("dst", "dest", "destination", "tgt", "target", "to")
+    ),
     ("u", "v"),
     ("i", "j"),
     ("row", "col"),
@@ -39,6 +36,8 @@ class EdgeRoles:
     group: Column | None
     by_position: bool
     """Whether only their place made these columns the ends."""
+    has_lengths: bool
+    """Whether some column may hold lengths."""
 
 
 def assign_edge_roles(
@@ -65,27 +64,31 @@ def assign_edge_roles(
             f"{source.name}: the columns {src.name!r} and {dst.name!r} sound like coordinates; "
             "give --eps to join close points, or --kind edges if each row is an edge"
         )
+    possible = _possible_lengths(source, [column for column in free if column not in (src, dst)])
     if lengths:
-        others = [column for column in free if column not in (src, dst)]
-        value = chosen[2] if len(chosen) == 3 else _length_column(source, others)
+        value = chosen[2] if len(chosen) == 3 else _only_length(source, possible)
     for column in filter(None, (src, dst, value)):
         if column.kind == "list" or (column is value and column.kind == "other"):
             raise InputError(
                 f"{source.name}, column {column.name!r} holds no single "
                 f"{'numbers' if column is value else 'ids'}; choose other --columns"
             )
-    return EdgeRoles(src, dst, value, group, by_position=not named)
+    has_lengths = any(not _STRENGTH_NAME.search(column.name) for column in possible)
+    return EdgeRoles(
+        src, dst, value, group, not named, has_lengths=len(chosen) == 3 if chosen else has_lengths
+    )
+
+
+def has_end_names(source: Source) -> bool:
+    """Whether words name the ends. Letters and numbers may as well label a matrix, or axes."""
+    return any(len(_bare(end.name)) > 1 for end in _named_ends(source.columns))
 
 
 def has_edge_names(source: Source) -> bool:
     """Whether the columns are called as only an edge list's are."""
-    ends = _named_ends(source.columns)
-    if not ends or len(_bare(ends[0].name)) == 1:
-        return False
-    return len(source.columns) == 2 or any(
-        _LENGTH_NAME.fullmatch(column.name) or column.name.lower() == "weight"
-        for column in source.columns
-    )
+    names = [column.name.lower() for column in source.columns]
+    has_values = "weight" in names or any(map(_LENGTH_NAME.fullmatch, names))
+    return has_end_names(source) and (len(names) == 2 or has_values)
 
 
 def _is_coordinate(column: Column) -> bool:
@@ -134,14 +137,16 @@ def _labels_edges(first: str, second: str, third: str) -> bool:
     return roles in [*_END_NAMES, ("start", "end")] and not is_series
 
 
-def _length_column(source: Source, others: list[Column]) -> Column:
-    """The column that is called a length, else the only one of numbers."""
-    called = [column for column in others if _LENGTH_NAME.fullmatch(column.name)]
-    found = called or [
+def _possible_lengths(source: Source, others: list[Column]) -> list[Column]:
+    """The columns that are called lengths, else those of numbers."""
+    return [column for column in others if _LENGTH_NAME.fullmatch(column.name)] or [
         column
         for column in others
         if (column.is_numeric or source.size == 0) and not _ROW_NAME.fullmatch(column.name)
     ]
+
+
+def _only_length(source: Source, found: list[Column]) -> Column:
     if len(found) != 1:
         raise InputError(
             f"{source.name} has {'more than one' if found else 'no'} column for the edges' "

@@ -1,10 +1,10 @@
-"""Distances and edges that were given as points, with no word on their kind."""
+"""Refuses input with no `--kind` that looks like another kind than the command expects."""
 
 import csv
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 from typing import Any
 
@@ -12,25 +12,33 @@ import numpy as np
 
 from ductda.engine.base import Engine
 from ductda.errors import InputError
-from ductda.io.edge_roles import has_edge_names
+from ductda.io.edge_roles import has_edge_names, has_end_names
 from ductda.io.files import format_of
+from ductda.io.matrix_checks import ROUNDING
 from ductda.io.matrix_inputs import is_sparse
 from ductda.io.matrix_lines import split_lines
+from ductda.io.matrix_shapes import Array
 from ductda.io.matrix_text import RIPSER_ENDINGS
 from ductda.io.opening import open_files, usual_reader
 from ductda.io.options import InputOptions
 from ductda.io.patterns import to_number
-from ductda.io.source import ROW, Pick, Source
+from ductda.io.source import ROW, Column, Pick, Source
 from ductda.io.text import read_text
 
 _KIND_OF_ENDING = {
     **dict.fromkeys([*RIPSER_ENDINGS, "distance_matrix", "dipha", "mtx"], "matrix"),
     **dict.fromkeys(["col", "clq", "edgelist"], "edges"),
 }
+_ADVICE = {
+    "edges": "edges",
+    "matrix": "matrix for distances, --kind adjacency for a graph",
+    "correlation": "correlation for correlations, --kind adjacency for a graph",
+    "adjacency": "adjacency if 0 means no edge, --kind matrix for distances",
+}
 # A square of two rows is as likely to be two points, and so are fewer rows of a triangle.
 _FEWEST_ROWS = 3
-# The corners of a triangle or a tetrahedron are often placed so that half their values are 0.
-_FEWEST_HALF_FILLED_ROWS = 5
+# With fewer rows, one sign of a matrix may be chance, as among the corners of a tetrahedron.
+_FEWEST_TELLING_ROWS = 5
 _CORNER = 12
 
 
@@ -41,81 +49,110 @@ def expecting_points(engine: Engine, data: Any, options: InputOptions) -> Iterat
         raise InputError(f"this needs the coordinates of points, which --kind {options.kind} lacks")
     is_path = isinstance(data, str | os.PathLike) and os.path.isfile(data)  # noqa: PTH113
     name = os.fspath(data) if is_path else "the array"
-    check_is_not_sparse(data)
+    check_is_not_sparse(data, "matrix")
     if options.kind is None and is_path and (kind := _KIND_OF_ENDING.get(format_of(Path(data)))):
-        raise _mistaken(name, "has the ending of", kind)
+        raise _mistaken(name, f"has the extension .{format_of(Path(data))}", kind)
     try:
         yield
     except InputError as error:
         if options.kind is None:
-            if is_path and format_of(Path(data)) == "npz":
-                raise _mistaken(name, "has the ending of", "matrix") from error
             steps = np.diff(_text_widths(engine, data, options) if is_path else _list_widths(data))
             if len(steps) >= _FEWEST_ROWS - 1 and set(steps.tolist()) in ({1}, {-1}):
-                raise _mistaken(name, "is a triangle, like", "matrix") from error
+                raise _mistaken(name, "is a triangle", "matrix") from error
         raise
 
 
-def check_is_not_sparse(data: Any) -> None:
+def check_is_not_sparse(data: Any, kind: str) -> None:
     if is_sparse(data):
-        raise InputError("a sparse matrix is read only as distances; give --kind matrix")
+        raise InputError(f"a sparse matrix is no table of rows; give --kind {_ADVICE[kind]}")
 
 
 def check_is_no_edge_list(source: Source, options: InputOptions) -> None:
     if options.kind is None and options.columns is None and has_edge_names(source):
-        raise _mistaken(source.name, "has the column names of", "edges")
+        raise _mistaken(source.name, "has the column names of an edge list", "edges")
 
 
 def check_is_no_matrix(source: Source, options: InputOptions) -> None:
-    """Judged on the top left corner, so that a wide matrix is refused before it is loaded."""
+    """A symmetric square with one value on its diagonal is no points. In a larger square, either
+    sign is enough."""
     numeric = [c for c in source.columns if c.is_numeric and not c.is_index]
-    if (
-        options.kind is not None
-        or options.columns is not None
-        or len(numeric) < _FEWEST_ROWS
-        or source.size not in (None, len(numeric), len(numeric) - 1)
-        or source.coordinates
-        or (source.named and [column.name.lower() for column in numeric[-3:]] == ["x", "y", "z"])
-    ):
+    if options.kind is not None or options.columns is not None or source.coordinates:
         return
-    picks = {f"x{at}": Pick(column, "number") for at, column in enumerate(numeric[: _CORNER + 1])}
-    top = source.engine.sql("input/span", rows=source.select(picks), first=0, size=_CORNER)
+    has_axes = [column.name.lower() for column in numeric[-3:]] == ["x", "y", "z"]
+    for size, corner in _squares(source, numeric):
+        diagonal = _diagonal_value(corner)
+        signs = [_is_symmetric(corner), diagonal is not None]
+        are_unit_vectors = np.array_equal(corner != 0, np.eye(len(corner)))
+        are_repeats = size <= _CORNER and (corner == corner[0]).all()
+        if are_unit_vectors or are_repeats or (has_axes and diagonal != 1):
+            continue
+        if all(signs) or (any(signs) and size >= _FEWEST_TELLING_ROWS):
+            sign = "is symmetric" if diagonal is None else f"has {diagonal:g} on its diagonal"
+            kind = "correlation" if diagonal == 1 else "matrix"
+            raise _mistaken(source.name, f"is square and {sign}", kind)
+
+
+def check_is_no_adjacency(source: Source, options: InputOptions) -> None:
+    """A square is no edge list, unless its names say so. A small one needs a further sign."""
+    if options.kind is not None or options.columns is not None or has_end_names(source):
+        return
+    columns = [column for column in source.columns if not column.is_index]
+    cells = [column for column in columns if column.is_numeric]
+    if not any(column.is_numeric for column in columns[1:]):  # True and False, perhaps.
+        cells = columns
+    for size, corner in _squares(source, cells):
+        is_binary = np.isin(corner, (0, 1)).all()
+        is_large = size >= _FEWEST_TELLING_ROWS
+        if is_large or is_binary or _is_symmetric(corner) or not corner.diagonal().any():
+            raise _mistaken(source.name, "is square", "adjacency", expected="edges")
+
+
+def _squares(source: Source, columns: list[Column]) -> Iterator[tuple[int, Array]]:
+    """The size and the top left corner of each square that the columns can be read as.
+
+    Their first row and their first column may be labels. The rest of a wide table is never read.
+    """
+    width = len(columns)
+    if width < _FEWEST_ROWS or abs((source.size or width) - width) > 1:
+        return
+    picks = {f"x{at}": Pick(column, "number") for at, column in enumerate(columns[: _CORNER + 1])}
+    top = source.engine.sql("input/span", rows=source.select(picks), first=0, size=width + 2)
     rows = sorted(source.rows(top), key=lambda row: row[ROW])
-    values = np.array([[row[x] for x in picks] for row in rows]).reshape(-1, len(picks))
-    for labels in (0, 1):
-        size = len(numeric) - labels
-        corner = values[:, labels : labels + _CORNER]
-        if (
-            len(corner) == min(size, _CORNER) >= _FEWEST_ROWS
-            and (_is_symmetric(corner) or _is_half_filled(corner))
-            and source.engine.count(source.select({})) == size
-        ):
-            shape = "symmetric with a zero diagonal" if _is_symmetric(corner) else "half zeros"
-            raise _mistaken(source.name, f"is square and {shape}, like")
+    values = np.array([[row[x] for x in picks] for row in rows[: _CORNER + 1]])
+    for above, beside in product((0, 1), repeat=2):
+        size = width - beside
+        if size == len(rows) - above >= _FEWEST_ROWS and not (above and source.named):
+            labels = [values[0, beside:]] * above + [values[above:, 0]] * beside
+            if all(len(set(line.tolist())) == len(line) for line in labels):
+                yield size, values[above : above + _CORNER, beside : beside + _CORNER]
 
 
-def _is_half_filled(corner: np.ndarray) -> bool:
-    """A triangle of distances, with zeros on the diagonal and across it."""
-    above = np.triu(np.ones_like(corner), 1)
-    return len(corner) >= _FEWEST_HALF_FILLED_ROWS and any(
-        np.array_equal(np.sign(corner), half) for half in (above, above.T)
-    )
+def _is_symmetric(corner: Array) -> bool:
+    """A missing entry may mirror any other, since one half is often left blank."""
+    is_close = np.isclose(corner, corner.T, rtol=0, atol=_noise(corner))
+    is_missing = np.isnan(corner)
+    is_mostly_given = 3 * is_missing.sum() < 2 * corner.size
+    return bool(is_mostly_given and (is_close | is_missing | is_missing.T).all())
 
 
-def _is_symmetric(corner: np.ndarray) -> bool:
-    noise = 1e-6 * corner[np.isfinite(corner)].max(initial=0)
-    return bool(
-        noise > 0
-        and (corner >= -noise).all()
-        and (corner.diagonal() <= noise).all()
-        and np.allclose(corner, corner.T, rtol=0, atol=noise)
-    )
+def _diagonal_value(corner: Array) -> float | None:
+    """0, 1 or inf, if each entry on the diagonal is that or is missing."""
+    given = corner.diagonal()[~np.isnan(corner.diagonal())]
+    noise = _noise(corner)
+    fitting = (x for x in (0, 1, np.inf) if np.allclose(given, x, rtol=0, atol=noise))
+    return next(fitting, None) if len(given) > 1 else None
 
 
-def _mistaken(name: str, likeness: str, kind: str = "matrix") -> InputError:
-    what = "a distance matrix" if kind == "matrix" else "an edge list"
+def _noise(corner: Array) -> float:
+    """What rounding may change, judged by the spread, since points may lie far from the origin."""
+    finite = corner[np.isfinite(corner)]
+    return ROUNDING * float(np.ptp(finite)) if len(finite) else 0
+
+
+def _mistaken(name: str, sign: str, kind: str, expected: str = "points") -> InputError:
     return InputError(
-        f"{name} {likeness} {what}; give --kind {kind}, or --kind points if its rows are points"
+        f"{name} {sign}; give --kind {_ADVICE[kind]}, "
+        f"or --kind {expected} if its rows are {expected}"
     )
 
 

@@ -1,8 +1,7 @@
-"""Chooses the reader for a distance matrix."""
+"""Chooses the reader for a matrix."""
 
 import os
 import sys
-import zipfile
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -15,15 +14,18 @@ import pyarrow as pa
 from ductda.engine.base import Engine
 from ductda.engine.failures import blamed_on_input
 from ductda.errors import InputError
-from ductda.io.arrays import npy_loader
+from ductda.io.arrays import load_npz, npy_loader
+from ductda.io.declared import check_declared
 from ductda.io.edge_roles import has_edge_names
-from ductda.io.files import Files, format_library, format_of, open_bytes, parsing
+from ductda.io.files import Files, format_of, parsing
+from ductda.io.matrix_market import load_matrix_market
 from ductda.io.matrix_shapes import Matrix, from_array, from_rows, from_sparse
 from ductda.io.matrix_text import labels_of, read_matrix_text
 from ductda.io.opening import is_file, open_files, open_source, usual_reader
 from ductda.io.options import InputOptions
 from ductda.io.source import ROW, Pick, Source, counted
-from ductda.io.text import read_spreadsheet, read_text, sheet_as_csv
+from ductda.io.spreadsheets import read_spreadsheet, sheet_as_csv
+from ductda.io.text import read_text
 
 # A DIPHA file starts with three 64-bit integers: this mark, its type, and the number of points.
 _DIPHA_MARK, _DIPHA_DISTANCES, _DIPHA_HEADER_BYTES = 8067171840, 7, 24
@@ -33,20 +35,20 @@ def open_matrix(
     engine: Engine, data: Any, options: InputOptions, opened: ExitStack
 ) -> tuple[str, Matrix]:
     """What to call the input, and the matrix, whose strips can be read until `opened` closes."""
-    layout = options.layout
     if isinstance(data, str | os.PathLike) and is_file(data):
         files = open_files(engine, data, options, opened)
         with blamed_on_input(files.name):
             if matrix := _from_file(files, files.paths[0]):
                 return files.name, matrix
     elif is_sparse(data):
-        return "the matrix", from_sparse("the matrix", data, layout)
+        check_declared(engine, "the matrix", max(data.shape), data.nnz)
+        return "the matrix", from_sparse("the matrix", data, options)
     elif isinstance(data, np.ndarray | list | tuple):
-        return "the matrix", _from_values("the matrix", data, layout)
+        return "the matrix", _from_values("the matrix", data, options)
     elif _is_square_frame(data):
-        return "the table", _from_frame("the table", data, layout)
+        return "the table", _from_frame("the table", data, options)
     with open_source(engine, data, options) as source:
-        return source.name, _from_table(source, layout)
+        return source.name, _from_table(source, options)
 
 
 def is_sparse(data: Any) -> bool:
@@ -61,15 +63,20 @@ def _is_square_frame(data: Any) -> bool:
 
 def _from_file(files: Files, path: Path) -> Matrix | None:
     """None for the formats that hold a table."""
-    name, layout, reader = files.name, files.options.layout, usual_reader(files)
+    name, options, reader = files.name, files.options, usual_reader(files)
     match format_of(path):
         case "npy":
-            return from_array(name, np.asarray(npy_loader(path)()), layout)
+            return from_array(name, np.asarray(npy_loader(path)()), options)
         case "npz" | "mtx" as ending:
-            found = _load_npz(path) if ending == "npz" else _load_matrix_market(path)
-            return (from_sparse if is_sparse(found) else from_array)(name, found, layout)
+            needs_values = options.kind != "adjacency"
+            found = (
+                load_npz(files, path)
+                if ending == "npz"
+                else load_matrix_market(files, needs_values)
+            )
+            return (from_sparse if is_sparse(found) else from_array)(name, found, options)
         case "dipha" | "bin" | "complex":
-            return from_array(name, _map_dipha(path), layout)
+            return from_array(name, _map_dipha(path), options)
     if reader is read_spreadsheet:
         with sheet_as_csv(files, path) as (as_csv, text):
             return read_matrix_text(as_csv, path, text)
@@ -77,21 +84,6 @@ def _from_file(files: Files, path: Path) -> Matrix | None:
         with files.text(path) as text:
             return read_matrix_text(files, path, text)
     return None
-
-
-def _load_npz(path: Path) -> Any:
-    with parsing(path, ".npz", ValueError, TypeError, zipfile.BadZipFile), np.load(path) as arrays:
-        if len(arrays.files) == 1:
-            return arrays[arrays.files[0]]
-        return format_library("scipy.sparse", path).load_npz(path)
-
-
-def _load_matrix_market(path: Path) -> Any:
-    scipy_io = format_library("scipy.io", path)
-    with parsing(path, "Matrix Market", ValueError), open_bytes(path) as raw:
-        if b"pattern" in raw.peek(80).partition(b"\n")[0].lower():
-            raise InputError(f"{path} says which pairs are joined, but not their distances")
-        return scipy_io.mmread(raw)
 
 
 def _map_dipha(path: Path) -> np.ndarray:
@@ -103,14 +95,14 @@ def _map_dipha(path: Path) -> np.ndarray:
         return np.asarray(values).reshape(size, size)
 
 
-def _from_values(name: str, data: Any, layout: str | None) -> Matrix:
+def _from_values(name: str, data: Any, options: InputOptions) -> Matrix:
     try:
         if isinstance(data, np.ma.MaskedArray):
             data = np.ma.filled(data.astype(float), np.nan)
         if isinstance(data, np.ndarray) and data.dtype.kind != "O":
-            return from_array(name, np.asarray(data), layout)
+            return from_array(name, np.asarray(data), options)
         if len({np.shape(row) for row in data}) < 2:
-            return from_array(name, np.array(data, dtype=float), layout)
+            return from_array(name, np.array(data, dtype=float), options)
         rows = [np.array(row, dtype=float).ravel() for row in data]
     except InputError:
         raise
@@ -119,31 +111,32 @@ def _from_values(name: str, data: Any, layout: str | None) -> Matrix:
     filled = np.flatnonzero([len(row) for row in rows])
     widths = np.array([len(rows[i]) for i in filled])
     has_empty_row = len(filled) < len(rows)
+    is_one_entry = has_empty_row and widths.sum() == 1
     return from_rows(
         name,
         np.concatenate(rows),
         widths,
-        layout or ("lower" if has_empty_row and widths.sum() == 1 else None),
+        replace(options, layout=options.layout or ("lower" if is_one_entry else None)),
         lambda row: f"{name}, row {filled[row]} (from 0)",
         may_have_diagonal=not has_empty_row,
     )
 
 
-def _from_frame(name: str, frame: Any, layout: str | None) -> Matrix:
+def _from_frame(name: str, frame: Any, options: InputOptions) -> Matrix:
     """A square pandas table, which may be too wide to pass through DuckDB quickly."""
-    matrix = _from_values(name, frame.to_numpy(na_value=np.nan), layout)
+    matrix = _from_values(name, frame.to_numpy(na_value=np.nan), options)
     rows, columns = _texts(frame.index), _texts(frame.columns)
     is_labelled = rows != _texts(range(matrix.size))
     return replace(matrix, labels=labels_of(name, rows if is_labelled else None, columns))
 
 
-def _from_table(source: Source, layout: str | None) -> Matrix:
-    """Columns of distances, or one of lists, and perhaps one of labels."""
+def _from_table(source: Source, options: InputOptions) -> Matrix:
+    """Columns of entries, or one of lists, and perhaps one of labels."""
     engine, name, columns = source.engine, source.name, source.columns
     if has_edge_names(source):
         raise InputError(f"{name} has the column names of an edge list; give --kind edges")
     size = engine.count(source.select({}))
-    label = next((c for c in columns if c.is_index or c.kind in ("text", "other")), None)
+    label = next((c for c in columns if c.is_index or c.kind == "text"), None)
     if label is None and len(columns) in (size + 1, 1 + (columns[-1].kind == "list")):
         label = columns[0] if len(columns) > 1 else None
     numeric = [column for column in columns if column != label]
@@ -153,21 +146,21 @@ def _from_table(source: Source, layout: str | None) -> Matrix:
     elif len(numeric) not in (1, size) or not size:
         raise InputError(
             f"{name} has {counted(size, 'row')} and {counted(len(numeric), 'column')} of "
-            "distances, and a matrix is square; for rows of src, dst and distance give --kind edges"
+            "entries, and a matrix is square; for rows of src, dst and distance give --kind edges"
         )
     with blamed_on_input(name):
         labelled = picks | ({"label": Pick(label, "key")} if label else {})
         table = engine.fetch(source.select(labelled)).sort_by(ROW)
     labels = _texts(table["label"].to_pylist()) if label else None
     if pa.types.is_nested(table["x0"].type):
-        matrix = _from_values(name, list(table["x0"].to_numpy()), layout)
+        matrix = _from_values(name, list(table["x0"].to_numpy()), options)
     elif len(numeric) == size:
-        matrix = from_array(name, np.stack([table[x].to_numpy() for x in picks], axis=1), layout)
+        matrix = from_array(name, np.stack([table[x].to_numpy() for x in picks], axis=1), options)
         names = [column.name for column in numeric]
         labels = labels_of(name, labels, names, source.named)
     else:
         widths = np.ones(size, dtype=np.int64)
-        return from_rows(name, table["x0"].to_numpy(), widths, layout, source.place)
+        return from_rows(name, table["x0"].to_numpy(), widths, options, source.place)
     if labels is not None and len(labels) != matrix.size:
         raise InputError(
             f"{name} has {counted(size, 'label')} for {counted(matrix.size, 'point')}; "

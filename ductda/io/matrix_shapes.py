@@ -1,14 +1,15 @@
-"""A distance matrix as strips of entries, whichever part of it was given."""
+"""A square matrix as strips of entries, whichever part of it was given."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ductda.errors import InputError
+from ductda.io.options import InputOptions
 from ductda.io.source import counted
 
 Array = NDArray[Any]
@@ -36,17 +37,19 @@ class Matrix:
     """The line of a text file that holds each row."""
 
 
-def from_array(name: str, array: Array, layout: str | None) -> Matrix:
+def diagonal_of(options: InputOptions) -> int:
+    """The entry that pairs a row with itself."""
+    return 1 if options.kind == "correlation" else 0
+
+
+def from_array(name: str, array: Array, options: InputOptions) -> Matrix:
     """A square, or in one dimension what SciPy's `pdist` gives."""
-    if array.dtype.kind not in "iufb":
-        raise InputError(f"{name} holds {array.dtype} values; convert them to real numbers")
+    layout = options.layout
+    _check_numbers(name, array)
     if array.ndim == 1:
-        return _from_list(name, array, layout or "condensed", may_have_diagonal=True)
-    if array.ndim != 2 or len(array) != array.shape[1] or not array.size:
-        raise InputError(
-            f"{name} has the shape {array.shape}, and a distance matrix is square; "
-            "if its rows are points, leave out --kind matrix"
-        )
+        options = replace(options, layout=layout or "condensed")
+        return _from_list(name, array, options, may_have_diagonal=True)
+    _check_square(name, array.shape, options)
     if layout == "condensed":
         raise InputError(f"{name} is square, not condensed; leave out --layout")
     size = len(array)
@@ -63,21 +66,21 @@ def from_rows(
     name: str,
     values: Array,
     widths: Array,
-    layout: str | None,
+    options: InputOptions,
     place: Callable[[int], str],
     may_have_diagonal: bool = True,
 ) -> Matrix:
     """`values` holds the rows one after another, and `place` names a row."""
-    count = len(widths)
+    count, layout = len(widths), options.layout
     if count == 1 or (widths == 1).all():
         if layout is None:
             raise InputError(
-                f"{name} is one list of distances, whose order is ambiguous; set --layout "
+                f"{name} is one list of entries, whose order is ambiguous; set --layout "
                 "condensed (SciPy's pdist, R's dist) or --layout lower (Ripser)"
             )
-        return _from_list(name, values, layout, may_have_diagonal)
+        return _from_list(name, values, options, may_have_diagonal)
     if (widths == count).all():
-        return from_array(name, values.reshape(count, count), layout)
+        return from_array(name, values.reshape(count, count), options)
     rising = np.arange(1, count + 1)
     shapes = {"full": np.full(count, count), "lower": rising, "upper": rising[::-1]}
     nearest = min(shapes, key=lambda shape: np.count_nonzero(widths != shapes[shape]))
@@ -85,14 +88,12 @@ def from_rows(
     if not wrong.size:
         if layout is not None and layout.replace("condensed", "upper") != nearest:
             raise InputError(f"{name} has the shape of --layout {nearest}, not {layout}")
-        return _from_list(name, values, layout or nearest, may_have_diagonal, told=bool(layout))
+        options = replace(options, layout=layout or nearest)
+        return _from_list(name, values, options, may_have_diagonal, told=bool(layout))
     if layout is not None and 2 * wrong.size > count and len(set(widths[:-1].tolist())) == 1:
-        return _from_list(name, values, layout, may_have_diagonal)  # Wrapped at a fixed width.
+        return _from_list(name, values, options, may_have_diagonal)  # Wrapped at a fixed width.
     if (widths == widths[0]).all():
-        raise InputError(
-            f"{name} has {count:,} rows of {widths[0]:,} values, and a distance matrix is square "
-            "or a triangle; if its rows are points, leave out --kind matrix"
-        )
+        raise not_square(name, f"{count:,} rows of {widths[0]:,} values", options)
     raise InputError(
         f"{place(wrong[0])} has {counted(widths[wrong[0]], 'value')} where a {nearest} matrix "
         f"of {count:,} rows has {shapes[nearest][wrong[0]]:,}; correct it, or set --skip, "
@@ -100,12 +101,18 @@ def from_rows(
     )
 
 
-def from_sparse(name: str, sparse: Any, layout: str | None) -> Matrix:
-    """A SciPy sparse matrix. Either half may hold a pair, and what neither holds is no edge."""
-    if layout is not None:
+def from_sparse(name: str, sparse: Any, options: InputOptions) -> Matrix:
+    """A SciPy sparse matrix. What it does not store is no edge.
+
+    Either half may hold a distance or a correlation, while adjacency has a direction.
+    """
+    if options.layout is not None:
         raise InputError(f"{name} is sparse, and so has no --layout; leave it out")
-    from_array(name, np.broadcast_to(sparse.dtype.type(0), sparse.shape * (3 - sparse.ndim)), None)
+    _check_numbers(name, sparse)
+    _check_square(name, sparse.shape, options)
     entries = sparse.tocoo(copy=True)
+    if sparse.format in ("bsr", "dia"):  # These pad their blocks and diagonals with zeros.
+        entries.eliminate_zeros()
     entries.sum_duplicates()
     size = sparse.shape[0]
     pairs = np.minimum(entries.row, entries.col).astype(np.int64) * size
@@ -117,33 +124,55 @@ def from_sparse(name: str, sparse: Any, layout: str | None) -> Matrix:
     def strips() -> Iterator[Strip]:
         for start in range(0, len(firsts), _STRIP_ENTRIES):
             one, other = (ends[start : start + _STRIP_ENTRIES] for ends in (firsts, lasts))
-            yield Strip(entries.row[one], entries.col[one], entries.data[one], entries.data[other])
+            mirror = entries.data[other]
+            if options.kind == "adjacency":
+                mirror[one == other] = 0
+            yield Strip(entries.row[one], entries.col[one], entries.data[one], mirror)
 
     return Matrix(size, "sparse", strips)
 
 
+def not_square(name: str, shape: str, options: InputOptions) -> InputError:
+    return InputError(
+        f"{name} has {shape}, and --kind {options.kind} needs a square or a triangle; "
+        f"if its rows are points or edges, leave out --kind {options.kind}"
+    )
+
+
+def _check_square(name: str, shape: tuple[int, ...], options: InputOptions) -> None:
+    if len(shape) != 2 or shape[0] != shape[1] or not shape[0]:
+        raise not_square(name, f"the shape {shape}", options)
+
+
+def _check_numbers(name: str, array: Any) -> None:
+    if array.dtype.kind not in "iufb":
+        raise InputError(f"{name} holds {array.dtype} values; convert them to real numbers")
+
+
 def _from_list(
-    name: str, values: Array, layout: str, may_have_diagonal: bool, told: bool = True
+    name: str, values: Array, options: InputOptions, may_have_diagonal: bool, told: bool = True
 ) -> Matrix:
-    count = len(values)
+    count, layout = len(values), str(options.layout)
     side = math.isqrt(count) if layout == "full" else math.isqrt(2 * count)
     if count != (side * side if layout == "full" else side * (side + 1) // 2):
         raise InputError(
-            f"{name} has {count:,} distances, which no {layout} matrix has; "
+            f"{name} has {count:,} entries, which no {layout} matrix has; "
             "look for a lost or an extra value, or set another --layout"
         )
     if layout == "full":
-        return from_array(name, values.reshape(side, side), None)
+        return from_array(name, values.reshape(side, side), options)
     is_lower = layout == "lower"
     bounds = np.cumsum([0, *(range(1, side + 1) if is_lower else range(side, 0, -1))])
     has_diagonal = False
     if may_have_diagonal and layout != "condensed" and side > 1:
-        is_zero = np.abs(values[bounds[1:] - 1 if is_lower else bounds[:-1]]) <= 1e-15
-        has_diagonal = bool(is_zero.all())
-        if not (told or has_diagonal) and 2 * is_zero.sum() > side:
+        diagonal = values[bounds[1:] - 1 if is_lower else bounds[:-1]]
+        expected = diagonal_of(options)
+        fits = np.isclose(diagonal, expected, rtol=1e-6, atol=1e-15)
+        has_diagonal = bool(fits.all())
+        if not (told or has_diagonal) and (2 * fits.sum() > side or np.isinf(diagonal).all()):
             raise InputError(
-                f"{name}: the diagonal is not 0 in row {is_zero.argmin()} (from 0); correct it, "
-                f"or set --layout {layout} if the triangle is given without its diagonal"
+                f"{name}: the diagonal is not {expected} in row {fits.argmin()} (from 0); correct "
+                f"it, or set --layout {layout} if the triangle is given without its diagonal"
             )
     gap = int(not has_diagonal)
 

@@ -1,19 +1,21 @@
-"""Distance matrices in text. Their rows may differ in length, and be too wide for a table."""
+"""Matrices in text. Their rows may differ in length, and be too wide for a table."""
 
 import csv
 import math
 import re
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, TextIO
 
 import numpy as np
 
 from ductda.errors import InputError
 from ductda.io.files import Files, format_of, parsing
 from ductda.io.matrix_lines import split_lines
-from ductda.io.matrix_shapes import Array, Matrix, from_rows
+from ductda.io.matrix_shapes import Array, Matrix, diagonal_of, from_rows, not_square
 from ductda.io.patterns import MISSING, to_number
 from ductda.io.source import counted
 
@@ -21,6 +23,9 @@ RIPSER_ENDINGS = {"lower_distance_matrix": "lower", "upper_distance_matrix": "up
 """These list a triangle without its diagonal, in lines or in one."""
 
 _BUFFERED_VALUES = 1 << 17
+# A triangle of more rows would fill a disk, so such a file is one list, wrapped into lines.
+_MOST_ROWS = 200_000
+_TRUTH_VALUES = {"true": "1", "false": "0"}
 
 
 @dataclass
@@ -37,7 +42,7 @@ class _Rows:
     widths: "array[int]" = field(default_factory=lambda: array("q"))
 
 
-def read_matrix_text(files: Files, path: Path, text: Iterable[str]) -> Matrix:
+def read_matrix_text(files: Files, path: Path, text: TextIO) -> Matrix:
     options = files.options
     with parsing(path, "CSV", csv.Error):
         decimal, cells = split_lines(files, path, text)
@@ -53,12 +58,14 @@ def read_matrix_text(files: Files, path: Path, text: Iterable[str]) -> Matrix:
     widths = np.array(rows.widths[first:], dtype=np.int64)
     values = values[len(values) - widths.sum() :]
     if not len(widths):
-        raise InputError(f"{path} has no distances below its header; give at least one")
+        raise InputError(f"{path} has no numbers below its header; give at least one")
+    if len(rows.widths) == _MOST_ROWS:
+        widths, heads = widths.sum(keepdims=True), []
 
     labels = None
     if heads and not heads[-1] and not any(heads[1:]):  # The blanks before an upper triangle.
         values, widths = _without_heads(files, values, widths, [not head for head in heads])
-    elif heads and _has_row_labels(heads, values, widths, header):
+    elif heads and _has_row_labels(heads, values, widths, header, diagonal_of(options)):
         values, widths = _without_heads(files, values, widths, [True] * len(heads))
         labels = heads
         if not widths[-1]:  # The last row of an upper triangle has only its label.
@@ -71,7 +78,7 @@ def read_matrix_text(files: Files, path: Path, text: Iterable[str]) -> Matrix:
         str(path),
         values,
         widths,
-        options.layout or (ending if is_list else None),
+        replace(options, layout=options.layout or (ending if is_list else None)),
         lambda row: f"{path}, line {lines[row]}",
         may_have_diagonal=not (ending and is_list),
     )
@@ -109,36 +116,48 @@ def _convert(
     files: Files, path: Path, cells: Iterator[tuple[int, list[str]]], decimal: str
 ) -> tuple[_Rows, Array]:
     """All cells go to one file of doubles, so that memory does not grow with the entries."""
-    rows = _Rows()
+    rows, options = _Rows(), files.options
     # Beside decimal commas, a point may mark thousands, so it is no number.
     marks = str.maketrans(",.", ".?") if decimal == "," else None
     waiting: list[str] = []
-    copy = files.folder / "values.bin"
-    with copy.open("wb") as doubles:
+    with _unnamed_file(files) as doubles:
         for line, given in cells:
+            if options.kind == "adjacency" and given[-1].strip().lower() in _TRUTH_VALUES:
+                given = [_TRUTH_VALUES.get(cell.strip().lower(), cell) for cell in given]
             row = [cell.translate(marks) for cell in given] if marks else given
             if not rows.top:
-                if (
-                    all(to_number(cell) is None for cell in row)
-                    and files.options.has_header is None
-                ):
+                if all(to_number(cell) is None for cell in row) and options.has_header is None:
                     rows.titles.append([cell.strip() for cell in given])
                     continue
                 rows.top = [cell.strip() for cell in given]
-            if len(row) > 1 or len(rows.top) > 1 or len(rows.widths) < 2 or len(rows.heads) > 2:
+            if rows.lines and (line == rows.lines[-1] or len(rows.lines) == _MOST_ROWS):
+                rows.widths[-1] += len(row)
+            else:
                 rows.heads.append(given[0].strip())
-            rows.lines.append(line)
-            rows.widths.append(len(row))
+                rows.lines.append(line)
+                rows.widths.append(len(row))
+                if len(rows.lines) == _MOST_ROWS and len(row) > 1 and options.layout is None:
+                    raise not_square(str(path), f"{_MOST_ROWS:,} rows or more", options)
             waiting += row
             if len(waiting) >= _BUFFERED_VALUES:
-                _numbers(waiting).tofile(doubles)
+                doubles.write(_numbers(waiting).data)
                 waiting.clear()
-        _numbers(waiting).tofile(doubles)
-    if not rows.top:
-        raise InputError(f"{path} has no distances; check --delimiter and --decimal")
-    if len(rows.heads) < len(rows.widths):
-        rows.heads.clear()
-    return rows, np.asarray(np.memmap(copy, np.float64, mode="r"))
+        doubles.write(_numbers(waiting).data)
+        if max(rows.widths, default=1) == 1:
+            rows.heads.clear()
+        return rows, _mapped(files, doubles)
+
+
+def _unnamed_file(files: Files) -> IO[bytes]:
+    """The system deletes it when its mapping ends. Windows lets no one delete it before then."""
+    return TemporaryFile(dir=files.engine.local.database.scratch.path)
+
+
+def _mapped(files: Files, doubles: IO[bytes]) -> Array:
+    if not doubles.tell():
+        raise InputError(f"{files.name} has no numbers; check --delimiter and --decimal")
+    doubles.flush()
+    return np.asarray(np.memmap(doubles, np.float64, mode="r"))
 
 
 def _numbers(cells: list[str]) -> Array:
@@ -179,22 +198,20 @@ def _is_damaged_row(cells: list[str]) -> bool:
 
 
 def _has_row_labels(
-    heads: list[str], values: Array, widths: Array, header: list[str] | None
+    heads: list[str], values: Array, widths: Array, header: list[str] | None, diagonal: int
 ) -> bool:
     words = sum(to_number(head) is None for head in heads)
     has_corner = header is not None and len(header) > 1 and not header[0]
-    is_too_wide = len(widths) > 1 and bool((widths == len(widths) + 1).all() and values[1] == 0)
-    return 2 * words > len(heads) or has_corner or is_too_wide
+    is_too_wide = len(widths) > 1 and bool((widths == len(widths) + 1).all())
+    has_numbers_as_labels = is_too_wide and math.isclose(values[1], diagonal)
+    return 2 * words > len(heads) or has_corner or has_numbers_as_labels
 
 
 def _without_heads(
     files: Files, values: Array, widths: Array, dropped: list[bool]
 ) -> tuple[Array, Array]:
     kept = widths - dropped
-    copy = files.folder / "unlabelled.bin"
-    with copy.open("wb") as doubles:
+    with _unnamed_file(files) as doubles:
         for end, width in zip(np.cumsum(widths), kept, strict=True):
-            values[end - width : end].tofile(doubles)
-    if not kept.any():
-        raise InputError(f"{files.name} has no distances; check --delimiter and --decimal")
-    return np.asarray(np.memmap(copy, np.float64, mode="r")), kept
+            doubles.write(values[end - width : end].data)
+        return _mapped(files, doubles), kept

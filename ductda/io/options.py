@@ -15,6 +15,7 @@ Data = Annotated[
 ]
 By = Annotated[str | int | None, Help("Analyse each group of this column apart.", "COLUMN")]
 
+_MATRIX_KINDS = ("matrix", "correlation", "adjacency")
 _ANSWERS = {"yes": True, "true": True, "no": False, "false": False}
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
@@ -24,18 +25,30 @@ class InputOptions(MetricOptions):
     """Which rows and columns are the points, and how a text file is laid out."""
 
     kind: Annotated[
-        str | None, Help("What the input holds: points, matrix (of distances) or edges.", "KIND")
+        str | None,
+        Help(
+            "What the input holds: points, edges, matrix (of distances), correlation or adjacency.",
+            "KIND",
+        ),
     ] = None
+    absolute: Annotated[
+        bool, Help("With --kind correlation, the distance is 1 - abs(r) in place of 1 - r.")
+    ] = False
     layout: Annotated[
         str | None, Help("What a matrix lists: full, lower, upper or condensed.", "NAME")
     ] = None
     id: Annotated[
         str | int | None,
-        Help("The column that names the rows. Default: id, else the row number.", "COLUMN"),
+        Help(
+            "The column that names the rows, or none for row numbers. Default: the table's key.",
+            "COLUMN",
+        ),
     ] = None
     columns: Annotated[
         str | Sequence[str | int] | None,
-        Help("The coordinates, by name or position from 1. Default: all numeric.", "A,B,C"),
+        Help(
+            "The coordinates, by name or position from 1. Default: all numeric but keys.", "A,B,C"
+        ),
     ] = None
     where: Annotated[str | None, Help("Take only the rows that meet this condition.", "SQL")] = None
     delimiter: Annotated[
@@ -53,10 +66,12 @@ class InputOptions(MetricOptions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_choice("kind", self.kind, (None, "points", "matrix", "edges"))
+        check_choice("kind", self.kind, (None, "points", "edges", *_MATRIX_KINDS))
         check_choice("layout", self.layout, (None, "full", "lower", "upper", "condensed"))
-        if self.layout is not None and self.kind != "matrix":
-            raise InputError("--layout describes a distance matrix; add --kind matrix")
+        if self.layout is not None and self.kind not in _MATRIX_KINDS:
+            raise InputError("--layout describes a matrix; add --kind matrix")
+        if self.absolute and self.kind != "correlation":
+            raise InputError("--absolute describes correlations; add --kind correlation")
         check_count("skip", self.skip, least=0)
         if self.decimal not in (None, ".", ","):
             raise InputError(f"decimal must be '.' or ','; got {self.decimal!r}")
@@ -72,13 +87,16 @@ class InputOptions(MetricOptions):
     def refuse_unless_points(self, kind: str, allowed: Collection[str] = ()) -> None:
         """Refuse the options that would have no effect on this other kind of input."""
         given = changed(self)
+        if self.metric == "euclidean":
+            given.pop("metric", None)
         for name in ("id", "columns", "where", *(field.name for field in fields(MetricOptions))):
             if name not in allowed and name in given:
                 raise InputError(f"--{name} does not apply to --kind {kind}; leave it out")
 
     @property
     def gives_distances(self) -> bool:
-        return self.kind in ("matrix", "edges")
+        """Whether the input relates pairs, and so has no coordinates."""
+        return self.kind not in (None, "points")
 
     @property
     def separator(self) -> str | None:

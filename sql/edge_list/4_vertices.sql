@@ -1,10 +1,14 @@
--- Each vertex once: the ends of the edges, or else all that a header declares, and those listed.
--- Reads: edges (src, dst, perhaps grp), listed (id, perhaps grp, a1, ...)
+-- Each vertex once: a matrix's labels, all that a header declares, or else the ends of the edges;
+-- and those listed.
+-- Reads: edges (src, dst, perhaps grp), labels (id), listed (id, perhaps grp, a1, ...)
 -- Produces: id, grp if grouped, a1, a2, ...
--- Version: 2
+-- Version: 3
 {% set group = ", grp" if grouped else "" %}
 WITH mentions AS (
-    {% if declared is none %}
+    {% if labels %}
+    SELECT {{ "CAST(id AS " ~ id_type ~ ")" if id_type else "id" }} AS id
+    FROM {{ labels }} AS labels
+    {% elif declared is none %}
     SELECT src AS id{{ group }} FROM {{ edges }} AS edges
     UNION ALL
     SELECT dst AS id{{ group }} FROM {{ edges }} AS edges

@@ -148,7 +148,7 @@ def test_distances(directed, weighted):
     reached = {
         s: nx.shortest_path_length(arcs, s, weight="w" if weighted else None) for s in sources
     }
-    found = graph.distances(table, sources, directed=directed, weighted=weighted)
+    found = graph.distances(table, sources, directed=directed, weighted=weighted, hops=not weighted)
     expected = {(s, v): reached[s].get(v, math.inf) for s in sources for v in arcs}
     assert by_id(found, keys=("source", "id")) == expected
 

@@ -94,7 +94,7 @@ def test_one_list_must_be_told_its_layout(entries, refused, file, delimiter):
         assert entries(path, layout=layout) == pairs()
         assert "--layout" in refused(path)
     assert entries(file("0,1,0", "a.lower_distance_matrix")) == {(0, 1): 0, (0, 2): 1, (1, 2): 0}
-    assert "4 distances" in refused(file("1,2,3,4"), layout="lower")
+    assert "4 entries" in refused(file("1,2,3,4"), layout="lower")
 
 
 def test_labels_as_pandas_and_r_save_them(entries, file):
@@ -227,7 +227,7 @@ def test_a_bad_entry_is_named(refused, file, square, line, message):
         (",1.5,2\n1.5,0,3\n2,3,0\n", "line 1 is ambiguous"),
         ("NA,1,2\n1,0,3\n2,3,0\n", "line 1 is ambiguous"),
         (",a,b\na,0,1.5\nb,1.5,0\nTotal,1.5,1.5\n", "3 rows of 2 values"),
-        ("a,b,c\n", "no distances"),
+        ("a,b,c\n", "no numbers"),
         ("0,1,2,3\n1,0,4,5\n2,4,0,6\n", "3 rows of 4 values"),
     ],
 )

@@ -24,7 +24,9 @@ def plan_network(
 ) -> EdgeSearch:
     if reading.kind == "edges":
         return _plan_listed(run, data, broadcast, reading)
-    if reading.kind == "matrix":
+    if reading.kind == "adjacency":
+        return _plan_heard(run, _read_pairs(run, data, reading), broadcast)
+    if reading.gives_distances:
         return _plan_measured(run, data, broadcast, reading)
     if reading.metric != "euclidean" or reading.periods or reading.standardize:
         raise InputError(

@@ -178,6 +178,7 @@ def distances(
     *,
     directed: Directed = False,
     weighted: Weighted = False,
+    hops: Annotated[bool, Help("Count the edges of a path, whatever their lengths.")] = False,
     max_iterations: MaxIterations = MOST_ROUNDS,
     reading: AnalysisOptions,
 ) -> None:
@@ -186,7 +187,14 @@ def distances(
     The result has the columns source, id and distance, which is infinite where there is no path.
     """
     _, cap = round_limits(None, max_iterations)
+    if weighted and hops:
+        raise InputError("a path is measured either by --weighted or by --hops; leave one out")
     graph = reading.read(run, data, directed=directed, lengths=weighted)
+    if graph.has_lengths and not (weighted or hops):
+        raise InputError(
+            f"the edges of {run.summary['input']} carry numbers that may be lengths; "
+            "give --weighted to add those up along a path, or --hops to count its edges"
+        )
     with run.phase("distances"):
         found = paths.shortest_distances(graph, find_sources(graph, sources), cap)
     deliver(graph, "distances", found, {"source": "source"} | VERTEX, ["distance"])
@@ -204,7 +212,7 @@ def betweenness(
     max_iterations: MaxIterations = MOST_ROUNDS,
     reading: AnalysisOptions,
 ) -> None:
-    """Count the pairs of vertices whose shortest paths cross each edge; ties share a pair.
+    """Count the pairs of vertices whose paths of fewest hops cross each edge; ties share a pair.
 
     The result has the columns src, dst and betweenness.
     """

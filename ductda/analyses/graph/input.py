@@ -52,6 +52,8 @@ class Graph:
     """The user's name for each further column of `vertices.table`."""
     is_merged: bool = False
     """Whether `listed` is known to be as `edges` would make it."""
+    has_lengths: bool = True
+    """Whether the input gives what may be lengths, even if they were not asked for."""
 
     @property
     def engine(self) -> Engine:
@@ -106,7 +108,7 @@ def read_graph(
         if stored:
             data = stored.edges
             options = replace(options, vertices=stored.points, by=stored.group_column)
-        elif options.eps is not None or options.kind in ("points", "matrix"):
+        elif options.eps is not None or options.kind not in (None, "edges", "adjacency"):
             return _neighbour_graph(run, data, options, directed, lengths, strength)
         with run.phase("read"):
             given = read_edge_list(
@@ -136,10 +138,16 @@ def _neighbour_graph(
     ):
         if value is not None:
             raise InputError(f"--{flag} is for an edge list, not a neighbour graph; leave it out")
+    if options.kind == "adjacency":
+        raise InputError(
+            "--eps does not apply to --kind adjacency; choose edges with --where 'weight <= ...'"
+        )
     search = plan_edges(run, data, options.eps, options, options.by)
     vertices = search.vertices
     budget = Budget(run, vertices, SizeOptions(), 1, None, "a smaller --eps", adjustable=False)
     edges = find_edges(run, search, budget)
+    if options.kind == "matrix" and options.eps is None and run.summary["layout"] != "sparse":
+        _check_has_no_zeros(run, edges)
     run.view("edges", edge_ids(run.engine, vertices, edges))
     run.summary["edges"] = edges.rows
     names = [] if options.gives_distances else run.summary["columns"]
@@ -152,6 +160,15 @@ def _neighbour_graph(
         attributes={f"x{at}": name for at, name in enumerate(names, start=1)},
         is_merged=True,
     )
+
+
+def _check_has_no_zeros(run: Run, edges: Table) -> None:
+    """Read as distances, the zeros of an adjacency matrix would join the vertices that it parts."""
+    if run.engine.rows(run.engine.sql("graph/input/3_zero_length", edges=edges)):
+        raise InputError(
+            f"{run.summary['input']} has zeros off its diagonal; give --kind adjacency if they "
+            "mean no edge, or --eps (inf for all pairs) if they are distances"
+        )
 
 
 def _listed_graph(
@@ -177,8 +194,9 @@ def _listed_graph(
     if group:
         run.summary.update(by=vertices.group_column, groups=vertices.group_count)
     run.summary.update(directed=directed, points=vertices.count, listed_edges=given.table.rows)
-    merge = "min" if lengths else "sum" if len(given.columns) > 2 else None
-    return Graph(run, vertices, directed, listed, merge, attributes)
+    of_strengths = "max" if given.is_matrix else "sum"
+    merge = "min" if lengths else of_strengths if len(given.columns) > 2 else None
+    return Graph(run, vertices, directed, listed, merge, attributes, has_lengths=given.has_lengths)
 
 
 def _named(engine: Engine, rows: Table | Query, names: dict[str, str]) -> Query:

@@ -52,7 +52,7 @@ def read_cloud(
             "a report draws the points, so it needs their coordinates or a full --kind matrix; "
             "for an edge list, try `ductda barcode --kind edges --plot bars.png`"
         )
-    if reading.kind == "matrix":
+    if reading.gives_distances:
         matrix = read_full_matrix(run, data, reading, wanted.seed)
         count = wanted.landmarks or MOST_POINTS[homology]
         distances: Relation
