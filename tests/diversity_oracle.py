@@ -32,6 +32,16 @@ def best(measure, distances, k, is_allowed=lambda _: True):
     return max((value(measure, distances, chosen) for chosen in sets), default=None)
 
 
+def distinct(distances, chosen):
+    return len({int(np.argmax(distances[row] < 1e-9)) for row in chosen})
+
+
+def best_without_needless_copies(measure, distances, k, is_allowed):
+    """The most distinct points of an allowed set, and the best value with that many; or None."""
+    sets = filter(is_allowed, map(list, combinations(range(len(distances)), k)))
+    return max(((distinct(distances, s), value(measure, distances, s)) for s in sets), default=None)
+
+
 def meets_quotas(categories, quotas, chosen):
     return any(
         all(count <= quotas[name] for name, count in Counter(seats).items())

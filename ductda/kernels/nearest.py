@@ -2,13 +2,12 @@
 
 import math
 
-import numba
 import numpy as np
 
-from ductda.kernels.jit import inline, kernel, poll
+from ductda.kernels.distances import EUCLIDEAN, HYPOT, NORMS, distance
+from ductda.kernels.jit import kernel, poll
 from ductda.kernels.runtime import Flags, Floats, Ints, Job
 
-_SQUARES, _HYPOTENUSE, _SUM, _GREATEST = range(4)
 _QUERIES_PER_TASK = 64
 _POINTS_FOR_AXIS = 1000
 
@@ -40,8 +39,8 @@ def nearest(
     points, groups = np.ascontiguousarray(points[order]), groups[order]
     queries = np.require(queries, requirements=["C", "W"])
     spans = np.stack([np.searchsorted(groups, query_groups, s) for s in ("left", "right")], axis=1)
-    euclidean = _HYPOTENUSE if extreme else _SQUARES
-    rule = {"manhattan": _SUM, "chebyshev": _GREATEST}.get(norm, euclidean)
+    rule = NORMS.get(norm, EUCLIDEAN)
+    rule = HYPOT if extreme and rule == EUCLIDEAN else rule
     found = np.full((len(queries), wanted), -1, np.int64)
     distances = np.full(found.shape, np.inf)
 
@@ -93,40 +92,11 @@ def _sweep(
                 point, up = upper, up + 1
             else:
                 point, down = lower, down - 1
-            distance = _distance(points[point], queries[q], rule, periods, wraps)
-            if distance < distances[q, last] or found[q, last] < 0:
+            length = distance(points, point, queries, q, rule, periods, wraps)
+            if length < distances[q, last] or found[q, last] < 0:
                 place = last
-                while place and (distance < distances[q, place - 1] or found[q, place - 1] < 0):
+                while place and (length < distances[q, place - 1] or found[q, place - 1] < 0):
                     found[q, place] = found[q, place - 1]
                     distances[q, place] = distances[q, place - 1]
                     place -= 1
-                found[q, place], distances[q, place] = point, distance
-
-
-@inline
-def _distance(a: Floats, b: Floats, rule: int, periods: Floats, wraps: bool) -> float:
-    if rule == _SQUARES and not wraps:
-        return math.sqrt(_sum_of_squares(a, b))
-    total = 0.0
-    for i in range(len(a)):
-        gap = abs(a[i] - b[i])
-        if wraps and gap > periods[i] / 2:
-            gap = periods[i] - gap
-        if rule == _SQUARES:
-            total += gap * gap
-        elif rule == _HYPOTENUSE:
-            total = math.hypot(total, gap)
-        elif rule == _SUM:
-            total += gap
-        else:
-            total = max(total, gap)
-    return math.sqrt(total) if rule == _SQUARES else total
-
-
-# Summing in any order lets the compiler use vector instructions.
-@numba.njit(fastmath={"reassoc", "contract"}, forceinline=True, _nrt=False)  # type: ignore
-def _sum_of_squares(a: Floats, b: Floats) -> float:
-    total = 0.0
-    for i in range(len(a)):
-        total += (a[i] - b[i]) * (a[i] - b[i])
-    return total
+                found[q, place], distances[q, place] = point, length

@@ -1,7 +1,9 @@
--- The categories that have a quota of their own, and a point.
--- Reads: memberships (category), quotas (category)
+-- The categories that have a quota of their own and a row, and a few others for error messages.
+-- Reads: memberships (category, is_named)
 -- Produces: category
--- Version: 1
-SELECT named.category
-FROM {{ quotas }} AS named
-WHERE named.category IN (SELECT held.category FROM {{ memberships }} AS held)
+-- Version: 2
+SELECT category
+FROM {{ memberships }} AS held
+GROUP BY category, is_named
+ORDER BY is_named DESC, category ASC
+LIMIT {{ named + 10 if named else 0 }}

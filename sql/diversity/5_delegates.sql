@@ -1,12 +1,14 @@
--- The first few points of each cluster, starting with its centre.
--- Reads: assigned (vertex, centre), rooms (centre, room)
+-- The first few points of each cluster, starting with its centre. Copies come last.
+-- Reads: assigned (vertex, centre, copy_number), counts (centre, wanted)
 -- Produces: vertex, centre
--- Version: 1
+-- Version: 2
 WITH queued AS (
     SELECT
         vertex,
         centre,
-        row_number() OVER (PARTITION BY centre ORDER BY vertex <> centre, vertex) AS place
+        row_number() OVER (
+            PARTITION BY centre ORDER BY copy_number, vertex <> centre, vertex
+        ) AS place
     FROM {{ assigned }} AS assigned
 )
 
@@ -14,5 +16,5 @@ SELECT
     queued.vertex,
     queued.centre
 FROM queued
-INNER JOIN {{ rooms }} AS rooms ON queued.centre = rooms.centre
-WHERE queued.place <= rooms.room
+INNER JOIN {{ counts }} AS counts ON queued.centre = counts.centre
+WHERE queued.place <= counts.wanted

@@ -2,19 +2,20 @@
 --
 -- With one category to a point: each category's quota, and k in all. With several, a point may end
 -- up in another category's seat, so k of each are kept. Any k * k of those come from k categories,
--- and so are enough in all.
--- Reads: assigned (vertex, centre), memberships (vertex, category, quota)
+-- and so are enough in all. Copies come last.
+-- Reads: assigned (vertex, centre, copy_number), memberships (vertex, category, quota)
 -- Produces: vertex, centre
--- Version: 1
+-- Version: 2
 WITH eligible AS (
     SELECT
         assigned.vertex,
         assigned.centre,
+        assigned.copy_number,
         held.quota,
         count(*) OVER (PARTITION BY assigned.vertex) AS categories,
         row_number() OVER (
             PARTITION BY assigned.centre, held.category
-            ORDER BY assigned.vertex <> assigned.centre, assigned.vertex
+            ORDER BY assigned.copy_number, assigned.vertex <> assigned.centre, assigned.vertex
         ) AS place
     FROM {{ assigned }} AS assigned
     INNER JOIN {{ memberships }} AS held ON assigned.vertex = held.vertex
@@ -36,12 +37,12 @@ queued AS (
         clusters.overlapping,
         row_number() OVER (
             PARTITION BY eligible.centre
-            ORDER BY eligible.vertex <> eligible.centre, eligible.vertex
+            ORDER BY eligible.copy_number, eligible.vertex <> eligible.centre, eligible.vertex
         ) AS place
     FROM eligible
     INNER JOIN clusters ON eligible.centre = clusters.centre
     WHERE eligible.place <= CASE WHEN clusters.overlapping THEN {{ k }} ELSE eligible.quota END
-    GROUP BY eligible.vertex, eligible.centre, clusters.overlapping
+    GROUP BY eligible.vertex, eligible.centre, eligible.copy_number, clusters.overlapping
 )
 
 SELECT

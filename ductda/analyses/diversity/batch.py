@@ -10,7 +10,6 @@ import pyarrow as pa
 
 from ductda.analyses.diversity import delegates
 from ductda.analyses.diversity.centres import (
-    Centres,
     Plan,
     by_vertex,
     check_room,
@@ -18,12 +17,13 @@ from ductda.analyses.diversity.centres import (
     compute,
     default_part_size,
     find_centres,
+    parts_of,
     taken,
 )
 from ductda.analyses.diversity.pool import Pool, gather, joined, whole_row_picks, whole_rows
 from ductda.analyses.diversity.request import Request
 from ductda.analyses.run import Run
-from ductda.analyses.space import Space, read_space
+from ductda.analyses.space import Form, Space, read_space
 from ductda.engine.base import Engine, Query, Relation, Table
 from ductda.engine.columns import numpy_values
 from ductda.io.arrays import arrow_values
@@ -31,6 +31,7 @@ from ductda.io.options import InputOptions
 from ductda.io.source import ROW, Pick, Source
 from ductda.kernels.diversity.choice import MOST_HELD_DISTANCES
 from ductda.kernels.diversity.sequential import Coreset, match
+from ductda.kernels.runtime import Ints
 
 # An input this small is its own core-set.
 _FEW_POINTS = 2048
@@ -52,38 +53,74 @@ def pool_of_table(run: Run, request: Request, source: Source, reading: InputOpti
     request.check_rows(space.count, source.name)
     form, plan = space.form, _plan(request, space)
     by_id = _ById(source, run.summary["id"], reading.where)
+    categories, memberships, names, count = None, None, set[str](), space.count
+    if request.quotas:
+        categories = by_id.categories(engine, space)
+        memberships, names = delegates.memberships_of(engine, categories, request.quotas)
+        # Rows that no quota allows would use up the centres.
+        query = engine.sql("diversity/4_allowed", memberships=memberships)
+        if 0 < (allowed := engine.store("allowed", query)).rows < count:
+            count = allowed.rows
+    # Parts are ranges of vertex numbers, so the space keeps its count.
+    candidates = space
+    if count < space.count:
+        candidates = replace(space, table=space.subset(engine, allowed).table)
     with run.phase("centres"):
-        centres = find_centres(run, space, plan)
+        centres = find_centres(run, candidates, plan)
     run.summary.update(parts=-(-space.count // plan.part_size), coreset_rounds=centres.rounds)
 
+    def described(rows: Relation) -> pa.Table:
+        rows = joined(engine, rows, space.vertices.table, ["id"])
+        if categories:
+            rows = joined(engine, rows, categories, ["categories"])
+        return by_vertex(engine.fetch(joined(engine, rows, space.table, form.columns)))
+
+    def pool_with(kept: pa.Table | None) -> Pool:
+        rows, clusters = gather(heads, kept, included)
+        cloud = cloud_of(form, form.matrix(rows))
+        coreset = Coreset(cloud, clusters, centres.radius, centres.is_prefix)
+        return Pool(rows, coreset, form, form.is_metric, names)
+
+    def with_delegates(hashes: Table | None) -> Pool:
+        numbered = delegates.with_copies(engine, assigned, hashes)
+        if memberships:
+            query = delegates.by_quota(engine, numbered, memberships, k, spares=bool(hashes))
+        else:
+            query = _delegates(run, form, k, centres.rows, numbered, included)
+        kept = engine.store("delegates", query)
+        check_room(run, "the core-set", kept.rows, form)
+        return pool_with(described(kept))
+
     with run.phase("core-set"):
-        categories = by_id.categories(engine, space) if request.quotas else None
-
-        def described(rows: Relation) -> pa.Table:
-            rows = joined(engine, rows, space.vertices.table, ["id"])
-            if categories:
-                rows = joined(engine, rows, categories, ["categories"])
-            return by_vertex(engine.fetch(joined(engine, rows, space.table, form.columns)))
-
-        kept, met, included = None, set[str](), None
-        if request.needs_delegates and len(centres.rows) < space.count:
-            chosen, met = _delegates(run, request, space, plan, centres, categories)
-            check_room(run, "the core-set", chosen.rows, form)
-            kept = described(chosen)
-        if request.include:
-            wanted = engine.upload("wanted", pa.table({"typed": request.include}))
-            vertices = space.vertices.table
-            included = described(
-                engine.sql("diversity/6_find_ids", vertices=vertices, wanted=wanted)
-            )
-        heads = centres.rows.select(["vertex", *form.columns])
+        heads, included, k = (
+            centres.rows.select(["vertex", *form.columns]),
+            None,
+            request.goal.k or 0,
+        )
         heads = _extended(engine, heads, "vertex", space.vertices.table, ["id"])
         if categories:
             heads = _extended(engine, heads, "vertex", categories, ["categories"])
-        rows, centre_places = gather(heads, kept, included)
-    cloud = cloud_of(form, form.matrix(rows))
-    coreset = Coreset(cloud, centre_places, centres.radius, centres.is_prefix)
-    pool = Pool(rows, coreset, form, form.is_metric, met)
+        if request.include:
+            wanted = engine.upload("wanted", pa.table({"typed": request.include}))
+            query = engine.sql("diversity/6_find_ids", vertices=space.vertices.table, wanted=wanted)
+            included = described(query)
+        if request.needs_delegates and len(heads) < count:
+            points, size = candidates.table, plan.part_size
+            assigned = delegates.assign(
+                engine, form, points, centres.rows, centres.radius, centres.span, size
+            )
+            pool = with_delegates(None)
+            # Finding all copies costs another pass, which is needed only if some were kept.
+            if pool.coreset.cloud.has_copies:
+                parts, hashes = (
+                    parts_of(engine, points, form, size),
+                    partial(delegates.hashes_of, form),
+                )
+                pool = with_delegates(
+                    engine.map_parts("hashes", parts, "part", hashes, delegates.HASHES)
+                )
+        else:
+            pool = pool_with(None)
     return replace(pool, other_columns=by_id.whole_rows) if options.whole_rows else pool
 
 
@@ -101,31 +138,45 @@ def _plan(request: Request, space: Space) -> Plan:
     most = min(part_size, MOST_HELD_DISTANCES / goal.k)
     if request.needs_delegates:
         most = min(most, math.sqrt(_MATCHING_WORK / space.form.dimensions))
-    return Plan(goal.k, cap, most, part_size, goal.seed)
+    # Quotas can force many rows into one small cluster, so the centres never stop early.
+    return Plan(0 if request.quotas else goal.k, cap, most, part_size, goal.seed)
 
 
 def _delegates(
-    run: Run, request: Request, space: Space, plan: Plan, centres: Centres, categories: Table | None
-) -> tuple[Table, set[str]]:
-    engine, form, k = run.engine, space.form, plan.k
-    assigned = delegates.assign(
-        engine, form, space.table, centres.rows, centres.radius, centres.span, plan.part_size
-    )
-    if categories and request.quotas:
-        query, met = delegates.by_quota(engine, assigned, categories, request.quotas, k)
-        return engine.store("delegates", query), met
-    found = engine.fetch(engine.sql("diversity/4_counts", assigned=assigned, k=k))
-    vertices = numpy_values(centres.rows["vertex"])
-    rooms = numpy_values(_in_order_of(found, "centre", vertices)["members"])
-    if rooms.sum() > min(MOST_HELD_DISTANCES / k, _MOST_DELEGATE_VALUES / form.dimensions):
-        # Match on the counts, and fetch only the delegates that were used. The matching on those
-        # then takes the same pairs again, so its bound holds for all.
-        cloud, every = cloud_of(form, form.matrix(centres.rows)), np.arange(len(vertices))
-        solve = partial(match, cloud=cloud, centres=every, counts=rooms, k=k)
-        rooms = np.maximum(1, compute(solve, run.options.quiet)[0])
-        run.summary["counts_for_delegates"] = True
-    query = delegates.first_of_each(engine, assigned, vertices, rooms)
-    return engine.store("delegates", query), set()
+    run: Run, form: Form, k: int, centres: pa.Table, assigned: Relation, included: pa.Table | None
+) -> Query:
+    """Up to k rows of each cluster; if that is too many, only those that the matching takes."""
+    engine, vertices = run.engine, numpy_values(centres["vertex"])
+    included = centres[:0] if included is None else included
+    counts = np.full(len(vertices), k)
+    most = min(MOST_HELD_DISTANCES / k, _MOST_DELEGATE_VALUES / form.dimensions)
+    if counts.sum() > most:
+        fixed = engine.upload("included", included.select(["vertex"]))
+        query = engine.sql("diversity/4_counts", assigned=assigned, included=fixed, k=k)
+        found = _in_order_of(engine.fetch(query), "centre", vertices)
+        counts, distinct, free = (
+            numpy_values(found[name]) for name in ("members", "points", "free")
+        )
+    if counts.sum() > most:
+        # The matchings on these delegates take the same pairs again: the first gives the bound,
+        # and the second the result.
+        columns = [rows.select(form.columns) for rows in (centres, included)]
+        cloud = cloud_of(form, form.matrix(pa.concat_tables(columns, promote_options="permissive")))
+        heads, others = np.split(np.arange(len(cloud)), [len(centres)])
+
+        def uses(sizes: Ints, fixed: Ints) -> Ints:
+            return compute(
+                lambda job: match(job, cloud, heads, sizes, k, fixed), run.options.quiet
+            )[0]
+
+        needed = np.maximum(1, uses(counts, others[:0]))
+        if np.any(free != counts) or len(others):
+            is_enough = free.sum() + len(others) >= k
+            needed = (
+                np.maximum(needed, uses(free, others) + distinct - free) if is_enough else counts
+            )
+        counts, run.summary["counts_for_delegates"] = needed, True
+    return delegates.first_of_each(engine, assigned, vertices, counts)
 
 
 def _in_order_of(rows: pa.Table, key: str, wanted: Any) -> pa.Table:
@@ -148,7 +199,7 @@ def _extended(
 
 
 class _ById:
-    """The columns of the source that are no coordinates."""
+    """Reads the columns of the input that are not coordinates."""
 
     def __init__(self, source: Source, id_column: str | None, where: str | None) -> None:
         self._source, self._id_column, self._where = source, id_column, where

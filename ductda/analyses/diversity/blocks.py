@@ -86,7 +86,7 @@ class Blocks:
             "id": self._id_column,
             "columns": list(map(_label, self._coordinates.values())),
             "left_out": [column.name for column in self._source.columns if column not in used],
-            "metric": self._reading.metric,
+            "metric": self._reading.metric_name,
         }
 
     def other_columns(self, rows: pa.Table) -> dict[str, Any]:

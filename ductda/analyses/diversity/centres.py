@@ -1,4 +1,4 @@
-"""Gonzalez's centres of each part, round after round until they are few enough."""
+"""Takes farthest-first centres of each part, in rounds until few enough are left."""
 
 import math
 from collections.abc import Callable
@@ -15,13 +15,13 @@ from ductda.engine.base import Engine, Query, Relation, Table
 from ductda.engine.columns import no_rows, numpy_values
 from ductda.errors import LimitError
 from ductda.io.arrays import arrow_values
+from ductda.io.metric_options import NORMS
 from ductda.kernels.diversity import cloud as clouds
 from ductda.kernels.runtime import Floats, Ints, Job
 from ductda.options import format_size
 
 Result = TypeVar("Result")
 
-_NORMS = {"euclidean": clouds.SQUARES, "manhattan": clouds.SUM, "chebyshev": clouds.GREATEST}
 _PART_ROWS, _PART_VALUES = 1 << 20, 1 << 23
 # A part stops early once its radius is this share of the k-th centre's distance.
 _FINE_ENOUGH = 1 / 16
@@ -34,6 +34,7 @@ _ADVICE = "Try a smaller k, --coreset-size or --part-size, or more --memory"
 @dataclass(frozen=True)
 class Plan:
     k: int
+    """A part stops early once its centres are fine enough for this many rows; 0 for never."""
     cap: int
     """The most centres of one part."""
     most: float
@@ -88,8 +89,8 @@ def parts_of(engine: Engine, points: Relation, form: Form, span: int | None) -> 
 
 
 def cloud_of(form: Form, points: Floats) -> clouds.Cloud:
-    if form.metric in _NORMS:
-        return clouds.flat(points, _NORMS[form.metric], form.periods)
+    if form.metric in NORMS:
+        return clouds.flat(points, form.metric, form.periods)
     return clouds.on_sphere(points, "cosine" if form.metric == "cosine" else "arc", form.radius)
 
 
@@ -133,10 +134,10 @@ def _bytes_needed(points: int, form: Form) -> int:
 def _one_round(run: Run, form: Form, plan: Plan, parted: Query) -> tuple[Table, float]:
     engine, traverse = run.engine, partial(_centres_of_part, form, plan, run.options.quiet)
     schema = _with_traversal(no_rows(engine.schema(parted)), np.zeros(0), 0.0).schema
-    # Under a memory limit, DuckDB's sort leaves room for the kernel.
+    # DuckDB's sort must leave room for the kernel.
     memory = engine.local.memory
     left = max(memory // 3, memory - _bytes_needed(plan.part_size, form) - _COMPILER_BYTES)
-    with run.database.settings(memory_limit=f"{left}B" if run.options.memory else None):
+    with run.database.settings(memory_limit=f"{left}B"):
         centres = engine.map_parts("centres", parted, "part", traverse, schema)
     return centres, engine.row(engine.sql("diversity/2_radius", parts=centres))["radius"]
 

@@ -1,4 +1,4 @@
-"""Which points each centre stands for, and which of them stay as its delegates."""
+"""Assigns each row to a centre, and keeps a few rows of each cluster: its delegates."""
 
 from functools import partial
 
@@ -19,6 +19,7 @@ _MOST_JOINED_COORDINATES = 16
 _GRID_AXES = 3
 # Covers the difference in rounding between the kernels and SQL, which is widest at antipodes.
 _SLACK = 1 + 1e-6
+HASHES = pa.schema({"vertex": pa.int64(), "point": pa.int64()})
 _ASSIGNED = pa.schema({"vertex": pa.int64(), "centre": pa.int64()})
 
 
@@ -57,30 +58,43 @@ def assign(
     return engine.store("assigned", query)
 
 
-def first_of_each(engine: Engine, assigned: Relation, centres: Ints, rooms: Ints) -> Query:
-    table = pa.table({"centre": arrow_values(centres), "room": arrow_values(rooms)})
+def hashes_of(form: Form, rows: pa.Table) -> pa.Table:
+    """Columns: vertex, and point, which is equal for rows with the same coordinates."""
+    hashes = cloud_of(form, form.matrix(rows)).hashes()
+    return pa.table([rows["vertex"].cast(pa.int64()), arrow_values(hashes)], schema=HASHES)
+
+
+def with_copies(engine: Engine, assigned: Relation, hashes: Relation | None) -> Query:
+    """Numbers the copies of each point. Without `hashes`, all rows count as distinct."""
+    return engine.sql("diversity/4_copies", assigned=assigned, hashes=hashes)
+
+
+def first_of_each(engine: Engine, assigned: Relation, centres: Ints, counts: Ints) -> Query:
+    table = pa.table({"centre": arrow_values(centres), "wanted": arrow_values(counts)})
     return engine.sql(
-        "diversity/5_delegates", assigned=assigned, rooms=engine.upload("rooms", table)
+        "diversity/5_delegates", assigned=assigned, counts=engine.upload("counts", table)
     )
 
 
 def by_quota(
-    engine: Engine, assigned: Relation, points: Relation, quotas: Quotas, k: int
-) -> tuple[Query, set[str]]:
-    """The delegates under quotas, and the named categories that `points` have."""
+    engine: Engine, assigned: Relation, memberships: Table, k: int, *, spares: bool
+) -> Query:
+    """With `spares`, also the rows that might be needed in place of a copy."""
+    values = {"assigned": assigned, "memberships": memberships, "k": k}
+    delegates = engine.sql("diversity/5_delegates_by_quota", **values)
+    return engine.sql("diversity/5_spares", delegates=delegates, **values) if spares else delegates
+
+
+def memberships_of(engine: Engine, rows: Relation, quotas: Quotas) -> tuple[Table, set[str]]:
+    """Each row's categories with their quotas; and the names for `Pool.categories`."""
     schema = pa.schema({"category": pa.string(), "quota": pa.int64()})
     named = engine.upload(
         "quotas", pa.table([list(quotas.named), list(quotas.named.values())], schema=schema)
     )
-    memberships = engine.store(
-        "memberships",
-        engine.sql("diversity/4_memberships", points=points, quotas=named, rest=quotas.rest),
-    )
-    met = engine.sql("diversity/4_named_categories", memberships=memberships, quotas=named)
-    delegates = engine.sql(
-        "diversity/5_delegates_by_quota", assigned=assigned, memberships=memberships, k=k
-    )
-    return delegates, {row["category"] for row in engine.rows(met)}
+    query = engine.sql("diversity/4_memberships", points=rows, quotas=named, rest=quotas.rest)
+    table = engine.store("memberships", query)
+    found = engine.sql("diversity/4_named_categories", memberships=table, named=len(quotas.named))
+    return table, {row["category"] for row in engine.rows(found)}
 
 
 def with_categories(

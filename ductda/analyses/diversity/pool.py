@@ -1,4 +1,4 @@
-"""From a core-set in memory to the chosen rows and their value, however it was gathered."""
+"""Chooses rows from a core-set in memory, scores them and delivers the result."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
@@ -22,9 +22,6 @@ from ductda.kernels.diversity.seating import Seating
 from ductda.kernels.diversity.sequential import Coreset
 from ductda.kernels.runtime import Ints
 
-# Far more than the rounding in a bound.
-_MARGIN = 1 + 1e-9
-
 
 @dataclass(frozen=True)
 class Pool:
@@ -34,8 +31,8 @@ class Pool:
     geometry: Form | Table
     """How `rows` hold a point, or all the distances: v0 < v1, filtration."""
     is_metric: bool
-    categories_met: Collection[str] = ()
-    """The named categories that the input has, though the core-set may not."""
+    categories: Collection[str] = ()
+    """The input's categories that `--quota` names, and a few others. The core-set may lack them."""
     other_columns: Callable[[pa.Table], dict[str, Any]] = field(default=lambda _: {})
     """The user's columns for some of `rows`."""
 
@@ -101,7 +98,6 @@ def deliver_choice(run: Run, request: Request, pool: Pool) -> None:
     with run.phase("output"):
         chosen = taken(pool.rows, choice.points)
         count, value = len(chosen), _score(engine, pool.geometry, chosen, choice)
-        bound = max(value, choice.upper_bound * _MARGIN)
         run.summary.update(
             coreset=len(pool.rows),
             coreset_radius=pool.coreset.radius,
@@ -109,7 +105,7 @@ def deliver_choice(run: Run, request: Request, pool: Pool) -> None:
             k=count,
             value=None if count == 1 and goal.measure == "edge" else value,
             value_is_exact=count <= MEASURES[goal.measure].exact_up_to,
-            upper_bound=value if count == run.summary["points"] else bound,
+            upper_bound=value if count == run.summary["points"] else max(value, choice.upper_bound),
         )
         if not pool.is_metric or run.summary["value"] is None:
             run.summary["upper_bound"] = None
@@ -129,25 +125,25 @@ def deliver_choice(run: Run, request: Request, pool: Pool) -> None:
 
 
 def _choose(run: Run, request: Request, pool: Pool) -> Choice:
-    kept = np.zeros(0, np.int64)
+    included = np.zeros(0, np.int64)
     if request.include:
         places = {str(id_): place for place, id_ in enumerate(pool.rows["id"].to_pylist())}
         if missing := [id_ for id_ in request.include if id_ not in places]:
             raise InputError(
-                f"no row that is taken from {run.summary['input']} has the id {listed(missing)}; "
-                "correct --include"
+                f"no row of {run.summary['input']} has the id {listed(missing)}, or --where "
+                "leaves it out; correct --include"
             )
-        kept = np.array([places[id_] for id_ in request.include])
+        included = np.array([places[id_] for id_ in request.include])
     seating, names = _seating(pool, request.quotas) if request.quotas else (None, [])
-    for id_, place in zip(request.include, kept.tolist(), strict=True):
-        if seating and not seating.add(place):
+    for id_, place in zip(request.include, included.tolist(), strict=True):
+        if seating and not seating.include(place):
             raise InputError(
                 f"the quotas leave no room for the included id {id_!r} beside those before it; "
                 "give it a category, raise that one's quota, or leave it out of --include"
             )
     with run.making_room():
         choice = compute(
-            lambda job: choose(job, pool.coreset, request.goal, kept, seating),
+            lambda job: choose(job, pool.coreset, request.goal, included, seating),
             run.options.quiet,
             run.kernel_memory - pool.rows.nbytes - pool.coreset.cloud.points.nbytes,
         )
@@ -167,21 +163,17 @@ def _choose(run: Run, request: Request, pool: Pool) -> Choice:
 
 
 def _seating(pool: Pool, quotas: Quotas) -> tuple[Seating, list[str]]:
-    """The seats, all free; and the names of the categories."""
-    codes: dict[str, int] = {}
-    memberships = [
-        (place, codes.setdefault(name, len(codes)))
-        for place, names in enumerate(pool.rows["categories"].to_pylist())
-        for name in sorted(set(names or ()) - {None})
-    ]
-    if unknown := quotas.named.keys() - codes.keys() - set(pool.categories_met):
+    """An empty seating for the core-set, and the names of its categories."""
+    of_rows = [sorted(set(names or ()) - {None}) for names in pool.rows["categories"].to_pylist()]
+    codes = {name: code for code, name in enumerate(sorted(set(pool.categories).union(*of_rows)))}
+    if unknown := quotas.named.keys() - codes.keys():
         raise InputError(
             f"no row has the category {listed(sorted(unknown))}; correct --quota. "
-            f"There are, among others: {listed(sorted(codes))}"
+            f"There are, among others: {listed(list(codes))}"
         )
-    points, categories = np.array(memberships, np.int64).reshape(-1, 2).T
     seats = np.array([quotas.named.get(name, quotas.rest) for name in codes], np.int64)
-    return Seating(len(pool.rows), points, categories, seats), list(codes)
+    categories = [tuple(codes[name] for name in names) for names in of_rows]
+    return Seating(categories, seats, pool.coreset.cloud.originals), list(codes)
 
 
 def _score(engine: Engine, geometry: Form | Table, chosen: pa.Table, choice: Choice) -> float:

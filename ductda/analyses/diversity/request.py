@@ -44,7 +44,12 @@ class Options:
         Any, Help("Ids that must be in the result. With no -k, they are only scored.", "A,B,C")
     ] = None
     min_distance: Annotated[
-        float | None, Help("Stop before a row that is nearer to a chosen one.", "DISTANCE", float)
+        float | None,
+        Help(
+            "Stop when the next row would be closer than this to a row already chosen.",
+            "DISTANCE",
+            float,
+        ),
     ] = None
     whole_rows: Annotated[bool, Help("Give the chosen rows with all their columns.")] = False
     stream: Annotated[bool, Help("Read the input once, in bounded memory; - is stdin.")] = False
@@ -54,7 +59,9 @@ class Options:
     part_size: Annotated[
         int | None, Help("The rows in a part, or in a block of a stream.", "N", int)
     ] = None
-    effort: Annotated[int, Help("How long to search for swaps; 0 makes none.", "N", int)] = 1
+    effort: Annotated[
+        int, Help("How long to search for a better set; 0 is the quickest.", "N", int)
+    ] = 1
     seed: Seed = 0
 
 

@@ -26,7 +26,7 @@ from ductda.analyses.diversity.pool import Pool, gather
 from ductda.analyses.diversity.request import Request
 from ductda.analyses.run import Run
 from ductda.analyses.space import Form
-from ductda.engine.base import Engine
+from ductda.engine.base import Engine, Table
 from ductda.engine.columns import numpy_values
 from ductda.engine.database import Database
 from ductda.engine.duck import DuckDBEngine
@@ -52,8 +52,8 @@ def pool_of_stream(run: Run, request: Request, data: Any, reading: InputOptions)
             count += len(block)
             sketch.add(block)
             if request.include:
-                is_wanted = blocks.has_id(block, request.include)
-                included += [taken(block, np.flatnonzero(is_wanted))] * bool(is_wanted.any())
+                if (found := np.flatnonzero(blocks.has_id(block, request.include))).size:
+                    included.append(taken(block, found))
                 if sum(map(len, included)) > len(request.include):
                     raise InputError("an id of --include is in the input twice; make them unique")
     if sketch.centres is None:
@@ -65,7 +65,7 @@ def pool_of_stream(run: Run, request: Request, data: Any, reading: InputOptions)
     cloud = cloud_of(blocks.form, blocks.form.matrix(rows))
     coreset = Coreset(cloud, centre_places, sketch.radius)
     form = _fit_for(blocks.form, cloud)
-    return Pool(rows, coreset, form, form.is_metric, sketch.categories_met, blocks.other_columns)
+    return Pool(rows, coreset, form, form.is_metric, sketch.categories, blocks.other_columns)
 
 
 class _Sketch:
@@ -79,28 +79,51 @@ class _Sketch:
         self.centres: pa.Table | None = None
         self.delegates: pa.Table | None = None
         self.radius = 0.0
-        self.categories_met: set[str] = set()
+        self.categories: set[str] = set()
 
     def add(self, block: pa.Table) -> None:
-        old_anchors = block[:0] if self.centres is None else self.centres[: self._anchors]
+        if not self._request.needs_delegates:
+            self._renew_centres(block)
+            return
+        # A database of its own, since any other query would end the one that streams.
+        with (
+            closing(Database(None, self._run.database.scratch.path)) as database,
+            DuckDBEngine(
+                database,
+                self._run.journal,
+                memory=self._run.kernel_memory // 2,
+                threads=self._run.threads,
+            ) as engine,
+        ):
+            if self._request.quotas:
+                # Rows that no quota allows would use up the centres.
+                query = engine.sql(
+                    "diversity/4_allowed", memberships=self._memberships(engine, block)
+                )
+                allowed = np.isin(
+                    numpy_values(block["vertex"]), numpy_values(engine.fetch(query)["vertex"])
+                )
+                allowed[0] |= self.centres is None and not allowed.any()
+                block = taken(block, np.flatnonzero(allowed))
+            if len(block):
+                old_anchors = block[:0] if self.centres is None else self.centres[: self._anchors]
+                self._renew_delegates(engine, old_anchors, block, *self._renew_centres(block))
+
+    def _renew_centres(self, block: pa.Table) -> tuple[Form, pa.Table, float]:
+        """Returns the form that suits the block, the anchors, and how far a row is from them."""
         rows = block if self.centres is None else pa.concat_tables([self.centres, block])
         check_room(self._run, "a block", len(rows), self._form)
         cloud = cloud_of(self._form, self._form.matrix(rows))
         order, reach = compute(partial(self._traverse, cloud), self._run.options.quiet)
         self.centres = taken(rows, order)
-        if self._request.needs_delegates:
-            # A database of its own, since any other query would end the one that streams.
-            with (
-                closing(Database(None, self._run.database.scratch.path)) as database,
-                DuckDBEngine(
-                    database,
-                    self._run.journal,
-                    memory=self._run.kernel_memory // 2,
-                    threads=self._run.threads,
-                ) as engine,
-            ):
-                form = _fit_for(self._form, cloud)
-                self._renew_delegates(engine, form, old_anchors, block, self.centres, reach)
+        return _fit_for(self._form, cloud), self.centres[: self._anchors], reach
+
+    def _memberships(self, engine: Engine, rows: pa.Table) -> Table:
+        assert self._request.quotas
+        labelled = engine.upload("labelled", rows.select(["vertex", "categories"]))
+        memberships, names = delegates.memberships_of(engine, labelled, self._request.quotas)
+        self.categories |= names
+        return memberships
 
     def _traverse(self, cloud: Cloud, job: Job) -> tuple[Ints, float]:
         """The new centres, and how near to its anchors all of the cloud is."""
@@ -121,15 +144,14 @@ class _Sketch:
     def _renew_delegates(
         self,
         engine: Engine,
-        form: Form,
         old_anchors: pa.Table,
         block: pa.Table,
-        centres: pa.Table,
+        form: Form,
+        anchors: pa.Table,
         reach: float,
     ) -> None:
         """New rows join an anchor; older delegates follow theirs, if it was removed."""
         request, k = self._request, self._request.goal.k or 0
-        anchors = centres[: self._anchors]
         moving = pa.concat_tables([old_anchors, block]).select(["vertex", *form.columns])
         points = engine.upload("block", moving)
         found = delegates.assign(engine, form, points, anchors, reach, _ONE_PART, _ONE_PART)
@@ -141,11 +163,12 @@ class _Sketch:
         rows = rows.drop_columns("centre")
         rows = rows.append_column("centre", homes["centre"].take(arrow_values(follows)))
 
-        assigned = engine.upload("assigned", rows.select(["vertex", "centre"]))
+        clusters = engine.upload("assigned", rows.select(["vertex", "centre"]))
+        hashes = engine.upload("hashes", delegates.hashes_of(form, rows))
+        assigned = delegates.with_copies(engine, clusters, hashes)
         if request.quotas:
-            labelled = engine.upload("labelled", rows.select(["vertex", "categories"]))
-            query, met = delegates.by_quota(engine, assigned, labelled, request.quotas, k)
-            self.categories_met |= met
+            memberships = self._memberships(engine, rows)
+            query = delegates.by_quota(engine, assigned, memberships, k, spares=True)
         else:
             vertices = numpy_values(anchors["vertex"])
             query = delegates.first_of_each(engine, assigned, vertices, np.full_like(vertices, k))
@@ -155,5 +178,5 @@ class _Sketch:
 
 
 def _fit_for(form: Form, cloud: Cloud) -> Form:
-    """A stream's range is not known ahead. The cloud has another unit if squares would not fit."""
+    """Tells SQL whether squares could overflow, which a stream shows only block by block."""
     return replace(form, extreme=cloud.chord_to is None and cloud.unit != 1)

@@ -1,4 +1,4 @@
-"""Farthest-first in few dimensions: a new centre visits only the buckets that it can bring nearer.
+"""Farthest-first in few dimensions: a new centre updates only the buckets of points near it.
 
 The buckets are the leaves of a k-d tree. Node `i` has the children `2i` and `2i + 1`.
 """
@@ -8,12 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ductda.kernels.diversity.norms import TAKEN, Plan, add_axis, is_done, root
+from ductda.kernels.distances import add_axis, axis_gap, root
+from ductda.kernels.diversity.stopping import Plan, is_done
 from ductda.kernels.jit import helper, inline, kernel, poll
 from ductda.kernels.runtime import Flags, Floats, Ints, Job
 
 _BUCKET = 64
 _SAMPLE = 15
+# The distance of a point that has been taken, so that even a copy of it counts as farther.
+_TAKEN = -1.0
 
 
 class Tree(NamedTuple):
@@ -76,13 +79,13 @@ def _build(tree: Tree, stop: Flags) -> None:
                     low, high = min(low, tree.axes[axis, i]), max(high, tree.axes[axis, i])
             tree.lows[node, axis], tree.highs[node, axis] = low, high
         if tree.spans[node, 0] == tree.spans[node, 1]:
-            tree.farthest[node] = TAKEN
+            tree.farthest[node] = _TAKEN
         tree.holder[node] = 0
 
 
 @helper
 def _split(tree: Tree, start: int, end: int) -> int:
-    """Parts the points at the median of a sample, along the axis where that is widest."""
+    """Splits the points at the median of a sample, along the axis where that is widest."""
     sample, widest, along, pivot = tree.work, -1.0, 0, 0.0
     for axis in range(len(tree.axes)):
         for i in range(_SAMPLE):
@@ -104,7 +107,7 @@ def _split(tree: Tree, start: int, end: int) -> int:
 
 @inline
 def _gather_lesser(values: Floats | Ints, keys: Floats, pivot: float) -> int:
-    """Always swaps, since a branch here could not be predicted."""
+    """Moves the values with keys below the pivot to the front, without an unpredictable branch."""
     lesser = np.uint64(0)
     for i in range(len(keys)):
         is_lesser = keys[i] < pivot
@@ -123,8 +126,8 @@ def _traverse(
             plan.order[taken] = tree.holder[1]
         centre = position[plan.order[taken]]
         if taken < plan.forced:
-            plan.reach[taken] = root(tree.nearest[centre], norm)
-        tree.nearest[centre] = TAKEN
+            plan.distances[taken] = root(tree.nearest[centre], norm)
+        tree.nearest[centre] = _TAKEN
         taken += 1
         visited[0], seen, queued = 1, 0, 1
         while seen < queued:
@@ -172,11 +175,10 @@ def _update_bucket(tree: Tree, norm: int, periods: Floats, node: int, centre: in
     for axis in range(len(tree.axes)):
         values, at, period = tree.axes[axis, start:end], tree.axes[axis, centre], periods[axis]
         for i in range(end - start):
-            gap = abs(values[i] - at)
-            totals[i] = add_axis(totals[i], min(gap, period - gap), norm)
+            totals[i] = add_axis(totals[i], axis_gap(values[i], at, period), norm)
     for i in range(end - start):
         nearest[i] = min(nearest[i], totals[i])
-    farthest, holder = TAKEN, 0
+    farthest, holder = _TAKEN, 0
     for i in range(end - start):
         if nearest[i] >= farthest and (nearest[i] > farthest or source[i] < holder):
             farthest, holder = nearest[i], source[i]

@@ -1,4 +1,4 @@
-"""Chooses k points of a core-set: the sequential algorithm, then swaps."""
+"""Chooses k points of a core-set: a greedy algorithm, then swaps."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,12 +8,14 @@ import numpy as np
 from ductda.kernels.diversity.cloud import Cloud
 from ductda.kernels.diversity.measures import MEASURES, Pairs
 from ductda.kernels.diversity.seating import Seating
-from ductda.kernels.diversity.sequential import Coreset, by_gonzalez, by_matching
+from ductda.kernels.diversity.sequential import Coreset, by_farthest_first, by_matching
 from ductda.kernels.diversity.swaps import LEAST_GAIN, Search
 from ductda.kernels.runtime import Ints, Job
 
 MOST_HELD_DISTANCES = 1 << 24
 """The swap search holds one from each chosen point to each point of the core-set."""
+# Far more than the rounding error of a bound.
+_MARGIN = 1 + 1e-9
 
 
 @dataclass(frozen=True)
@@ -32,58 +34,85 @@ class Choice(NamedTuple):
     pairs: Pairs
     """The places in `points` whose distances add up to the value."""
     upper_bound: float
-    """On the value of as many points of the input that meet the quotas; for a true metric only."""
+    """No set of as many rows that meets the quotas has a greater value, if the metric is true."""
 
 
-def choose(job: Job, coreset: Coreset, goal: Goal, kept: Ints, seating: Seating | None) -> Choice:
-    """`kept` must be in the result, and have their seats already."""
+def choose(
+    job: Job, coreset: Coreset, goal: Goal, included: Ints, seating: Seating | None
+) -> Choice:
+    """The `included` rows come first in the result. They must have their seats already."""
     cloud, measure, k = coreset.cloud, MEASURES[goal.measure], goal.k or len(coreset.cloud)
-    if kept.size or goal.min_distance:
-        first = kept if kept.size else (0,)
-        chosen = cloud.farthest_first(job, k, first, min_distance=goal.min_distance).order
-        k = len(chosen)
-    sequential = by_matching if measure.by_matching else by_gonzalez
-    proposed, bound = sequential(job, coreset, goal.measure, k) if k > 1 else (np.arange(1), 0)
+    first = included if included.size else np.arange(1)
+    if goal.min_distance:
+        k = len(cloud.farthest_first(job, k, first, min_distance=goal.min_distance).order)
+    k = min(k, len(cloud))
+    greedy = by_matching if measure.by_matching else by_farthest_first
+    chosen, bound = greedy(job, coreset, goal.measure, k, included) if k > 1 else (first, 0)
     if seating:
-        chosen = _seated(job, cloud, kept, proposed, seating, k)
-    elif not kept.size:
-        chosen = proposed
+        # Swaps prove the ratio for every case but this one.
+        is_free_pair = k == 2 and not included.size
+        proposed = _farthest_pair(job, cloud, seating) if is_free_pair else chosen
+        chosen = _within_quotas(job, cloud, included, proposed, seating, k)
 
-    can_swap = max(1, len(kept)) < k == len(chosen) < len(cloud) and not goal.min_distance
-    # Where the value is only a guess, a swap that seems to gain might lose.
+    can_swap = len(first) < k == len(chosen) < len(cloud) and not goal.min_distance
+    # Where the value is only an estimate, a swap that seems to gain might lose.
     is_affordable = k <= measure.exact_up_to and k * len(cloud) <= MOST_HELD_DISTANCES
-    if goal.effort and can_swap and (seating or is_affordable):
-        search = Search(job, cloud, goal.measure, chosen, len(kept), seating)
+    if can_swap and (seating or (goal.effort and is_affordable)):
+        search = Search(job, cloud, goal.measure, chosen, len(included), seating)
         search.improve(goal.effort, goal.seed)
         chosen = search.chosen
-        if goal.measure == "clique" and k > 2 and not kept.size:
+        if goal.measure == "clique" and k > 2 and not (included.size or cloud.has_copies):
             value = measure.value(cloud.between(job, chosen, chosen))
             bound = min(bound, 2 * value * (1 + LEAST_GAIN) + 2 * coreset.radius * k * (k - 1))
-    return Choice(*_ranked(job, cloud, chosen, len(kept), goal.measure), float(bound))
+    if seating and len(chosen) == goal.k:
+        chosen[len(included) :] = [seating.remove(row) for row in chosen[len(included) :].tolist()]
+    chosen, pairs = _ranked(job, cloud, chosen, len(included), goal.measure)
+    limit = len(pairs[0]) * cloud.diameter if len(chosen) > 1 else 0
+    return Choice(chosen, pairs, float(min(bound * _MARGIN, limit)))
 
 
-def _seated(job: Job, cloud: Cloud, kept: Ints, proposed: Ints, seating: Seating, k: int) -> Ints:
-    """As many of the proposed as have a seat; then those farthest from them in sum."""
-    chosen: list[int] = kept.tolist()
-    for point in np.setdiff1d(proposed, kept).tolist():
-        if len(chosen) < k and seating.add(point):
-            chosen.append(point)
+def _farthest_pair(job: Job, cloud: Cloud, seating: Seating) -> Ints:
+    """The farthest two rows that the quotas allow together, if any are apart."""
+    pair, length = [], 0.0
+    for one in np.flatnonzero(seating.allowed()).tolist():
+        [row] = cloud.between(job, np.array([one]))
+        if row.max() > length:
+            seating.add(one)
+            row[~seating.allowed()] = 0
+            seating.remove(one)
+            if row.max() > length:
+                pair, length = [one, row.argmax()], row.max()
+    return np.array(pair, np.int64)
+
+
+def _within_quotas(
+    job: Job, cloud: Cloud, included: Ints, proposed: Ints, seating: Seating, k: int
+) -> Ints:
+    """Seats the proposed rows that fit, then those farthest from them in sum; copies come last."""
+    chosen: list[int] = included.tolist()
+    used = set(cloud.originals[included])
+    for row in np.sort(proposed).tolist():
+        if len(chosen) < k and cloud.originals[row] not in used and seating.add(row):
+            chosen.append(row)
+            used.add(cloud.originals[row])
     totals = cloud.between(job, np.array(chosen, np.int64)).sum(axis=0)
     while len(chosen) < k:
-        totals[chosen] = -np.inf
-        candidates = np.where(seating.allowed(), totals, -np.inf)
-        if candidates.max() < 0:
+        allowed = seating.allowed()
+        allowed[chosen] = False
+        if not allowed.any():
             break
-        chosen.append(int(candidates.argmax()))
+        is_new = allowed & ~np.isin(cloud.originals, cloud.originals[chosen])
+        chosen.append(int(np.where(is_new if is_new.any() else allowed, totals, -1).argmax()))
         seating.add(chosen[-1])
         totals += cloud.between(job, np.array(chosen[-1:]))[0]
     return np.array(chosen, np.int64)
 
 
-def _ranked(job: Job, cloud: Cloud, chosen: Ints, kept: int, measure: str) -> tuple[Ints, Pairs]:
+def _ranked(job: Job, cloud: Cloud, chosen: Ints, fixed: int, measure: str) -> tuple[Ints, Pairs]:
+    """The rows in farthest-first order after the first `fixed`, and the pairs that count."""
     if len(chosen) < 2:
         return chosen, (chosen[:0], chosen[:0])
-    order, gaps, _ = cloud.take(chosen).farthest_first(job, len(chosen), np.arange(max(1, kept)))
+    order, gaps, _ = cloud.take(chosen).farthest_first(job, len(chosen), np.arange(max(1, fixed)))
     chosen = chosen[order]
     if measure != "edge":
         return chosen, MEASURES[measure].pairs(cloud.between(job, chosen, chosen))

@@ -3,16 +3,16 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ductda.kernels.runtime import Floats, Ints, Job
 
-SQUARES, SUM, GREATEST, LOOKUP = range(4)
-"""How differences along the axes make a distance. With LOOKUP, the points are a matrix's rows."""
-
 _MOST_BOXED_AXES = 6
+# Normalising and wrapping round, so such coordinates are compared on a grid of this many steps.
+_STEPS = 2.0**40
 
 
 class Traversal(NamedTuple):
@@ -25,10 +25,9 @@ class Traversal(NamedTuple):
 
 @dataclass(frozen=True)
 class Cloud:
-    """Distances on a sphere grow with the chord, so the kernels need to know only three norms."""
-
     points: Floats
-    norm: int
+    norm: str
+    """`euclidean`, `manhattan` or `chebyshev`; or `matrix`, if `points` holds the distances."""
     periods: Floats
     """Of each axis; infinite if it does not wrap."""
     unit: float = 1.0
@@ -39,17 +38,52 @@ class Cloud:
     def __len__(self) -> int:
         return len(self.points)
 
+    @cached_property
+    def diameter(self) -> float:
+        """The greatest distance that the metric allows; often infinite."""
+        if self.norm == "matrix":
+            return float(self.points.max())
+        if self.chord_to:
+            return float(self._from_norm(np.array([2.0]))[0])
+        power = {"euclidean": 2, "manhattan": 1}.get(self.norm, math.inf)
+        return float(np.linalg.norm(self.periods / 2, power)) * self.unit
+
+    @cached_property
+    def originals(self) -> Ints:
+        """For each row, the first row that is the same point."""
+        same = (self.points == 0).argmax(axis=1) if self.norm == "matrix" else self.hashes()
+        _, firsts, groups = np.unique(same, return_index=True, return_inverse=True)
+        return firsts[groups]
+
+    @cached_property
+    def has_copies(self) -> bool:
+        return bool(np.any(self.originals != np.arange(len(self))))
+
+    def hashes(self) -> Ints:
+        """64 bits for each row, equal for copies of a point, also in different clouds."""
+        values = np.rint(self.points * _STEPS) if self.chord_to else self.points * self.unit
+        wraps = np.isfinite(self.periods)
+        values[:, wraps] = np.rint(self.points[:, wraps] / self.periods[wraps] * _STEPS) % _STEPS
+        values += 0.0  # Turns -0.0 into 0.0.
+        bits = values.view(np.uint64)
+        bits += np.random.default_rng(0).integers(2**64, size=len(wraps), dtype=np.uint64)
+        for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
+            bits ^= bits >> shift  # SplitMix64
+            bits *= factor
+        return np.asarray(bits.sum(axis=1)).view(np.int64)
+
     def between(self, job: Job, rows: Ints, columns: Ints | None = None) -> Floats:
         """The distances from some points to others, by default to all."""
-        from ductda.kernels.diversity.norms import fill_distances
+        from ductda.kernels.distances import NORMS, fill_distances
 
         columns = np.arange(len(self)) if columns is None else columns
         found = job.empty((len(rows), len(columns)), np.float64)
-        fill_distances(self.points, self.norm, self.periods, rows, columns, found, job.stop)
+        metric = NORMS[self.norm], self.periods, bool(self.periods.min() < math.inf)
+        fill_distances(self.points, rows, columns, *metric, found, job.stop)
         return self._from_norm(found)
 
     def take(self, rows: Ints) -> "Cloud":
-        index = np.ix_(rows, rows) if self.norm == LOOKUP else rows
+        index = np.ix_(rows, rows) if self.norm == "matrix" else rows
         return replace(self, points=self.points[index])
 
     def farthest_first(
@@ -67,26 +101,28 @@ class Cloud:
         one that is nearer than `min_distance`. With `shrink = (k, share)` it also stops once the
         radius is at most that share of the k-th point's distance.
         """
-        from ductda.kernels.diversity import boxes, lazy, norms
+        from ductda.kernels.distances import NORMS
+        from ductda.kernels.diversity import boxes, lazy
+        from ductda.kernels.diversity.stopping import Plan
 
         count = min(max(count, len(first)), len(self))
-        order, reach = job.empty(count, np.int64), job.empty(count + 1, np.float64)
+        order, gaps = job.empty(count, np.int64), job.empty(count + 1, np.float64)
         order[: len(first)] = first
-        # The kernels stop a hair late, since a distance and its norm round differently.
+        # The kernels stop slightly late, because a distance and its norm round differently.
         floor = self._to_norm(min_distance) * (1 - 1e-9)
-        plan = norms.Plan(order, reach, len(first), floor, shrink[0], float(shrink[1]), job.stop)
-        is_boxed = self.norm != LOOKUP and self.points.shape[1] <= _MOST_BOXED_AXES
+        plan = Plan(order, gaps, len(first), floor, shrink[0], float(shrink[1]), job.stop)
+        is_boxed = self.norm != "matrix" and self.points.shape[1] <= _MOST_BOXED_AXES
         traverse = boxes.traverse if is_boxed else lazy.traverse
-        taken = traverse(job, self.points, self.norm, self.periods, plan)
-        reach = np.append(math.inf, self._from_norm(reach[1 : taken + 1]))
-        taken -= int(np.count_nonzero(reach[len(first) : taken] < min_distance))
-        return Traversal(order[:taken], reach[:taken], float(reach[taken]))
+        taken = traverse(job, self.points, NORMS[self.norm], self.periods, plan)
+        gaps = np.append(math.inf, self._from_norm(gaps[1 : taken + 1]))
+        taken -= int(np.count_nonzero(gaps[len(first) : taken] < min_distance))
+        return Traversal(order[:taken], gaps[:taken], float(gaps[taken]))
 
     def obeys_triangles(self, job: Job) -> bool:
-        """For a matrix."""
-        from ductda.kernels.diversity import norms
+        """Whether a matrix satisfies the triangle inequality."""
+        from ductda.kernels.distances import obeys_triangles
 
-        return norms.obeys_triangles(self.points, job.stop)
+        return obeys_triangles(self.points, job.stop)
 
     def _from_norm(self, lengths: Floats) -> Floats:
         if self.chord_to == "cosine":
@@ -104,7 +140,7 @@ class Cloud:
         return distance / self.unit
 
 
-def flat(points: Floats, norm: int = SQUARES, periods: Sequence[float] | None = None) -> Cloud:
+def flat(points: Floats, norm: str = "euclidean", periods: Sequence[float] | None = None) -> Cloud:
     """Points in a normed space, or in a periodic box."""
     sides = np.array(periods or [math.inf] * points.shape[1], np.float64)
     if periods:
@@ -121,4 +157,4 @@ def on_sphere(unit_vectors: Floats, chord_to: str, radius: float) -> Cloud:
 
 
 def matrix(distances: Floats) -> Cloud:
-    return Cloud(np.require(distances, np.float64, ["C", "W"]), LOOKUP, np.full(1, math.inf))
+    return Cloud(np.require(distances, np.float64, ["C", "W"]), "matrix", np.full(1, math.inf))

@@ -1,7 +1,7 @@
-"""Farthest-first in many dimensions, where no box is far from anything.
+"""Farthest-first in many dimensions, where a k-d tree rules nothing out.
 
 A point's distance to the centres only falls, so an old value is an upper bound. Only the point with
-the greatest bound is brought up to date, and only until another has a greater one. The triangle
+the greatest bound is bgridt up to date, and only until another has a greater one. The triangle
 inequality then spares most of the remaining distances: by way of the first few centres, and by way
 of copies of the points that are rounded to one byte a coordinate.
 
@@ -15,8 +15,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ductda.kernels.diversity.cloud import LOOKUP, SQUARES
-from ductda.kernels.diversity.norms import Plan, distance, is_done
+from ductda.kernels.distances import EUCLIDEAN, MATRIX, distance
+from ductda.kernels.diversity.stopping import Plan, is_done
 from ductda.kernels.jit import helper, inline, kernel, poll
 from ductda.kernels.runtime import Floats, Ints, Job
 
@@ -25,8 +25,8 @@ _SAMPLE = 1000
 # The usual steps between sweeps, and the points of one task.
 _STRETCH, _BLOCK = 32, 8192
 _MARGIN = 1 + 1e-9
-# With more, a product of two rough points might not fit in 32 bits.
-_MOST_ROUGH_AXES = 2**17
+# With more, a product of two grid points might not fit in 32 bits.
+_MOST_GRID_AXES = 2**17
 
 
 class Queue(NamedTuple):
@@ -35,12 +35,12 @@ class Queue(NamedTuple):
     bounds: Floats
     points: Ints
     seen: Ints
-    """By point: how many centres its bound allows for."""
+    """By point: how many centres its bound accounts for."""
     to_pivots: Floats
     """By point."""
 
 
-class Rough(NamedTuple):
+class Grid(NamedTuple):
     """The points moved to a grid of 255 steps a side; no columns unless the norm is Euclidean."""
 
     points: NDArray[np.int8]
@@ -51,72 +51,72 @@ class Rough(NamedTuple):
     step: float
 
 
-class Space(NamedTuple):
+class Points(NamedTuple):
     points: Floats
     norm: int
     periods: Floats
     wraps: bool
-    rough: Rough
-    rough_centres: Rough
+    grid: Grid
+    grid_centres: Grid
     """By rank, so that they lie together in the cache."""
 
 
 def traverse(job: Job, points: Floats, norm: int, periods: Floats, plan: Plan) -> int:
     free = np.delete(np.arange(len(points)), plan.order[: plan.forced])
     # A matrix need not obey the triangle inequality.
-    to_pivots = job.empty((len(points), 0 if norm == LOOKUP else _PIVOTS), np.float64)
+    to_pivots = job.empty((len(points), 0 if norm == MATRIX else _PIVOTS), np.float64)
     queue = Queue(np.full(len(free), math.inf), free, job.full(len(points), 0, np.int64), to_pivots)
-    is_euclidean = norm == SQUARES and np.isinf(periods).all()
-    is_euclidean &= points.shape[1] <= _MOST_ROUGH_AXES
-    rough = _roughened(job, points if is_euclidean else np.empty((len(points), 0)))
-    rows = job.empty((len(plan.order), rough.points.shape[1]), np.int8)
-    centres = Rough(rows, np.empty(len(rows)), np.empty(len(rows)), rough.step)
-    space = Space(points, norm, periods, bool(np.isfinite(periods).any()), rough, centres)
+    is_euclidean = norm == EUCLIDEAN and np.isinf(periods).all()
+    is_euclidean &= points.shape[1] <= _MOST_GRID_AXES
+    grid = _on_grid(job, points if is_euclidean else np.empty((len(points), 0)))
+    rows = job.empty((len(plan.order), grid.points.shape[1]), np.int8)
+    centres = Grid(rows, np.empty(len(rows)), np.empty(len(rows)), grid.step)
+    data = Points(points, norm, periods, bool(np.isfinite(periods).any()), grid, centres)
     taken, until = 0, plan.forced
-    while (taken := _traverse(space, plan, queue, taken, until)) == until:
+    while (taken := _traverse(data, plan, queue, taken, until)) == until:
         until += max(min(taken, _STRETCH), taken // _STRETCH, 1)
-        level = _forecast(plan.reach[plan.forced : taken], min(until, len(plan.order)) - taken)
+        level = _forecast(plan.distances[plan.forced : taken], min(until, len(plan.order)) - taken)
         if level > 0 and len(free) > _BLOCK:
-            job.map(partial(_sweep, space, plan, queue, taken, level), range(0, len(free), _BLOCK))
+            job.map(partial(_sweep, data, plan, queue, taken, level), range(0, len(free), _BLOCK))
     return taken
 
 
-def _forecast(reach: Floats, steps: int) -> float:
-    """About where `reach` will be after more steps. A wrong guess costs only time."""
-    lag = min(_STRETCH, len(reach) - 1) // 2
+def _forecast(distances: Floats, steps: int) -> float:
+    """Guesses the next point's distance after more steps. A wrong guess costs only time."""
+    lag = min(_STRETCH, len(distances) - 1) // 2
     if lag < 1:
         return math.inf
-    oldest, middle, latest = reach[-1 - 2 * lag :: lag].tolist()
-    # The gentler slope, since a cliff between clusters does not go on.
+    oldest, middle, latest = distances[-1 - 2 * lag :: lag].tolist()
+    # Use the gentler slope: a sharp drop between clusters does not continue.
     return float(latest - min(oldest - middle, middle - latest) * steps / lag)
 
 
-def _roughened(job: Job, points: Floats) -> Rough:
+def _on_grid(job: Job, points: Floats) -> Grid:
     # A sample sets the grid. A point outside it only moves farther.
     sample = points[:: len(points) // _SAMPLE + 1]
     middle = sample.mean(axis=0)
     step = np.abs(sample - middle).max(initial=1e-20 * np.abs(sample).max(initial=1e-20)) / 127
     squares, errors = np.empty((2, len(points)))
-    rough = Rough(job.empty(points.shape, np.int8), squares, errors, float(step))
-    job.map(partial(_round, points, middle, rough), range(0, len(points), _BLOCK))
-    return rough
+    grid = Grid(job.empty(points.shape, np.int8), squares, errors, float(step))
+    job.map(partial(_round, points, middle, grid), range(0, len(points), _BLOCK))
+    return grid
 
 
 @kernel
-def _round(points: Floats, middle: Floats, rough: Rough, start: int) -> None:
+def _round(points: Floats, middle: Floats, grid: Grid, start: int) -> None:
     for point in range(start, min(start + _BLOCK, len(points))):
         square = error = 0.0
         for axis in range(points.shape[1]):
-            steps = (points[point, axis] - middle[axis]) / rough.step
-            rough.points[point, axis] = rounded = np.rint(min(max(steps, -127.0), 127.0))
+            steps = (points[point, axis] - middle[axis]) / grid.step
+            grid.points[point, axis] = rounded = np.rint(min(max(steps, -127.0), 127.0))
             error += (steps - rounded) ** 2
             square += rounded * rounded
-        rough.squares[point] = square
-        rough.errors[point] = math.sqrt(error) * _MARGIN + 1e-6
+        grid.squares[point] = square
+        grid.errors[point] = math.sqrt(error) * _MARGIN + 1e-6
 
 
 @kernel
-def _traverse(space: Space, plan: Plan, queue: Queue, taken: int, until: int) -> int:
+def _traverse(data: Points, plan: Plan, queue: Queue, taken: int, until: int) -> int:
     """Takes points until there are `until`, or fewer if the plan is done; returns their number."""
     size = len(queue.points) - max(0, taken - plan.forced)
     for slot in range(size // 2 - 1, -1, -1):
@@ -125,7 +125,7 @@ def _traverse(space: Space, plan: Plan, queue: Queue, taken: int, until: int) ->
         poll(plan.stop)
         is_forced = taken < plan.forced
         if not (is_forced or size):
-            plan.reach[taken] = 0.0
+            plan.distances[taken] = 0.0
             break
         point, bound, rival = queue.points[0] if size else 0, math.inf, -1.0
         if is_forced:
@@ -135,14 +135,14 @@ def _traverse(space: Space, plan: Plan, queue: Queue, taken: int, until: int) ->
             for child in range(1, min(3, size)):
                 rival = max(rival, queue.bounds[child])
         was_current = queue.seen[point] == taken
-        bound = _lowered(space, plan.order[:taken], queue, point, bound, rival)
+        bound = _lowered(data, plan.order[:taken], queue, point, bound, rival)
         if not (is_forced or was_current):
             _sink(queue, size, 0, point, bound)
         elif is_done(plan, taken, bound):
             break
         else:
             plan.order[taken] = point
-            _note_centre(space, taken, point)
+            _note_centre(data, taken, point)
             taken += 1
             if not is_forced:
                 size -= 1
@@ -151,33 +151,34 @@ def _traverse(space: Space, plan: Plan, queue: Queue, taken: int, until: int) ->
 
 
 @kernel
-def _sweep(space: Space, plan: Plan, queue: Queue, taken: int, level: float, start: int) -> None:
+def _sweep(data: Points, plan: Plan, queue: Queue, taken: int, level: float, start: int) -> None:
     """Lowers the bounds in one block of the heap, which is then out of order."""
     size = len(queue.points) - (taken - plan.forced)
     for slot in range(start, min(start + _BLOCK, size)):
         poll(plan.stop)
         point, bound = queue.points[slot], queue.bounds[slot]
         if bound >= level:
-            queue.bounds[slot] = _lowered(space, plan.order[:taken], queue, point, bound, level)
+            queue.bounds[slot] = _lowered(data, plan.order[:taken], queue, point, bound, level)
 
 
 @inline
 def _lowered(
-    space: Space, centres: Ints, queue: Queue, point: int, bound: float, level: float
+    data: Points, centres: Ints, queue: Queue, point: int, bound: float, level: float
 ) -> float:
-    """A point's bound once it is below `level`, or allows for all the centres."""
-    points, norm, periods, wraps, rough, rough_centres = space
-    seen, per_step = queue.seen[point], _MARGIN / rough.step
+    """A point's bound once it is below `level`, or accounts for all the centres."""
+    points, norm, periods, wraps, grid, grid_centres = data
+    seen, per_step = queue.seen[point], _MARGIN / grid.step
     while seen < min(queue.to_pivots.shape[1], len(centres)):
-        found = distance(points, norm, periods, wraps, point, centres[seen])
+        found = distance(points, point, points, centres[seen], norm, periods, wraps)
         queue.to_pivots[point, seen], bound = found, min(bound, found)
         seen += 1
     while seen < len(centres) and bound >= level:
-        product = _product(rough.points, point, rough_centres.points, seen)
-        apart = rough.squares[point] + rough_centres.squares[seen] - 2 * product
-        least = bound * per_step + rough.errors[point] + rough_centres.errors[seen]
+        product = _product(grid.points, point, grid_centres.points, seen)
+        apart = grid.squares[point] + grid_centres.squares[seen] - 2 * product
+        least = bound * per_step + grid.errors[point] + grid_centres.errors[seen]
         if apart <= least * least and not _is_beyond(queue, point, centres[seen], bound):
-            bound = min(bound, distance(points, norm, periods, wraps, point, centres[seen]))
+            found = distance(points, point, points, centres[seen], norm, periods, wraps)
+            bound = min(bound, found)
         seen += 1
     queue.seen[point] = seen
     return bound
@@ -201,11 +202,11 @@ def _product(rows: NDArray[np.int8], a: int, others: NDArray[np.int8], b: int) -
 
 
 @inline
-def _note_centre(space: Space, rank: int, point: int) -> None:
-    rough, centres = space.rough, space.rough_centres
-    centres.squares[rank], centres.errors[rank] = rough.squares[point], rough.errors[point]
-    for axis in range(rough.points.shape[1]):
-        centres.points[rank, axis] = rough.points[point, axis]
+def _note_centre(data: Points, rank: int, point: int) -> None:
+    grid, centres = data.grid, data.grid_centres
+    centres.squares[rank], centres.errors[rank] = grid.squares[point], grid.errors[point]
+    for axis in range(grid.points.shape[1]):
+        centres.points[rank, axis] = grid.points[point, axis]
 
 
 @helper

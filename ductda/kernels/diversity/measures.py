@@ -19,7 +19,7 @@ _LARGEST_EXACT_SPLIT = 18
 class Measure:
     pairs: Callable[[Floats], Pairs]
     by_matching: bool
-    """Whether its sequential algorithm is the matching, which needs delegates, or Gonzalez's."""
+    """Whether its greedy algorithm is the matching, which needs delegates, or farthest-first."""
     exact_up_to: float = np.inf
     """In a larger set the pairs are only a good guess, and their sum is an upper bound."""
 

@@ -1,62 +1,119 @@
-"""Which sets meet the quotas: those whose points can each take a seat in one of their categories.
+"""Decides which sets meet the quotas: each row must get a seat in one of its categories.
 
-These are the independent sets of a transversal matroid; with one category to a point, of a
-partition matroid.
+Such sets are the independent sets of a transversal matroid. Rows with the same coordinates are
+copies of one point. Seating a point seats any of its copies, and another copy may take over later
+if that frees a seat.
 """
 
 from collections import defaultdict
+from itertools import chain
 
 import numpy as np
 
 from ductda.kernels.runtime import Flags, Ints
 
+Categories = tuple[int, ...]
+
 
 class Seating:
-    def __init__(self, count: int, points: Ints, categories: Ints, seats: Ints) -> None:
-        """`points`, ascending, and `categories` list who belongs where."""
-        self._count, self._points, self._categories = count, points, categories
-        self._starts = np.searchsorted(points, np.arange(count + 1))
+    def __init__(self, categories: list[Categories], seats: Ints, originals: Ints) -> None:
+        """Takes the categories and the first copy of each row, and the quota of each category."""
         self.free = seats.copy()
-        self._seated: dict[int, tuple[int, list[int]]] = {}
-        """Each point's seat, and all its categories."""
+        self._categories, self._originals = categories, originals
+        self._points: list[int] = originals.tolist()
+        self._member_rows = np.repeat(np.arange(len(categories)), list(map(len, categories)))
+        self._member_categories = np.fromiter(chain.from_iterable(categories), np.int64)
+        self._seats: dict[int, int] = {}
+        self._included: set[int] = set()
+        # The rows without a seat, of each point that has copies, by their categories.
+        self._spares: dict[int, dict[Categories, list[int]]] = {}
+        for row in np.flatnonzero(np.bincount(originals)[originals] > 1)[::-1].tolist():
+            copies = self._spares.setdefault(self._points[row], {})
+            copies.setdefault(categories[row], []).append(row)
 
     def allowed(self) -> Flags:
-        """The points of which any one could be added."""
+        """The rows whose point could be added next."""
         is_open = self.free > 0
         is_open[list(self._moves())] = True
-        allowed = np.zeros(self._count, np.bool_)
-        allowed[self._points[is_open[self._categories]]] = True
-        return allowed
+        fits, allowed = np.zeros((2, len(self._points)), np.bool_)
+        fits[self._member_rows[is_open[self._member_categories]]] = True
+        fits[list(self._seats)] = False
+        allowed[self._originals[fits]] = True
+        return np.asarray(allowed[self._originals])
 
-    def add(self, point: int) -> bool:
-        """Seats the point, moving others along an augmenting path; False if there is none."""
-        own: list[int] = self._categories[self._starts[point] : self._starts[point + 1]].tolist()
+    def include(self, row: int) -> bool:
+        """As `add`, but no copy may stand in for this row. Call it before any `add`."""
+        self._included.add(row)
+        return self._seat_one_of([row])
+
+    def add(self, row: int) -> bool:
+        """Seats the row's point, moving others along an augmenting path; False if there is none."""
+        return self._seat_one_of(self._unseated_copies(row))
+
+    def remove(self, row: int) -> int:
+        """Unseats the row's point once, and returns the copy that held the seat."""
+        if self._points[row] in self._spares:
+            seated = (other for other in self._seats if other not in self._included)
+            row = next(other for other in seated if self._points[other] == self._points[row])
+        self._unseat(row)
+        return row
+
+    def _seat_one_of(self, rows: list[int]) -> bool:
         moves = self._moves()
-        category = next((c for c in own if self.free[c] or c in moves), None)
-        if category is None:
+        # The shortest path never uses a copy twice.
+        steps = {category: step for step, category in enumerate(moves, start=1)}
+        options = [
+            (steps.get(category, 0), row, category)
+            for row in rows
+            for category in self._categories[row]
+            if self.free[category] or category in moves
+        ]
+        if not options:
             return False
-        self._seated[point] = category, own
-        while not self.free[category]:
-            point, category = moves[category]
-            self._seated[point] = category, self._seated[point][1]
-        self.free[category] -= 1
+        _, row, category = min(options)
+        while category in moves:
+            leaver, successor, destination = moves[category]
+            self._unseat(leaver)
+            self._seat(row, category)
+            row, category = successor, destination
+        self._seat(row, category)
         return True
 
-    def remove(self, point: int) -> None:
-        self.free[self._seated.pop(point)[0]] += 1
+    def _seat(self, row: int, category: int) -> None:
+        self._seats[row] = category
+        self.free[category] -= 1
+        if copies := self._spares.get(self._points[row]):
+            copies[self._categories[row]].remove(row)
 
-    def _moves(self) -> dict[int, tuple[int, int]]:
-        """For each full category that can make room: who leaves it, and for where."""
+    def _unseat(self, row: int) -> None:
+        self.free[self._seats.pop(row)] += 1
+        if copies := self._spares.get(self._points[row]):
+            copies[self._categories[row]].append(row)
+
+    def _unseated_copies(self, row: int) -> list[int]:
+        """One for each list of categories."""
+        if copies := self._spares.get(self._points[row]):
+            return [rows[-1] for rows in copies.values() if rows]
+        return [] if row in self._seats else [row]
+
+    def _moves(self) -> dict[int, tuple[int, int, int]]:
+        """The full categories that can free a seat, those with the fewest moves first.
+
+        Each has the row that leaves, the row (itself or a copy) that sits down instead, and where.
+        """
         would_come = defaultdict(list)
-        for point, (seat, own) in self._seated.items():
-            if len(own) > 1 and not self.free[seat]:
-                for category in own:
-                    would_come[category].append((point, seat))
+        for row, seat in self._seats.items():
+            can_move = len(self._categories[row]) > 1 or self._points[row] in self._spares
+            if can_move and not self.free[seat]:
+                copies = [] if row in self._included else self._unseated_copies(row)
+                for successor in (row, *copies):
+                    for category in self._categories[successor]:
+                        would_come[category].append((row, successor, seat))
         moves = {}
         reached = [category for category in would_come if self.free[category]]
         for category in reached:
-            for point, seat in would_come[category]:
+            for row, successor, seat in would_come[category]:
                 if seat not in moves:
-                    moves[seat] = point, category
+                    moves[seat] = row, successor, category
                     reached.append(seat)
         return moves

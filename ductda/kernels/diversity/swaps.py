@@ -14,7 +14,7 @@ LEAST_GAIN = 1e-9
 _WORK_PER_EFFORT = 100_000_000
 _WORK_PER_STEP = 20_000
 _IDLE_RESTARTS_PER_EFFORT = 20
-_TRIED = 2
+_TRIALS = 2
 
 
 class Search:
@@ -53,7 +53,7 @@ class Search:
             self._put({slot: best[slot] for slot in np.flatnonzero(best != self.chosen).tolist()})
 
     def _climb(self) -> None:
-        """For `clique` it goes on to the end, however long that takes: its ratio rests on that."""
+        """Swaps while that gains. `clique` ignores the work limit: its ratio needs the end."""
         improved = True
         while improved:
             improved = False
@@ -69,24 +69,24 @@ class Search:
                     improved = True
 
     def _better(self, slot: int) -> int | None:
-        """A point that gains in the place of this one."""
+        """A point that would raise the value if it replaced the one in `slot`."""
         is_open, old = self._could_replace(slot), self.chosen[slot]
-        guides = []
+        scores = []
         if self._measure != "edge":
-            guides.append(self._totals - self._rows[slot])
+            scores.append(self._totals - self._rows[slot])
         if self._measure != "clique":
             others = (np.arange(len(self.chosen)) != slot)[:, None]
-            guides.append(self._rows.min(axis=0, where=others, initial=np.inf))
+            scores.append(self._rows.min(axis=0, where=others, initial=np.inf))
             self._work_left -= self._rows.size
         self._work_left -= _WORK_PER_STEP + 4 * len(is_open)
-        if len(guides) == 1:  # The guide is the gain itself.
-            point = int(np.where(is_open, guides[0], -1).argmax())
-            gains = is_open[point] and guides[0][point] > guides[0][old] * (1 + LEAST_GAIN)
+        if len(scores) == 1:  # The score is the gain itself.
+            point = int(np.where(is_open, scores[0], -1).argmax())
+            gains = is_open[point] and scores[0][point] > scores[0][old] * (1 + LEAST_GAIN)
             return point if gains else None
         points, trial = np.flatnonzero(is_open), self.chosen.copy()
         needed = self._value(trial) * (1 + LEAST_GAIN)
-        hopefuls = (points[np.argsort(-guide[points], kind="stable")[:_TRIED]] for guide in guides)
-        for trial[slot] in dict.fromkeys(np.concatenate(list(hopefuls))):
+        trials = (points[np.argsort(-score[points], kind="stable")[:_TRIALS]] for score in scores)
+        for trial[slot] in dict.fromkeys(np.concatenate(list(trials))):
             if self._value(trial) > needed:
                 return int(trial[slot])
         return None
@@ -98,6 +98,11 @@ class Search:
             is_open = self._seating.allowed()
             self._seating.add(self.chosen[slot])
         is_open[self.chosen] = False
+        if self._cloud.has_copies:  # A swap must not leave fewer distinct points.
+            is_used = np.zeros(len(is_open), np.bool_)
+            is_used[np.delete(self._cloud.originals[self.chosen], slot)] = True
+            if not is_used[self._cloud.originals[self.chosen[slot]]]:
+                is_open &= ~is_used[self._cloud.originals]
         return is_open
 
     def _put(self, points: dict[int, int]) -> None:

@@ -1,0 +1,31 @@
+"""What both farthest-first kernels fill in, and the rule by which they stop."""
+
+from typing import NamedTuple
+
+from ductda.kernels.jit import inline, poll
+from ductda.kernels.runtime import Flags, Floats, Ints
+
+
+class Plan(NamedTuple):
+    order: Ints
+    distances: Floats
+    """From each point of the order to the nearest earlier one; then the same for the next point."""
+    forced: int
+    """How many points of `order` are given."""
+    min_distance: float
+    k: int
+    share: float
+    """With k > 1, the order ends once the distance is at most this share of the k-th point's."""
+    stop: Flags
+
+
+@inline
+def is_done(plan: Plan, taken: int, farthest: float) -> bool:
+    """Records the distance of the next point, and says whether to stop before it."""
+    poll(plan.stop)
+    plan.distances[taken] = max(farthest, 0.0)
+    if taken < plan.forced:
+        return False
+    if taken == len(plan.order) or farthest < plan.min_distance:
+        return True
+    return bool(1 < plan.k <= taken and farthest <= plan.share * plan.distances[plan.k - 1])
