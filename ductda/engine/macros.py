@@ -6,6 +6,7 @@ from functools import cache
 
 import duckdb
 
+import ductda.column_names as column_names
 from ductda.engine import sqlfiles
 from ductda.engine.grid import WIDENING, lay_out
 from ductda.version import __version__
@@ -26,7 +27,9 @@ def _definitions(temporary: bool) -> dict[str, str]:
     definitions = {}
     bodies: dict[str, tuple[list[str], str]] = {}
     for file in sqlfiles.names_in("macros"):
-        body = _phase(file, phase=_phase, axes=_AXES, grid=grid, widening=WIDENING)
+        body = _phase(
+            file, phase=_phase, axes=_AXES, grid=grid, widening=WIDENING, patterns=column_names
+        )
         [(macro, parameters)] = re.findall(r"^-- Macro: (\w+)(.*)$", body, re.MULTILINE)
         body = _with_calls_inlined(body, bodies)
         bodies[macro] = re.findall(r"[(,] ?(\w+)", parameters), re.sub(r"(?m)^--.*\n", "", body)

@@ -21,13 +21,13 @@ _SHORTEST_PERIOD, _LONGEST_PERIOD = 1e-290, 1e300
 @dataclass(frozen=True, kw_only=True)
 class MetricOptions:
     metric: Annotated[
-        str,
+        str | None,
         Help(
-            "euclidean, manhattan, chebyshev, haversine (latitude and longitude in degrees; "
-            "gives km), cosine or angular (radians).",
+            "euclidean (the default), manhattan, chebyshev, haversine (latitude and longitude in "
+            "degrees; gives km), cosine or angular (radians).",
             "NAME",
         ),
-    ] = "euclidean"
+    ] = None
     period: Annotated[
         str | float | Sequence[float] | None,
         Help("The side of a periodic box, or one for each coordinate; inf is no wrap.", "A,B,C"),
@@ -38,13 +38,13 @@ class MetricOptions:
     ] = "auto"
 
     def __post_init__(self) -> None:
-        check_choice("metric", self.metric, METRICS)
+        check_choice("metric", self.metric_name, METRICS)
         check_choice("plan", self.plan, PLANS)
         if self.standardize and self.metric == "haversine":
             raise InputError("haversine needs degrees as they are; leave out --standardize")
         if not self.periods:
             return
-        if self.metric not in NORMS:
+        if self.metric_name not in NORMS:
             raise InputError(f"--period needs one of {', '.join(NORMS)}, not {self.metric}")
         if self.standardize:
             raise InputError("--standardize would change the box; leave it or --period out")
@@ -54,7 +54,7 @@ class MetricOptions:
     @property
     def metric_name(self) -> str:
         """The metric that applies, given or not."""
-        return self.metric or "euclidean"
+        return "euclidean" if self.metric is None else self.metric
 
     @property
     def periods(self) -> list[float]:

@@ -1,20 +1,33 @@
-"""Which of a source's columns are the id, the group and the coordinates."""
+"""Which of a source's columns are the id, the group and the coordinates.
+
+docs/columns.md states the rule, and sql/macros/1_ductda_points.sql applies it in a plain shell.
+"""
 
 import re
+import shlex
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import IntEnum, auto
 from itertools import pairwise
 
+import ductda.column_names as names
 from ductda.errors import InputError
 from ductda.io.options import InputOptions
 from ductda.io.source import ROW, Column, Pick, Source, listed
 
-_COUNTER_NAME = re.compile(r"(?i)index|idx|row([ _]?(id|no|num|number|nr))?|n[or]\.?|#")
-_KEY_NAME = re.compile(r".*([ _.](?i:id)|[a-z]I[Dd])")
-LATITUDE = re.compile(r"(?<![a-z])lat(itude)?(?![a-z])|latitude")
-LONGITUDE = re.compile(r"(?<![a-z])(long?|lng)(?![a-z])|longitude")
-_ROWS_TO_TELL_A_COUNTER = 1000
-_FEWEST_COUNTED_ROWS = 3
+LATITUDE, LONGITUDE = re.compile(names.LATITUDE), re.compile(names.LONGITUDE)
+_ROW_NUMBERS = "none"
+# A wide table's values are examined in so many columns, half from each end.
+_MOST_EXAMINED = 32
+
+
+class _Rank(IntEnum):
+    """The kinds of key. With no column called id, the earliest kind gives the id."""
+
+    NAMED_INDEX = auto()
+    NAMED_LIKE_ID = auto()
+    ROW_LABELS = auto()
+    COUNTER = auto()
 
 
 @dataclass(frozen=True)
@@ -27,34 +40,200 @@ class Roles:
 def assign_roles(source: Source, options: InputOptions, by: str | int | None = None) -> Roles:
     group = None if by is None else source.find(by, "by")
     chosen = [] if options.columns is None else source.find_all(options.columns, "columns")
-    identity = find_id(source, options.id, {group, *chosen, *source.reserved})
-    named = {identity, group, *source.reserved}
+    identity = _given_id(source, options.id)
+    taken = {identity, group, *source.reserved}
     if not chosen:
         given = (source.find(name, "columns") for name in source.coordinates)
-        chosen = [column for column in given if column not in named]
+        chosen = [column for column in given if column not in taken]
     if options.metric == "haversine":
-        chosen = _latitude_first(source, chosen, named)
-    if not chosen:
-        chosen = _numeric_columns(source, named)
+        chosen = _latitude_first(source, chosen, taken)
+    taken.update(chosen)
+    free = [column for column in source.columns if column not in taken]
+    needs_id = identity is None and options.id is None
+    unsure = _unsure_columns(source, free) if needs_id or not chosen else {}
+    ranks = {column: rank for column in free if (rank := _key_rank(column, unsure))}
+    chosen = chosen or _default_coordinates(source, free, ranks, unsure)
     for column in chosen:
         if column.kind == "other":
             raise InputError(
                 f"{source.name}, column {column.name!r} holds no numbers; choose other --columns"
             )
-    return Roles(identity, group, chosen)
+    if options.metric is None:
+        _refuse_degrees(source, chosen, options)
+    if needs_id:
+        unused = {column: _Rank.COUNTER for column in unsure if column not in chosen}
+        identity = _best_key(source, ranks or unused)
+    return Roles(identity and as_key(source, identity), group, chosen)
 
 
-def find_id(
-    source: Source, wanted: str | int | None, taken: Collection[Column | None] = ()
-) -> Column | None:
-    """The column named, else one called id, else a text file's unnamed column of row labels."""
-    if wanted is not None:
+def find_id(source: Source, wanted: str | int | None) -> Column | None:
+    """The column named, else one called id, else the row labels."""
+    labels = (column for column in source.columns if column.is_index and _key_rank(column, {}))
+    return _given_id(source, wanted) or next(labels, None)
+
+
+def as_key(source: Source, column: Column) -> Column:
+    """NumPy and pandas write the id 7 as 7.0, which is an integer here as in an edge list."""
+    if column.kind != "number" or column.text is None or id_spelling(source, column)["others"]:
+        return column
+    return replace(column, text=None)
+
+
+def id_spelling(source: Source, column: Column) -> dict[str, int | None]:
+    cells = source.select({"written": Pick(column, "shown"), "number": Pick(column, "number")})
+    return source.rows(source.engine.sql("edge_list/1_id_spelling", rows=cells))[0]
+
+
+def on_globe_if_degrees(source: Source, options: InputOptions) -> InputOptions:
+    """The options with haversine, if no metric is given and the points are plainly places."""
+    if options.metric or options.standardize or options.periods:
+        return options
+    among = source.columns
+    if options.columns is not None:
+        among = source.find_all(options.columns, "columns")
+    latitudes, longitudes = _degrees(among)
+    if not len(latitudes) == len(longitudes) == 1 or (options.columns and len(among) > 2):
+        return options
+    columns = None if options.columns is None else [latitudes[0].name, longitudes[0].name]
+    return replace(options, metric="haversine", columns=columns)
+
+
+def _given_id(source: Source, wanted: str | int | None) -> Column | None:
+    if wanted is not None and wanted != _ROW_NUMBERS:
         return source.find(wanted, "id")
-    for column in source.columns:
-        if column.name.lower() == "id":
-            return column
-    first = source.columns[0] if source.columns else None
-    return first if first and first.is_index and first.text and first not in taken else None
+    return next((c for c in source.columns if c.name.lower() == (wanted or "id")), None)
+
+
+def _key_rank(column: Column, unsure: dict[Column, bool]) -> _Rank | None:
+    """None if the column is no key."""
+    if column.kind == "list" or re.search(names.UNNAMED_INDEX, column.name):
+        return None
+    is_unnamed = column.text is not None or re.search(names.ROW_LABELS, column.name)
+    if column.is_index:
+        return _Rank.ROW_LABELS if is_unnamed else _Rank.NAMED_INDEX
+    if re.search(names.KEY, column.name):
+        return _Rank.NAMED_LIKE_ID
+    counts_rows = unsure.get(column) and re.search(names.COUNTER, column.name)
+    return _Rank.COUNTER if counts_rows or re.search(names.INDEX, column.name) else None
+
+
+def _best_key(source: Source, ranks: dict[Column, _Rank]) -> Column | None:
+    least = min(ranks.values(), default=None)
+    best = [column for column, rank in ranks.items() if rank == least]
+    if least == _Rank.ROW_LABELS:  # A table saved twice has its newest labels first.
+        del best[1:]
+    remedy = f"choose with --id, or give --id {_ROW_NUMBERS} for row numbers"
+    if len(best) > 1:
+        raise InputError(
+            f"{source.name}: any of {listed(c.name for c in best)} may be the id; {remedy}"
+        )
+    for key in (column for column in best if column.kind == "number" and column.text):
+        if (row := id_spelling(source, key)["fraction"]) is not None:
+            raise InputError(
+                f"{source.place(row)}, column {key.name!r} would be the id but holds a fraction; "
+                f"list it in --columns if it is a coordinate, {remedy}"
+            )
+    return best[0] if best else None
+
+
+def _default_coordinates(
+    source: Source, free: list[Column], keys: Collection[Column], unsure: dict[Column, bool]
+) -> list[Column]:
+    free = [column for column in free if column not in keys and not column.is_index]
+    numeric = [column for column in free if column.is_numeric or column.kind == "list"]
+    if not numeric:
+        raise InputError(
+            f"{source.name} has no numeric column to take as coordinates among "
+            f"{listed(column.name for column in source.columns)}; name them with --columns"
+            + (", or set --delimiter" if len(source.columns) == 1 and free and free[0].text else "")
+        )
+    if len(numeric) == 1:
+        return numeric
+    for column in numeric:
+        if column in unsure:
+            sign = "only counts the rows" if unsure[column] else "never repeats, like an id"
+            raise InputError(
+                f"{source.name}, column {column.name!r} {sign}; name it with --id, "
+                "or list the coordinates with --columns"
+            )
+    if any(column.kind == "list" for column in numeric):
+        raise InputError(
+            f"{source.name} has lists of numbers beside other numbers; say with --columns which "
+            f"of {listed(column.name for column in numeric)} are the coordinates"
+        )
+    return numeric
+
+
+def _unsure_columns(source: Source, free: list[Column]) -> dict[Column, bool]:
+    """The integers that behave like a key but are not named like one; True if they count rows."""
+    if not source.named:
+        return {}
+    axes = {column for column in source.columns if re.search(names.AXIS, column.name)}
+    first = source.columns[0]
+    # R calls its row numbers X, and a real x beside them is read as x_2.
+    if len(axes) < 2 or any(c.name.lower().startswith(f"{first.name.lower()}_") for c in free):
+        axes.discard(first)
+    integers = [
+        column
+        for column in free
+        if column.kind == "integer"
+        and column not in axes
+        and not column.is_index
+        and not _key_rank(column, {})
+    ]
+    del integers[_MOST_EXAMINED // 2 : -_MOST_EXAMINED // 2]
+    if not integers:
+        return {}
+    picks = {f"c{at}": Pick(column, "value") for at, column in enumerate(integers)}
+    top = source.engine.sql(
+        "input/span", rows=source.select(picks), first=0, size=names.SAMPLED_ROWS
+    )
+    rows = sorted(source.rows(top), key=lambda row: row[ROW])
+    unsure = {}
+    for alias, (column, _, _) in picks.items():
+        values = [row[alias] for row in rows]
+        perhaps_key = re.search(names.PERHAPS_KEY, column.name)
+        fewest = names.FEWEST_ROWS
+        if perhaps_key or column == first:
+            fewest = 1 if re.search(names.COUNTER, column.name) else names.FEWEST_ROWS_IF_LIKELY
+        if len(values) >= fewest and _counts_rows(values, source.files):
+            unsure[column] = True
+        elif perhaps_key and len(set(values)) == len(values) >= names.FEWEST_ROWS:
+            unsure[column] = False
+    return unsure
+
+
+def _counts_rows(values: list[int | None], files: int) -> bool:
+    """From 0 or 1. The count may start again in each file."""
+    restarts = [
+        after for before, after in pairwise(values) if before is None or after != before + 1
+    ]
+    return values[0] in (0, 1) and len(restarts) < files and set(restarts) <= {values[0]}
+
+
+def _degrees(among: list[Column]) -> tuple[list[Column], list[Column]]:
+    """The latitudes and the longitudes. A name such as `lat_lon` is neither."""
+    latitudes, longitudes = (
+        [c for c in among if c.is_numeric and one.search(c.name) and not other.search(c.name)]
+        for one, other in ((LATITUDE, LONGITUDE), (LONGITUDE, LATITUDE))
+    )
+    return latitudes, longitudes
+
+
+def _refuse_degrees(source: Source, chosen: list[Column], options: InputOptions) -> None:
+    latitudes, longitudes = _degrees(chosen)
+    if not (latitudes and longitudes):
+        return
+    pair = [latitudes[0], longitudes[0]]
+    on_globe = "--metric haversine"
+    if len(latitudes + longitudes) > 2 or (options.columns is not None and chosen != pair):
+        on_globe += f" --columns {shlex.quote(','.join(column.name for column in pair))}"
+    if options.standardize or options.periods:
+        on_globe += f" in place of {'--period' if options.periods else '--standardize'}"
+    raise InputError(
+        f"{source.name}: {pair[0].name!r} and {pair[1].name!r} look like degrees; give {on_globe} "
+        "for kilometres along the globe, or --metric euclidean to measure them as plain numbers"
+    )
 
 
 def _latitude_first(
@@ -62,13 +241,11 @@ def _latitude_first(
 ) -> list[Column]:
     """Swapped degrees give plausible distances, so the names must not contradict the order."""
     among = chosen or [c for c in source.columns if c not in taken and c.is_numeric]
-    latitudes, longitudes = (
-        [column for column in among if name.search(column.name.lower())]
-        for name in (LATITUDE, LONGITUDE)
-    )
+    latitudes, longitudes = _degrees(among)
     found = latitudes + longitudes
-    if not len(latitudes) == len(longitudes) == 1 or latitudes == longitudes:
-        if not chosen and [column.name.lower() for column in among] == ["x", "y"]:
+    if not len(latitudes) == len(longitudes) == 1:
+        axes = [c.name.lower() for c in among if not (c.is_index or _key_rank(c, {}))]
+        if not chosen and axes == ["x", "y"]:
             raise InputError(
                 f"{source.name} does not say which of 'x' and 'y' is the latitude; give it first, "
                 "as --columns y,x if x is the longitude"
@@ -80,63 +257,3 @@ def _latitude_first(
             f"give --columns {found[0].name},{found[1].name} for {source.name}"
         )
     return chosen or found
-
-
-def _numeric_columns(source: Source, taken: Collection[Column | None]) -> list[Column]:
-    free = [column for column in source.columns if column not in taken and not column.is_index]
-    numeric = [column for column in free if column.is_numeric or column.kind == "list"]
-    if not numeric:
-        raise InputError(
-            f"{source.name} has no numeric column to take as coordinates among "
-            f"{listed(column.name for column in source.columns)}; name them with --columns"
-            + (", or set --delimiter" if len(source.columns) == 1 and free and free[0].text else "")
-        )
-    for column in numeric.copy():
-        if len(numeric) == 1:
-            break
-        if _COUNTER_NAME.fullmatch(column.name):
-            if _counts_rows(source, column):
-                numeric.remove(column)
-        elif column == source.columns[0] and _counts_rows(source, column):
-            raise _no_measurement(source, column, "only counts the rows")
-        elif column.kind != "list" and _KEY_NAME.fullmatch(column.name):
-            raise _no_measurement(source, column, "is named like an id")
-    if len(numeric) > 1 and any(column.kind == "list" for column in numeric):
-        raise InputError(
-            f"{source.name} has lists of numbers beside other numbers; say with --columns which "
-            f"of {listed(column.name for column in numeric)} are the coordinates"
-        )
-    return numeric
-
-
-def _no_measurement(source: Source, column: Column, sign: str) -> InputError:
-    return InputError(
-        f"{source.name}, column {column.name!r} {sign}; name it with --id, "
-        "or list the coordinates with --columns"
-    )
-
-
-def _counts_rows(source: Source, column: Column) -> bool:
-    is_axis = column == source.columns[0] and _is_first_axis(source)
-    if not source.named or column.kind != "integer" or is_axis:
-        return False
-    values = source.select({"value": Pick(column, "value")})
-    top = source.engine.sql("input/span", rows=values, first=0, size=_ROWS_TO_TELL_A_COUNTER)
-    counts = [row["value"] for row in sorted(source.rows(top), key=lambda row: row[ROW])]
-    if len(counts) < _FEWEST_COUNTED_ROWS and not _COUNTER_NAME.fullmatch(column.name):
-        return False
-    restarts = [
-        after for before, after in pairwise(counts) if before is None or after != before + 1
-    ]
-    return (
-        counts[:1] in ([0], [1])
-        and len(restarts) < source.files
-        and all(start == counts[0] for start in restarts)
-    )
-
-
-def _is_first_axis(source: Source) -> bool:
-    """An x beside a y is a coordinate even if it runs 0, 1, 2; R's X beside an x is not."""
-    first, *others = (column.name.lower() for column in source.columns)
-    second = {"x": "y", "x0": "x1", "x1": "x2", "0": "1"}.get(first)
-    return second in others and not any(name.startswith(f"{first}_") for name in others)

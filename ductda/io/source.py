@@ -2,17 +2,21 @@
 
 import numbers
 import re
+import shlex
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+import duckdb
 import pyarrow as pa
 
+from ductda.column_names import ROW_LABELS, UNNAMED_INDEX
 from ductda.engine.base import Engine, Query, Relation, Table
 from ductda.engine.failures import blamed_on_input
+from ductda.engine.sqlfiles import identifier
 from ductda.errors import InputError
 from ductda.io.options import split_list
-from ductda.io.patterns import is_number
+from ductda.io.patterns import MISSING, is_number
 
 ROW = "ductda_row"
 """The column that numbers a source's rows from 0."""
@@ -26,7 +30,7 @@ class Column:
     """Unique in its source, even without regard to letter case."""
     kind: Kind
     """A `number` column may hold stray words. A `list` is one of numbers."""
-    text: str | None = None
+    text: str | None = field(default=None, compare=False)
     """For a text file, the relation's column that holds the cells as they were written."""
     is_index: bool = False
     """Whether it holds the row labels of the program that saved it, and so no measurement."""
@@ -96,10 +100,14 @@ class Source:
     reserved: Sequence[Column] = ()
     """The columns that a command's own options name, and so no default coordinates."""
     guess: Guess | None = None
+    dates: list[Column] = field(default_factory=list)
+    """The columns of text that `where` sees as timestamps. `check_where` finds them."""
 
     def select(self, picks: Mapping[str, Pick], where: str | None = None) -> Query:
         """The rows that meet `where`: `ROW`, then one column for each pick."""
-        return self.engine.sql("input/select", source=self.relation, picks=picks, where=where)
+        return self.engine.sql(
+            "input/select", source=self.relation, picks=picks, where=where, dates=self.dates
+        )
 
     def store(self, phase: str, query: Query) -> Table:
         with blamed_on_input(self.name):
@@ -110,10 +118,35 @@ class Source:
             return self.engine.rows(query)
 
     def check_where(self, where: str | None) -> None:
-        if where is not None:
-            names = listed(column.name for column in self.columns)
-            with blamed_on_input(f"cannot use --where {where!r} on {self.name} (with {names})"):
-                self.engine.schema(self.select({}, where))
+        """A text file's dates stay text, as for LIKE, unless the condition needs them as dates."""
+        if where is None:
+            return
+        try:
+            self._try_where(where)
+        except InputError as error:
+            mentioned = [c for c in self.columns if c.text and c.name.lower() in where.lower()]
+            self.dates.extend(c for c in mentioned if c.kind == "text" and self._holds_dates(c))
+            if self.dates:
+                return self._try_where(where)
+            advice = ""
+            if "Could not convert string" in str(error) and mentioned:
+                advice = "; a cell that is no number is NULL, so test it with IS NOT NULL"
+            elif re.search(r"\b(DATE|TIMESTAMP)\b", str(error)) and mentioned:
+                advice = "; dates compare if all are like 2021-12-31, and strptime reads others"
+            raise InputError(f"{error}{advice}") from error.__cause__
+
+    def _try_where(self, where: str) -> None:
+        names = listed(column.name for column in self.columns)
+        kept = self.select({}, where)
+        with blamed_on_input(f"cannot use --where {where!r} on {self.name} (with {names})"):
+            self.engine.schema(kept)
+            if self.columns and self.columns[0].text:  # Some faults show only on a row.
+                self.engine.rows(self.engine.sql("input/span", rows=kept, first=0, size=1))
+
+    def _holds_dates(self, column: Column) -> bool:
+        cells = self.select({"written": Pick(column, "shown")})
+        found = self.rows(self.engine.sql("input/dates", rows=cells, missing=MISSING))[0]
+        return bool(found["dates"] and not found["others"])
 
     def place(self, row: int) -> str:
         """Such as `a.csv, line 5`."""
@@ -136,10 +169,25 @@ class Source:
             remedy += "; --decimal sets the decimal mark"
         elif value and is_number(value) and not re.fullmatch(r"(?a)[-+.\w]*[\w.]", value):
             remedy += "; numbers must be saved plain, as in -1234.5"
+        if item is None and expected == "a finite number":
+            remedy = remedy.replace("--where", f"--where {self._has_number(column)}", 1)
         label = column.name if item is None else f"{column.name}[{item}]"
         return InputError(
             f"{self.place(row)}, column {label!r}: {fault}; {remedy}{self.advice.get(row, '')}"
         )
+
+    def _has_number(self, column: Column) -> str:
+        """The condition that a cell is a finite number, quoted for a shell."""
+        is_local = self.engine is self.engine.local
+        name = column.name
+        is_word = re.fullmatch(r"(?a)[A-Za-z_]\w*", name)
+        if not is_word or duckdb.tokenize(name)[0][1] != duckdb.token_type.identifier:
+            name = identifier(name) if is_local else f"`{name.replace('`', '``')}`"
+        seen = self.engine.schema(self.select({"seen": Pick(column, "value")})).field("seen")
+        if _kind(seen.type) == "text":
+            name = f"TRY_CAST({name} AS DOUBLE)"
+        condition = f"isfinite({name})" if is_local else f"abs({name}) < double('inf')"
+        return shlex.quote(condition) if re.search(r'["`$!\\]', condition) else f'"{condition}"'
 
     def find(self, wanted: str | int, option: str) -> Column:
         """The column with this name, or else at this position from 1."""
@@ -188,7 +236,7 @@ def distinct_names(names: Iterable[str]) -> list[str]:
 
 def is_index_name(name: str) -> bool:
     """Whether pandas or R gives this name to row labels."""
-    return bool(re.fullmatch(r"|Unnamed: 0(\.\d+)?|__index_level_\d+__|\.\.\.1", name))
+    return not name or bool(re.search(f"{ROW_LABELS}|{UNNAMED_INDEX}", name))
 
 
 def typed_columns(schema: pa.Schema) -> list[Column]:

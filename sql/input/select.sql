@@ -1,7 +1,7 @@
 -- The rows that meet the user's condition, with columns in the forms that `Pick` describes.
 -- Reads: source
 -- Produces: ductda_row, and one column for each pick
--- Version: 1
+-- Version: 2
 SELECT
     ductda_row
 {% for alias, (column, form, item) in picks.items() %}
@@ -29,7 +29,18 @@ SELECT
 -- In a query of its own, so that the condition cannot see the new names.
 FROM (
     SELECT *
+    {% if dates %}
+    FROM (
+        SELECT * REPLACE (
+            {% for column in dates %}
+            TRY_CAST({{ identifier(column.name) }} AS TIMESTAMP) AS {{ identifier(column.name) }},
+            {% endfor %}
+        )
+        FROM {{ source }} AS undated
+    ) AS given
+    {% else %}
     FROM {{ source }} AS given
+    {% endif %}
     WHERE (
         {{ where }}
     )

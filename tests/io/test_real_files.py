@@ -35,10 +35,9 @@ def test_a_counter_in_second_place_is_no_coordinate(read, file, header):
 
 
 @pytest.mark.parametrize("name", ["point_id", "Sample ID", "userId"])
-def test_a_key_is_no_coordinate(read, refusal, file, name):
+def test_a_key_is_no_coordinate(read, file, name):
     path = file(f"acid,{name},PH\n1.5,101,2\n1.5,205,3\n")
-    assert f"{name!r} is named like an id" in refusal(path)
-    assert read(path, id=name).columns == ["acid", "PH"]
+    assert read(path).rows == [(101, 1.5, 2), (205, 1.5, 3)]
 
 
 def test_numbers_as_column_names(read, refusal, file):

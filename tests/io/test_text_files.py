@@ -39,7 +39,7 @@ SAVED_FORMS = {
     "code fence": "```csv\nname,x,y\na,1.5\t,2.5\nb,3,-4.25\n```\n",
     "pandas index": ",x,y\n0,1.5,2.5\n1,3,-4.25\n",
     "pandas index and numbered columns": ",0,1\n0,1.5,2.5\n1,3,-4.25\n",
-    "counter called index": "index,x,y\n1,1.5,2.5\n2,3,-4.25\n",
+    "counter called index": "index,x,y\n0,1.5,2.5\n1,3,-4.25\n",
 }
 
 

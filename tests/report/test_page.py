@@ -195,7 +195,7 @@ def test_unusual_clouds_are_drawn_and_fit_a_phone(show, data, options, words):
         (circle(300, 0.05), {"landmarks": 60, "metric": "cosine"}, "the error has no bound"),
         (circle(90, 0.05), {"eps": 1}, "is still open at 1"),
         (circle(90, 0.05) * [1, 100], {}, "add --standardize"),
-        (two_rings().rename_columns(["id", "Lon", "Lat"]), {}, "add --metric haversine"),
+        (two_rings().rename_columns(["id", "Lon", "Lat"]), {}, "The distance is haversine"),
         (two_rings(), {"where": "x < 9"}, "140 rows that meet --where"),
         (two_rings(), {"eps": 0}, "140 pieces of one or two"),
         (np.tile(circle(30, 0.01), (60, 1)), {}, "The rows lie in only 30 places"),

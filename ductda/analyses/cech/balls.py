@@ -24,7 +24,7 @@ _LENGTHS_PER_PART = 500_000
 
 
 def check_euclidean(reading: InputOptions) -> None:
-    if reading.gives_distances or reading.metric != "euclidean" or reading.periods:
+    if reading.gives_distances or reading.metric_name != "euclidean" or reading.periods:
         option = "--period" if reading.periods else f"--metric {reading.metric}"
         option = f"--kind {reading.kind}" if reading.gives_distances else option
         raise InputError(

@@ -14,9 +14,7 @@ _NARROWEST_FIELD = 0.1
 
 def refuse_degrees(run: Run, space: Space) -> None:
     """In degrees, with radii in metres, every sensor would hear every other."""
-    named = all(
-        any(angle.search(name.lower()) for name in space.names) for angle in (LATITUDE, LONGITUDE)
-    )
+    named = all(any(angle.search(name) for name in space.names) for angle in (LATITUDE, LONGITUDE))
     if named and np.abs(space.ranges).max() <= 360:
         raise InputError(
             f"{run.summary['input']}: {space.names[0]!r} and {space.names[1]!r} look like degrees, "

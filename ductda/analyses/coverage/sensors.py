@@ -1,5 +1,6 @@
 """The sensors and who hears whom, from coordinates, distances or a bare list of pairs."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -28,12 +29,13 @@ def plan_network(
         return _plan_heard(run, _read_pairs(run, data, reading), broadcast)
     if reading.gives_distances:
         return _plan_measured(run, data, broadcast, reading)
-    if reading.metric != "euclidean" or reading.periods or reading.standardize:
+    if reading.metric_name != "euclidean" or reading.periods or reading.standardize:
         raise InputError(
             "coverage is proved only for discs in the plane; leave out --metric, --period and "
             "--standardize, and project latitude and longitude first"
         )
-    space = read_space(run, data, reading)
+    # Degrees get their own refusal below, since no --metric would settle it.
+    space = read_space(run, data, replace(reading, metric="euclidean"))
     if len(space.names) != 2:
         raise InputError(
             f"coverage needs two coordinates, and {run.summary['input']} has "

@@ -6,7 +6,6 @@ from ductda.analyses.profile.statistics import Subject, lift, result_rows
 from ductda.analyses.run import Run
 from ductda.analyses.vertices import Vertices
 from ductda.io.metric_options import NORMS, MetricOptions
-from ductda.io.roles import LATITUDE, LONGITUDE
 
 # A column outweighs others if its standard deviation is so many times theirs.
 _OVER_ALL_OTHERS, _OVER_ANY_OTHER = 10, 100
@@ -19,18 +18,12 @@ def profile_columns(run: Run, vertices: Vertices, options: MetricOptions) -> lis
         rows = result_rows(engine, subject, engine.keep_input("profile", statistics))
         run.view("profile", rows)
         columns = engine.rows(rows)
-    if options.metric in NORMS and not options.standardize and (doubt := _doubt(columns)):
+    if options.metric_name in NORMS and not options.standardize and (doubt := _doubt(columns)):
         run.summary["caution"] = doubt
     return columns
 
 
 def _doubt(columns: list[dict[str, Any]]) -> str | None:
-    names = [column["name"].lower() for column in columns]
-    if all(any(map(pattern.search, names)) for pattern in (LATITUDE, LONGITUDE)):
-        return (
-            "latitude and longitude were measured as if the map were flat; "
-            "add --metric haversine for kilometres along the globe"
-        )
     spreads = sorted((c["variance"] ** 0.5, c["name"]) for c in columns if c["variance"])
     if len(spreads) < 2:
         return None

@@ -1,6 +1,7 @@
 """The `report` command."""
 
 import math
+from contextlib import ExitStack
 from typing import Annotated
 
 from ductda.analyses.command import command
@@ -20,6 +21,8 @@ from ductda.analyses.report.structure import build_structure
 from ductda.analyses.run import Run
 from ductda.errors import InputError
 from ductda.io.options import Data, InputOptions
+from ductda.io.points import open_points
+from ductda.io.roles import on_globe_if_degrees
 from ductda.options import Help, PathLike, check_count, check_distance
 
 _CYCLES = 2000
@@ -53,7 +56,13 @@ def report(
         raise InputError("a report has homology 1 or 2; `ductda barcode` goes higher")
     page = None if output is None else run.also_writes(Page(output), data)
 
-    cloud = read_cloud(run, data, eps, homology, landmarks, reading)
+    with ExitStack() as opened:
+        source = data
+        if reading.kind in (None, "points"):
+            with run.phase("read"):
+                source = opened.enter_context(open_points(engine, data, reading))
+            reading = on_globe_if_degrees(source, reading)
+        cloud = read_cloud(run, source, eps, homology, landmarks, reading)
     vertices, radius = cloud.search.vertices, summary.get("covering_radius", 0.0)
     profile = profile_columns(run, cloud.whole, reading) if cloud.space else []
     graph = find_graph(run, cloud.search, _ADVICE)
