@@ -18,7 +18,9 @@ from ductda.engine.duck import DuckDBEngine
 from ductda.errors import InputError
 from ductda.io.declared import check_declared, check_holds
 from ductda.io.files import Files, format_library, open_bytes, parsing
-from ductda.io.source import ROW, Source, distinct_names, listed, typed_columns
+from ductda.io.limits import check_columns
+from ductda.io.packing import MOST_UNPACKED_COLUMNS, WideSource, as_lists, unpack_lists
+from ductda.io.source import ROW, Column, Source, distinct_names, listed, typed_columns
 
 _BLOCK_VALUES = 1 << 18
 _LEAST_BLOCK_ROWS = 2048
@@ -141,11 +143,16 @@ def _source(engine: DuckDBEngine, name: str, loads: Sequence[Load]) -> Source:
         raise InputError(f"the files of {name} differ in their columns or types; make them alike")
     fields = heads[0].dtype.names
     names = distinct_names(fields or [""] * len(_columns(heads[0])))
-    step = max(_LEAST_BLOCK_ROWS, _BLOCK_VALUES // len(names))
+    is_wide = not fields and len(names) > MOST_UNPACKED_COLUMNS
+    step = max(1 if is_wide else _LEAST_BLOCK_ROWS, _BLOCK_VALUES // len(names))
 
     def block(part: NDArray[Any], first: int) -> pa.RecordBatch:
-        values = [np.arange(first, first + len(part)), *_columns(part)]
-        return pa.RecordBatch.from_arrays(list(map(arrow_values, values)), names=[ROW, *names])
+        rows = arrow_values(np.arange(first, first + len(part)))
+        if is_wide:
+            lists = as_lists(arrow_values(part.ravel()), len(names))
+            return pa.RecordBatch.from_arrays([rows, lists], names=[ROW, "cells"])
+        values = map(arrow_values, _columns(part))
+        return pa.RecordBatch.from_arrays([rows, *values], names=[ROW, *names])
 
     def blocks() -> Iterator[pa.RecordBatch]:
         first = 0
@@ -157,16 +164,23 @@ def _source(engine: DuckDBEngine, name: str, loads: Sequence[Load]) -> Source:
 
     schema = block(heads[0], 0).schema
     columns = typed_columns(schema)
+    if is_wide:
+        [cell] = typed_columns(pa.schema({"cell": schema.field("cells").type.value_type}))
+        columns = [Column(column, cell.kind) for column in names]
     if not fields:  # Text or None among plain values is a fault to point at, not a label.
         columns = [c if c.is_numeric else replace(c, kind="number", text=c.name) for c in columns]
     relation = engine.register(Blocks(schema, blocks))
     size = sum(len(load()) for load in loads)
-    return Source(engine, relation, name, columns, named=bool(fields), size=size)
+    source = Source(engine, relation, name, columns, named=bool(fields), size=size)
+    if is_wide:
+        return WideSource(**vars(source), unpack=unpack_lists(engine, {"cells": names}))
+    return source
 
 
 def _checked(array: NDArray[Any], name: str) -> NDArray[Any]:
     if array.size == 0:
         raise InputError(f"{name} is empty; give at least one row and one column")
+    check_columns(name, np.size(array[:1]))
     if array.ndim not in (1, 2) or any(column.ndim != 1 for column in _columns(array[:0])):
         raise InputError(f"{name} has the shape {array.shape}; reshape it to one row per point")
     if array.dtype.kind in "cmM":

@@ -18,6 +18,7 @@ from typing import Any, TextIO
 
 from ductda.engine.base import Engine
 from ductda.errors import InputError
+from ductda.io.limits import with_bounded_lines
 from ductda.io.options import InputOptions
 
 # How binary files start, and what to do with each when it comes in the place of text.
@@ -52,9 +53,14 @@ class Files:
     """For whatever else must last until then."""
 
     @contextmanager
-    def text(self, path: Path) -> Iterator[TextIO]:
-        """The file's text, unzipped and decoded, with each kind of line end as a newline."""
-        with open_bytes(path) as raw:
+    def text(self, path: Path, *, long_lines: bool = False) -> Iterator[TextIO]:
+        """The file's text, unzipped and decoded, with each kind of line end as a newline.
+
+        A line past the limit is refused, unless the caller reads `long_lines` piece by piece.
+        """
+        with open_bytes(path) as given:
+            is_json = self.format in ("json", "jsonl", "ndjson")
+            raw = given if long_lines else with_bounded_lines(given, path, is_json=is_json)
             for start, format_and_remedy in _BINARY_FORMATS.items():
                 if re.match(start, raw.peek(16)[:16]):
                     raise InputError(f"{path} is {format_and_remedy}")

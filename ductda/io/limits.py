@@ -9,6 +9,7 @@ from ductda.errors import LimitError
 from ductda.options import format_size
 
 MOST_LINE_BYTES = 32_000_000
+MOST_JSON_OBJECT_BYTES = 128_000_000
 MOST_ID_LENGTH = 100_000
 MOST_COLUMNS = 1_000_000
 
@@ -24,10 +25,10 @@ def check_columns(name: str, count: int) -> None:
         )
 
 
-def too_long(place: object, what: str = "a line") -> LimitError:
+def too_long(place: object, what: str, most: int = MOST_LINE_BYTES) -> LimitError:
     return LimitError(
-        f"{place} has {what} of more than {format_size(MOST_LINE_BYTES)}, which is the limit; "
-        "check that the file is a table, with one row for each point or edge"
+        f"{place} has {what} of more than {format_size(most)}, which is the limit; "
+        "save the table with one short line for each row, or as Parquet"
     )
 
 
@@ -40,6 +41,7 @@ class _BoundedLines(io.RawIOBase):
     def __init__(self, raw: Any, path: Path, is_json: bool) -> None:
         self._raw, self._path = raw, path
         self._ends, self._unit = (b"}", "an object") if is_json else (b"\n\r", "a line")
+        self._most = MOST_JSON_OBJECT_BYTES if is_json else MOST_LINE_BYTES
         self._unfinished = 0
 
     def readable(self) -> bool:
@@ -49,7 +51,7 @@ class _BoundedLines(io.RawIOBase):
         data = self._raw.read(min(len(buffer), 1 << 16))
         last_end = max(map(data.rfind, self._ends))
         self._unfinished = len(data) + (self._unfinished if last_end < 0 else -last_end - 1)
-        if self._unfinished > MOST_LINE_BYTES:
-            raise too_long(self._path, self._unit)
+        if self._unfinished > self._most:
+            raise too_long(self._path, self._unit, self._most)
         buffer[: len(data)] = data
         return len(data)

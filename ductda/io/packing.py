@@ -11,12 +11,15 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pyarrow as pa
 
-from ductda.engine.base import Query, Relation
+from ductda.engine.base import Query, Relation, Table
 from ductda.engine.duck import DuckDBEngine
 from ductda.io.limits import check_columns
 from ductda.io.source import ROW, Column, Pick, Source, typed_columns
 
 MOST_UNPACKED_COLUMNS = 256
+"""Of text, arrays and frames, which pass through Python anyway."""
+MOST_SCANNED_COLUMNS = 1000
+"""Of what DuckDB reads by itself: Parquet, JSON and its own tables."""
 NUMBERS = Column("ductda_numbers", "list")
 """The column in which a wide source gives many of its columns as one list of DOUBLEs."""
 _BATCH_VALUES, _LEAST_BATCH_ROWS = 1 << 20, 128
@@ -54,7 +57,7 @@ def may_refer_to(sql: str, name: str) -> bool:
 
 def packed_source(
     engine: DuckDBEngine, name: str, schema: pa.Schema, batches: Iterable[pa.RecordBatch]
-) -> WideSource:
+) -> Source:
     """The batches are read once. They have `ROW` and then the user's columns, by distinct names."""
     check_columns(name, len(schema) - 1)
     packing = Packing(schema)
@@ -65,6 +68,22 @@ def packed_source(
     columns = [as_duckdb_sees.get(column.name, column) for column in typed_columns(schema)]
     unpack = unpack_lists(engine, packing.lists)
     return WideSource(engine, stored, name, columns, size=stored.rows, unpack=unpack)
+
+
+def packed_if_wide(source: Source) -> Source:
+    """For a wide source that no reader has packed: one query sees all its columns, and no other."""
+    engine, is_narrow = source.engine.local, len(source.columns) <= MOST_SCANNED_COLUMNS
+    if is_narrow or isinstance(source, WideSource) or source.engine is not engine:
+        return source
+    check_columns(source.name, len(source.columns))
+    packing = Packing(engine.schema(engine.sql("output/all_rows", rows=source.relation)))
+    loose = [name for name in packing.schema.names if name not in packing.lists]
+    query = engine.sql("input/pack", rows=source.relation, loose=loose, lists=packing.lists)
+    stored = source.store("source", query)
+    if isinstance(source.relation, Table):
+        engine.drop(source.relation)
+    values = vars(source) | {"relation": stored, "size": stored.rows}
+    return WideSource(**values, unpack=unpack_lists(engine, packing.lists))
 
 
 def unpack_lists(engine: DuckDBEngine, lists: Mapping[str, Sequence[str]]) -> Unpack:

@@ -13,7 +13,7 @@ from ductda.io.limits import MOST_ID_LENGTH, check_columns
 from ductda.io.lookalikes import check_is_no_edge_list, check_is_no_matrix, expecting_points
 from ductda.io.opening import open_source
 from ductda.io.options import InputOptions
-from ductda.io.packing import NUMBERS, WideSource
+from ductda.io.packing import NUMBERS, WideSource, packed_if_wide
 from ductda.io.precision import check_digits
 from ductda.io.roles import Roles, assign_roles
 from ductda.io.source import ROW, Column, Pick, Source, counted
@@ -76,13 +76,16 @@ def read_points(
 
 @contextmanager
 def open_points(engine: Engine, data: Any, options: InputOptions) -> Iterator[Source]:
-    with expecting_points(engine, data, options), open_source(engine, data, options) as source:
+    with expecting_points(engine, data, options), open_source(engine, data, options) as given:
+        source = packed_if_wide(given)
         if source.size == 0:
             raise no_rows(source, None)
         check_is_no_edge_list(source, options)
         check_is_no_matrix(source, options)
         check_first_point(source)
         yield source
+        if isinstance(source.relation, Table):
+            source.engine.drop(source.relation)
 
 
 def load_points(engine: Engine, source: Source, roles: Roles, where: str | None) -> Points:
@@ -230,7 +233,8 @@ def _first_fault(
     column, _, item = (keys | coordinates)[fault["name"]]
     if fault["name"] in coordinates:
         return source.bad_cell(fault[ROW], column, "a finite number", _REMEDY, item)
-    remedy = f"correct it, or choose another {'--id' if fault['name'] == 'id' else '--by'}"
+    option = "--id (none for row numbers)" if fault["name"] == "id" else "--by"
+    remedy = f"correct it, or choose another {option}"
     return source.bad_cell(fault[ROW], column, "an integer or text", remedy)
 
 
@@ -243,5 +247,5 @@ def check_unique(source: Source, table: Table, keys: dict[str, Pick], where: str
     raise InputError(
         f"{source.place(repeat['last_row'])}, column {keys['id'].column.name!r}: duplicate id "
         f"{repeat['id']!r}, first seen at {source.place(repeat['first_row'])}; "
-        "make the ids unique, or choose another --id"
+        "make the ids unique, or choose another --id (none for row numbers)"
     )

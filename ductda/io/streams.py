@@ -12,6 +12,7 @@ from ductda.engine.base import Query
 from ductda.engine.duck import DuckDBEngine
 from ductda.io.arrays import Blocks
 from ductda.io.options import InputOptions
+from ductda.io.packing import Packing, WideSource
 from ductda.io.points import open_points
 from ductda.io.source import Source
 from ductda.io.tables import numbered_table
@@ -40,7 +41,12 @@ def open_stream(
             count += len(piece)
 
     with open_points(engine, first, options) as head:
-        rows = engine.register(Blocks(numbered_table(first).schema, numbered))
+        schema = numbered_table(first).schema
+        blocks = Blocks(schema, numbered)
+        if isinstance(head, WideSource):
+            packing = Packing(schema)
+            blocks = Blocks(packing.schema, lambda: packing.pack(numbered()))
+        rows = engine.register(blocks)
         yield head, replace(head, relation=rows, name="the stream")
 
 

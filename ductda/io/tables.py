@@ -15,6 +15,7 @@ from ductda.engine.failures import blamed_on_input
 from ductda.engine.sqlfiles import identifier
 from ductda.errors import InputError
 from ductda.io.arrays import arrow_values, read_array
+from ductda.io.packing import MOST_UNPACKED_COLUMNS, packed_source
 from ductda.io.source import ROW, Source, distinct_names, is_index_name, typed_columns
 
 _NAME = "the table"
@@ -56,8 +57,12 @@ def numbered_table(table: pa.Table, first: int = 0) -> pa.Table:
 
 def read_arrow_table(engine: DuckDBEngine, name: str, table: pa.Table) -> Source:
     numbered = numbered_table(table)
-    rows = engine.register(pa.Table.from_batches(numbered.to_batches(_BATCH_ROWS), numbered.schema))
-    source = typed_source(engine, name, engine.sql("output/all_rows", rows=rows))
+    batches = numbered.to_batches(_BATCH_ROWS)
+    if table.num_columns > MOST_UNPACKED_COLUMNS:
+        source = packed_source(engine, name, numbered.schema, batches)
+    else:
+        rows = engine.register(pa.Table.from_batches(batches, numbered.schema))
+        source = typed_source(engine, name, engine.sql("output/all_rows", rows=rows))
     labels = (table.schema.pandas_metadata or {}).get("index_columns", [])
     columns = [
         replace(column, is_index=given in labels or is_index_name(given))

@@ -16,6 +16,7 @@ from ductda.io.parquet_folders import partitions
 from ductda.io.source import Source
 from ductda.io.spark_input import scan_on_cluster
 from ductda.io.tables import read_arrow_table, typed_source
+from ductda.io.wide_parquet import read_wide_parquet, wide_schema
 
 _ARROW_FILE_MARK = b"ARROW1"
 
@@ -29,7 +30,8 @@ def read_parquet(files: Files) -> Source:
     sizes = [footer["size"] for footer in footers]
     indexes = [saved_index(footer["pandas"], footer["size"]) for footer in footers]
     stored = engine.sql("input/parquet", files=patterns, paths=None)
-    taken = {name.lower() for name in engine.schema(stored).names}
+    wide = wide_schema(files) if files.engine is engine else None
+    taken = {name.lower() for name in (wide or engine.schema(stored)).names}
 
     def new_columns(found: dict[str, Any]) -> dict[str, Any]:
         """Of two columns with one name, the one in the files stands."""
@@ -52,7 +54,11 @@ def read_parquet(files: Files) -> Source:
         labels=labels,
         ranges=ranges,
     )
-    source = with_vectors_as_lists(typed_source(engine, files.name, relation))
+    if wide:
+        source = read_wide_parquet(files, wide, labels, ranges)
+    else:
+        source = typed_source(engine, files.name, relation)
+    source = with_vectors_as_lists(source)
     source = replace(source, locate=files.locator(sizes), files=len(sizes))
     # Spark lets a folder's name overwrite a column, so it sees either all such names or none.
     source = scan_on_cluster(files, source, reads_folder_names=bool(labels) and labels == folders)

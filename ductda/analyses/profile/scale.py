@@ -1,7 +1,7 @@
 """From the distances between neighbours to values of eps worth trying, and what each would cost."""
 
 import math
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager
 from decimal import ROUND_CEILING, Decimal
 from typing import Any
 
@@ -41,8 +41,6 @@ def describe_scale(
 
 def _room_for_kernel(run: Run) -> AbstractContextManager[None]:
     """DuckDB sorts and joins beside the loaded kernel, so `run.making_room` would starve it."""
-    if run.options.memory is None:
-        return nullcontext()
     memory = run.engine.local.memory
     return run.database.settings(memory_limit=f"{max(memory - _KERNEL_BYTES, memory // 2)}B")
 
