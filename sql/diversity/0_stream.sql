@@ -1,7 +1,7 @@
 -- The rows of a stream, each with the first of its cells that cannot be used. DuckDB only.
 -- Reads: rows (ductda_row, id if it has ids, items if the coordinates are a list, x1, ...)
 -- Produces: vertex, id, fault, the others, x1, ...
--- Version: 1
+-- Version: 2
 SELECT
     ductda_row AS vertex,
     {{ "id" if has_ids else "ductda_row" }} AS id,
@@ -14,6 +14,9 @@ SELECT
         {% endfor %}
         {% for x in coordinates %}
         WHEN NOT isfinite({{ x }}) THEN '{{ x }}'
+        {% endfor %}
+        {% for x in integers %}
+        WHEN abs({{ x }}) >= {{ exact }} THEN 'large_{{ x }}'
         {% endfor %}
         {% if metric == "haversine" %}
         WHEN abs(x1) > 90 THEN 'latitude'

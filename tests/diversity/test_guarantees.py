@@ -135,3 +135,17 @@ def test_a_bound_is_true_and_within_what_the_metric_allows(options, diameter):
     for measure, k, pairs in (("edge", 2, 1), ("tree", 3, 2), ("cycle", 3, 3), ("clique", 3, 3)):
         bound = pick(points, k, measure, coreset_size=k, **options)[1]["upper_bound"]
         assert oracle.best(measure, distances, k) <= bound <= pairs * diameter * (1 + 1e-15)
+
+
+def test_a_stream_refuses_integers_that_would_be_rounded():
+    table = pa.table({"time": [2**60, 2**60 + 1, 2**60 + 3]})
+    with pytest.raises(ductda.InputError, match=r"'time'.* float64"):
+        pick(table, 2, columns=["time"], stream=True)
+
+
+def test_a_stored_stream_is_replaced_only_by_the_same_input(tmp_path):
+    points, options = np.arange(8.0)[:, None], {"stream": True, "db": tmp_path / "a.duckdb"}
+    pick(points, 2, **options)
+    assert len(pick(points, 3, part_size=3, **options)[0]) == 3
+    with pytest.raises(ductda.InputError, match="replace"):
+        pick(points * 2, 3, **options)

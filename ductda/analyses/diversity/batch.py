@@ -28,6 +28,7 @@ from ductda.engine.base import Engine, Query, Relation, Table
 from ductda.engine.columns import numpy_values
 from ductda.io.arrays import arrow_values
 from ductda.io.options import InputOptions
+from ductda.io.roles import as_key
 from ductda.io.source import ROW, Pick, Source
 from ductda.kernels.diversity.choice import MOST_HELD_DISTANCES
 from ductda.kernels.diversity.sequential import Coreset, match
@@ -204,7 +205,9 @@ class _ById:
     def __init__(self, source: Source, id_column: str | None, where: str | None) -> None:
         self._source, self._id_column, self._where = source, id_column, where
         self._key = "id" if id_column else ROW
-        self._picks = {"id": Pick(source.find(id_column, "id"), "key")} if id_column else {}
+        self._picks: dict[str, Pick] = {}
+        if id_column:
+            self._picks["id"] = Pick(as_key(source, source.find(id_column, "id")), "key")
 
     def categories(self, engine: Engine, space: Space) -> Table:
         """Columns: vertex, categories, and others."""

@@ -1,5 +1,6 @@
-"""One pass over the input, as checked blocks of points in the form that their metric reads."""
+"""Reads a stream once, as checked blocks of coordinates that are ready for the metric."""
 
+import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import replace
@@ -19,13 +20,14 @@ from ductda.engine.failures import blamed_on_input
 from ductda.errors import InputError
 from ductda.io.options import InputOptions
 from ductda.io.points import no_rows, read_points
+from ductda.io.precision import EXACT_INTEGERS, rounded
 from ductda.io.roles import assign_roles
 from ductda.io.source import ROW, Column, Pick
 from ductda.io.streams import in_blocks, open_stream
 from ductda.kernels.runtime import Flags
 
 _BLOCK_ROWS, _BLOCK_VALUES = 1 << 17, 1 << 22
-_MISFITS = {
+_METRIC_FAULTS = {
     "latitude": "the latitude is outside -90 to 90; give --columns as latitude, then longitude",
     "direction": "a zero vector has no direction; leave it out with --where",
 }
@@ -63,11 +65,17 @@ class Blocks:
 
     def __iter__(self) -> Iterator[pa.Table]:
         size = self._options.part_size or min(_BLOCK_ROWS, _BLOCK_VALUES // self.form.dimensions)
+        journal, ids, points = self._run.journal, 0, 0
         with blamed_on_input(self._source.name):
             for block in in_blocks(self._run.engine.local, self._query(), size):
                 if block["fault"].null_count < len(block):
                     raise self._error(block.filter(block["fault"].is_valid()))
+                if journal.notes_inputs:
+                    ids = zlib.crc32("".join(map(repr, block["id"].to_pylist())).encode(), ids)
+                    points = zlib.crc32(self.form.matrix(block).tobytes(), points)
                 yield block.drop_columns("fault")
+        journal.inputs.add(f"stream_{ids:08x}{points:08x}")
+        self._run.input_is_read()
 
     @staticmethod
     def has_id(block: pa.Table, ids: list[str]) -> Flags:
@@ -124,6 +132,8 @@ class Blocks:
             metric=form.metric,
             others=others,
             coordinates=coordinates,
+            integers=[x for x, pick in self._coordinates.items() if pick.column.kind == "integer"],
+            exact=EXACT_INTEGERS,
         )
         if form.metric == "haversine":
             return engine.sql("space/7_globe", points=rows, keys=keys)
@@ -135,9 +145,12 @@ class Blocks:
         return rows
 
     def _error(self, faulty: pa.Table) -> InputError:
-        place, name = self._source.place(faulty["vertex"][0].as_py()), faulty["fault"][0].as_py()
-        if name in _MISFITS:
-            return InputError(f"{place}: {_MISFITS[name]}")
+        row, name = faulty["vertex"][0].as_py(), faulty["fault"][0].as_py()
+        if name.startswith("large_"):
+            return rounded(self._source, row, self._coordinates[name.removeprefix("large_")])
+        place = self._source.place(row)
+        if name in _METRIC_FAULTS:
+            return InputError(f"{place}: {_METRIC_FAULTS[name]}")
         expected = "an integer or text" if name == "id" else "a finite number"
         if name in self._lengths:
             expected = f"a list of {self._lengths[name]} numbers like the first"
