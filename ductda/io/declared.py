@@ -8,8 +8,8 @@ from ductda.engine.base import Engine
 from ductda.errors import InputError, LimitError
 from ductda.options import format_size
 
-MOST_VERTICES = 2**31 - 1
-MOST_COORDINATES = 1_000_000
+_MOST_VERTICES = 2**31 - 1
+_MOST_COORDINATES = 1_000_000
 _MOST_ISOLATED = 100_000_000
 _BYTES_PER_VERTEX = 64
 
@@ -28,15 +28,15 @@ def check_declared(engine: Engine, name: str, vertices: int, edges: int) -> None
             f"{name} declares {vertices:,} vertices, of which {isolated:,} or more have no edge "
             f"and would need about {format_size(need)} of memory; {limit} or give a plain edge list"
         )
-    if vertices > MOST_VERTICES:
-        raise LimitError(f"{name} declares {vertices:,} vertices; the most is {MOST_VERTICES:,}")
+    if vertices > _MOST_VERTICES:
+        raise LimitError(f"{name} declares {vertices:,} vertices; the most is {_MOST_VERTICES:,}")
 
 
 def check_coordinates(name: str, count: int) -> None:
-    if count > MOST_COORDINATES:
+    if count > _MOST_COORDINATES:
         raise LimitError(
             f"{name} declares {count:,} coordinates, which need {format_size(8 * count)} for each "
-            f"point; the most is {MOST_COORDINATES:,}"
+            f"point; the most is {_MOST_COORDINATES:,}"
         )
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TextIO
 
 from ductda.errors import InputError
-from ductda.io.declared import MOST_VERTICES, check_declared
+from ductda.io.declared import check_declared
 from ductda.io.delimiters import WHITESPACE
 from ductda.io.files import Files, first_content_line
 from ductda.io.layout import Layout
@@ -17,7 +17,6 @@ from ductda.io.opening import usual_reader
 from ductda.io.source import Source
 from ductda.io.text import Body, read_bodies, read_text, table_body
 
-MOST_DECLARED = MOST_VERTICES
 _ENDS = ("src", "dst")
 
 

@@ -8,6 +8,7 @@ import openpyxl
 import pandas as pd
 import pytest
 import scipy.sparse
+import xlwt
 
 from ductda.io.edge_lists import read_edge_list
 from ductda.io.options import InputOptions
@@ -94,6 +95,17 @@ def test_sheets_of_integers_and_of_errors(refusal, tmp_path):
     book.create_sheet("Stored as text").append(["1.5", "2.5"])
     book.save(tmp_path / "a.xlsx")
     assert "--sheet" in refusal(tmp_path / "a.xlsx")
+
+
+def test_an_xls_sheet_of_integers_counts_as_numbers(read, refusal, tmp_path):
+    book = xlwt.Workbook()
+    data = book.add_sheet("Data")
+    for row, column in np.ndindex(2, 2):
+        data.write(row, column, 10 + 3 * row + column)
+    book.add_sheet("Notes").write(0, 0, 1.5)
+    book.save(tmp_path / "a.xls")
+    assert "'Data', 'Notes'; choose one with --sheet" in refusal(tmp_path / "a.xls")
+    assert read(tmp_path / "a.xls", sheet="Data").rows == [(0, 10, 11), (1, 13, 14)]
 
 
 def test_npz(read, refusal, file, tmp_path):
