@@ -134,3 +134,13 @@ def test_vectors_that_spark_wrote(spark, spark_engine, engine, tmp_path):
             assert source.engine is chosen and source.columns[1].kind == "list"
             found = chosen.fetch(source.select({"v": Pick(source.columns[1], "value")}))
             assert found.sort_by(ROW)["v"].to_pylist() == [[1, 2, 3], [0, 0, 4], None]
+
+
+@pytest.mark.parametrize("ending", ["parquet", "feather"])
+@pytest.mark.parametrize("labels", [[100, 250, 900], pd.RangeIndex(100, 400, 100)])
+@pytest.mark.parametrize("name", ["site", None])
+def test_a_saved_frame_gives_the_frames_points(read, tmp_path, ending, labels, name):
+    frame = pd.DataFrame({"x": [0.5, 1.5, 2.5]}, index=pd.Index(labels, name=name))
+    getattr(frame, f"to_{ending}")(tmp_path / f"a.{ending}")
+    saved = read(tmp_path / f"a.{ending}")
+    assert saved.columns == ["x"] and saved.rows == read(frame).rows
