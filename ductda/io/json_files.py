@@ -23,7 +23,7 @@ _EXAMPLE = '{"x": 1, "y": 2}'
 class _Table(NamedTuple):
     names: Sequence[Any]
     rows: Sequence[Any]
-    index: Sequence[str] = ()
+    index_names: Sequence[str] = ()
 
 
 def read_json(files: Files) -> Source:
@@ -36,7 +36,7 @@ def read_json(files: Files) -> Source:
             shutil.copyfileobj(text, clean)
         if table := _whole_table(files, path, _one_value(copy)):
             _write_rows(path, table, copy)
-            index.update(table.index)
+            index.update(table.index_names)
             named = any(name != "" for name in table.names)
     patterns = [as_pattern(copy) for copy in copies]
     try:

@@ -5,6 +5,10 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+import pyarrow as pa
+
+from ductda.io.arrays import arrow_values
 from ductda.io.source import Source
 
 
@@ -26,6 +30,17 @@ def saved_index(metadata: str | bytes | None, size: int) -> SavedIndex:
     # A part of a frame keeps the metadata of the whole, which then says nothing about its rows.
     fitting = {name: labels for name, labels in ranges.items() if len(labels) == size}
     return SavedIndex([level for level in levels if isinstance(level, str)], fitting)
+
+
+def with_range_as_column(table: pa.Table) -> pa.Table:
+    """The table as pandas would have made it with `preserve_index`, if its index has a name."""
+    saved = saved_index((table.schema.metadata or {}).get(b"pandas"), len(table))
+    for name, labels in saved.ranges.items():
+        if name not in table.column_names:
+            values = arrow_values(np.arange(labels.start, labels.stop, labels.step))
+            note = {"pandas": json.dumps({"index_columns": [name]})}
+            table = table.append_column(name, values).replace_schema_metadata(note)
+    return table
 
 
 def with_index(source: Source, names: Collection[str]) -> Source:

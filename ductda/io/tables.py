@@ -16,6 +16,7 @@ from ductda.engine.sqlfiles import identifier
 from ductda.errors import InputError
 from ductda.io.arrays import arrow_values, read_array
 from ductda.io.packing import MOST_UNPACKED_COLUMNS, packed_source
+from ductda.io.pandas_index import with_range_as_column
 from ductda.io.source import ROW, Source, distinct_names, is_index_name, typed_columns
 
 _NAME = "the table"
@@ -87,7 +88,7 @@ def _read_object(engine: DuckDBEngine, data: Any) -> Source:
     if isinstance(data, dict | pa.RecordBatch) or _is_a(data, "polars", "DataFrame"):
         data = pa.table(data)
     if isinstance(data, pa.Table):
-        return read_arrow_table(engine, _NAME, data)
+        return read_arrow_table(engine, _NAME, with_range_as_column(data))
     if isinstance(data, duckdb.DuckDBPyRelation):
         # One of our own connection cannot be streamed to it; one of another can only be streamed.
         try:

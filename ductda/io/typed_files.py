@@ -4,14 +4,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 
 from ductda.errors import InputError
-from ductda.io.arrays import arrow_values
 from ductda.io.files import Files, as_pattern, first_rows, open_bytes, parsing
 from ductda.io.ml_vectors import with_vectors_as_lists
-from ductda.io.pandas_index import saved_index, with_index
+from ductda.io.pandas_index import saved_index, with_index, with_range_as_column
 from ductda.io.parquet_folders import partitions
 from ductda.io.source import Source
 from ductda.io.spark_input import scan_on_cluster
@@ -66,20 +64,12 @@ def read_parquet(files: Files) -> Source:
 
 
 def read_arrow(files: Files) -> Source:
-    parts = [_arrow_file(path) for path in files.paths]
-    index: set[str] = set()
-    for number, part in enumerate(parts):
-        saved = saved_index((part.schema.metadata or {}).get(b"pandas"), len(part))
-        for name, labels in saved.ranges.items():
-            if name not in part.column_names:
-                values = arrow_values(np.arange(labels.start, labels.stop, labels.step))
-                parts[number] = part.append_column(name, values)
-                index.add(name)
+    parts = [with_range_as_column(_arrow_file(path)) for path in files.paths]
     try:
         whole = pa.concat_tables(parts, promote_options="permissive")
     except pa.ArrowException as error:
         raise InputError(f"the files of {files.name} differ: {error}; make them alike") from error
-    source = with_index(read_arrow_table(files.engine.local, files.name, whole), index)
+    source = read_arrow_table(files.engine.local, files.name, whole)
     return replace(source, locate=files.locator([len(part) for part in parts]), files=len(parts))
 
 

@@ -9,7 +9,7 @@ SELECT * REPLACE (
         WHEN 1 THEN {{ vector }}['values']
         WHEN 0 THEN list_transform(
             range({{ vector }}['size']),
-            lambda ductda_at: coalesce({{ vector }}['values'][list_position({{ vector }}['indices'], ductda_at)], 0)
+            lambda ductda_at: coalesce({{ vector }}['values'][list_position({{ vector }}['indices'], ductda_at)], 0)  -- noqa: RF03
         )
     END AS {{ identifier(name) }}{{ "," if not loop.last }}
 {% endfor %}

@@ -37,8 +37,7 @@ def test_json_as_pandas_writes_it(read, file, orient, indent):
 @pytest.mark.parametrize("orient", ["split", "index", "columns", "table"])
 def test_json_keeps_the_row_labels(read, file, orient):
     labelled = file(FRAME.set_axis([10, 25, 90]).to_json(orient=orient), "a.json")
-    assert read(labelled, id="index").rows == [(10, 0.5, 1), (25, 2, 4), (90, 3, 9)]
-    assert read(labelled).columns == ["x", "y"]
+    assert read(labelled).rows == [(10, 0.5, 1), (25, 2, 4), (90, 3, 9)]
 
 
 def test_other_json_documents(read, refusal, file):

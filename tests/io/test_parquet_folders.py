@@ -143,4 +143,5 @@ def test_a_saved_frame_gives_the_frames_points(read, tmp_path, ending, labels, n
     frame = pd.DataFrame({"x": [0.5, 1.5, 2.5]}, index=pd.Index(labels, name=name))
     getattr(frame, f"to_{ending}")(tmp_path / f"a.{ending}")
     saved = read(tmp_path / f"a.{ending}")
-    assert saved.columns == ["x"] and saved.rows == read(frame).rows
+    assert saved.columns == ["x"] and saved.rows == read(frame).rows == read(pa.table(frame)).rows
+    assert [row[0] for row in saved.rows] == list(labels if name else range(3))

@@ -57,7 +57,7 @@ def test_lists_as_numpy_and_postgresql_write_them(read, file, cell):
     [
         ("a.csv", "id,e\na,[1. 2. ... 3.]\nb,[1. 2. ... 4.]\n", "line 2, column 'e[3]'"),
         ("a.csv", "n,x\na,1\nb,2\nAverage,1.5\n", "looks like totals"),
-        ("a.json", "[[0, 0], [1, 0]]", "one object for each row"),
+        ("a.json", "[0, 1]", "one object for each row"),
         ("a.csv.zip", "PK", "unpack it"),
     ],
 )
