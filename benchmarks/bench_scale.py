@@ -35,6 +35,19 @@ def refused_command(path: str) -> Callable[[], int]:
     return lambda: subprocess.run(command, stderr=subprocess.DEVNULL).returncode
 
 
+def write_triangle(count: int, path: str) -> Callable[[], None]:
+    """The distances of points in a cube as a lower triangle, all on one line."""
+    points = uniform_cube(count)[0]
+
+    def work() -> None:
+        with Path(path).open("w") as text:
+            for row in range(1, count):
+                np.linalg.norm(points[:row] - points[row], axis=1).tofile(text, ",", "%.9f")
+                text.write(",")
+
+    return work
+
+
 def _cube_file(folder: str, count: int) -> Path:
     path = Path(folder) / "cube.parquet"
     Side(write_cube, count, path).run(repeats=1)
@@ -60,6 +73,21 @@ def case_clifford() -> None:
     [run] = measure(Side(whole_command, "simplices", "rips", path, *options), rounds=1, repeats=1)
     same_answer(sum(run.answer), 454_608_895)
     target("peak GB", run.peak_gb, at_most=2.2)
+
+
+def case_triangle() -> None:
+    """a lower triangle of 7,000 points on one line of text, in 500 MB"""
+    needs("scipy")
+    count, eps = 7000, 0.05
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "cube.lower_distance_matrix"
+        Side(write_triangle, count, path).run(repeats=1)
+        options = ["--kind", "matrix", "--eps", eps, "--memory", "500MB"]
+        ours = Side(whole_command, "simplices", "edges", path, *options)
+        [run] = measure(ours, rounds=1, repeats=1)
+    same_answer(run.answer, [count, len(tree_pairs(uniform_cube(count)[0], eps))])
+    target("peak GB", run.peak_gb, at_most=0.5)
+    target("seconds", run.seconds, at_most=30)
 
 
 def case_refusal() -> None:

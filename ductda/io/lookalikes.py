@@ -101,9 +101,14 @@ def check_is_no_adjacency(source: Source, options: InputOptions) -> None:
     if not any(column.is_numeric for column in columns[1:]):  # True and False, perhaps.
         cells = columns
     for size, corner in _squares(source, cells):
-        is_binary = np.isin(corner, (0, 1)).all()
-        is_large = size >= _FEWEST_TELLING_ROWS
-        if is_large or is_binary or _is_symmetric(corner) or not corner.diagonal().any():
+        # Symmetry alone is no sign: the edges (1, 2, 3), (2, 3, 4) and (3, 4, 5) have it.
+        is_unlike_ids = np.count_nonzero(corner == 0) > 1 or _diagonal_value(corner) is not None
+        if (
+            size >= _FEWEST_TELLING_ROWS
+            or np.isin(corner, (0, 1)).all()
+            or not corner.diagonal().any()
+            or (_is_symmetric(corner) and is_unlike_ids)
+        ):
             raise _mistaken(source.name, "is square", "adjacency", expected="edges")
 
 

@@ -135,6 +135,7 @@ def test_coverage_takes_adjacency():
 
 def test_a_small_square_may_be_edges():
     assert by_id(graph.degrees([(1, 2, 0.5), (2, 3, 1), (3, 1, 2)])) == {1: 2, 2: 2, 3: 2}
+    assert graph.degrees([(0, 1, 2), (1, 2, 3), (2, 3, 4)]).num_rows == 4
     assert graph.degrees([("a", "b", "x"), ("b", "c", "y"), ("c", "a", "z")]).num_rows == 3
     assert by_id(graph.degrees(HEXAGON, kind="edges")) == {0: 1, 1: 1}
 
