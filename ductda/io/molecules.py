@@ -116,7 +116,7 @@ def _atom_records(path: Path, text: TextIO) -> Iterator[tuple[int, int, str]]:
             model, has_atoms, first_seen = model + 1, False, {}
         elif line.startswith("_atom_site."):
             raise InputError(f"{path} is an mmCIF file, which is not read; convert it to PDB")
-        elif line.startswith(("ATOM", "HETATM")):
+        elif line.lstrip().startswith(("ATOM", "HETATM")):
             fields = (line[_PDB_FIELDS[axis][0]] for axis in XYZ)
             if len(line.rstrip("\n")) < 54 or any(_parsed(f, float) is None for f in fields):
                 raise InputError(

@@ -72,6 +72,7 @@ def test_pdb_atoms(read, refusal, file):
     assert overflown.rows == [(row, *atom[1:]) for row, atom in enumerate(ATOMS)]
     assert "line 8: expected x, y and z" in refusal(file(PDB[:-4], "a.pdb"))
     assert "line 8, column 'z'" in refusal(file(PDB.replace("6.000", "  nan"), "a.pdb"))
+    assert "line 8: expected x" in refusal(file(PDB.replace("HETATM", " HETATM"), "a.pdb"))
     assert "no ATOM" in refusal(file("HEADER\n", "a.pdb"))
     for name in ("a.cif", "a.pdb"):
         assert "mmCIF" in refusal(file("data_1\nloop_\n_atom_site.id\nATOM 1\n", name))
