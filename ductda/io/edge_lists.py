@@ -18,7 +18,7 @@ from ductda.io.lookalikes import check_is_no_adjacency, check_is_not_sparse
 from ductda.io.opening import open_source
 from ductda.io.options import InputOptions
 from ductda.io.points import Points, bare_vertices, check_unique, no_rows
-from ductda.io.roles import find_id
+from ductda.io.roles import find_id, id_spelling
 from ductda.io.source import ROW, Column, Pick, Source, counted
 
 _ENDS = ("src", "dst")
@@ -165,8 +165,7 @@ def _id_type(keys: list[tuple[Source, Column]], roles: EdgeRoles) -> str | None:
 
 def _has_whole_numbers(source: Source, column: Column, roles: EdgeRoles) -> bool:
     """NumPy and pandas write 7 as 7.0, which must be the same vertex; 007 is another."""
-    cells = source.select({"written": Pick(column, "key"), "number": Pick(column, "number")})
-    found = source.rows(source.engine.sql("edge_list/1_id_spelling", rows=cells))[0]
+    found = id_spelling(source, column)
     if roles.by_position and column in (roles.src, roles.dst) and found["fraction"] is not None:
         remedy = "name the ends with --columns, or give --kind points if the rows are points"
         raise source.bad_cell(found["fraction"], replace(column, text=None), "an id", remedy)

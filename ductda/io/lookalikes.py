@@ -15,9 +15,8 @@ from ductda.errors import InputError
 from ductda.io.edge_roles import has_edge_names, has_end_names
 from ductda.io.files import format_of
 from ductda.io.matrix_checks import ROUNDING
-from ductda.io.matrix_inputs import is_sparse
 from ductda.io.matrix_lines import split_lines
-from ductda.io.matrix_shapes import Array
+from ductda.io.matrix_shapes import Array, is_sparse
 from ductda.io.matrix_text import RIPSER_ENDINGS
 from ductda.io.opening import open_files, usual_reader
 from ductda.io.options import InputOptions
@@ -166,7 +165,7 @@ def _text_widths(engine: Engine, path: Any, options: InputOptions) -> list[int]:
     with suppress(InputError, csv.Error), ExitStack() as opened:
         files = open_files(engine, path, options, opened)
         if usual_reader(files) is read_text:
-            with files.text(files.paths[0]) as text:
+            with files.text(files.paths[0], long_lines=True) as text:
                 rows = islice(split_lines(files, files.paths[0], text)[1], _CORNER)
                 widths = (sum(to_number(cell) is not None for cell in row) for _, row in rows)
                 return list(filter(None, widths))

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from ductda.engine.base import Engine
 from ductda.engine.failures import blamed_on_input
@@ -19,10 +18,11 @@ from ductda.io.declared import check_declared
 from ductda.io.edge_roles import has_edge_names
 from ductda.io.files import Files, format_of, parsing
 from ductda.io.matrix_market import load_matrix_market
-from ductda.io.matrix_shapes import Matrix, from_array, from_rows, from_sparse
+from ductda.io.matrix_shapes import Matrix, from_array, from_rows, from_sparse, is_sparse
 from ductda.io.matrix_text import labels_of, read_matrix_text
 from ductda.io.opening import is_file, open_files, open_source, usual_reader
 from ductda.io.options import InputOptions
+from ductda.io.points import select_points
 from ductda.io.source import ROW, Pick, Source, counted
 from ductda.io.spreadsheets import read_spreadsheet, sheet_as_csv
 from ductda.io.text import read_text
@@ -51,11 +51,6 @@ def open_matrix(
         return source.name, _from_table(source, options)
 
 
-def is_sparse(data: Any) -> bool:
-    sparse = sys.modules.get("scipy.sparse")
-    return sparse is not None and bool(sparse.issparse(data))
-
-
 def _is_square_frame(data: Any) -> bool:
     pandas = sys.modules.get("pandas")
     return pandas is not None and isinstance(data, pandas.DataFrame) and len(set(data.shape)) == 1
@@ -81,7 +76,7 @@ def _from_file(files: Files, path: Path) -> Matrix | None:
         with sheet_as_csv(files, path) as (as_csv, text):
             return read_matrix_text(as_csv, path, text)
     if reader is read_text:
-        with files.text(path) as text:
+        with files.text(path, long_lines=True) as text:
             return read_matrix_text(files, path, text)
     return None
 
@@ -140,27 +135,27 @@ def _from_table(source: Source, options: InputOptions) -> Matrix:
     if label is None and len(columns) in (size + 1, 1 + (columns[-1].kind == "list")):
         label = columns[0] if len(columns) > 1 else None
     numeric = [column for column in columns if column != label]
-    picks = {f"x{at}": Pick(column, "number") for at, column in enumerate(numeric)}
-    if len(numeric) == 1 and numeric[0].kind == "list":
-        picks = {"x0": Pick(numeric[0], "value")}
-    elif len(numeric) not in (1, size) or not size:
+    if len(numeric) not in (1, size) or not size:
         raise InputError(
             f"{name} has {counted(size, 'row')} and {counted(len(numeric), 'column')} of "
             "entries, and a matrix is square; for rows of src, dst and distance give --kind edges"
         )
-    with blamed_on_input(name):
-        labelled = picks | ({"label": Pick(label, "key")} if label else {})
-        table = engine.fetch(source.select(labelled)).sort_by(ROW)
-    labels = _texts(table["label"].to_pylist()) if label else None
-    if pa.types.is_nested(table["x0"].type):
-        matrix = _from_values(name, list(table["x0"].to_numpy()), options)
-    elif len(numeric) == size:
-        matrix = from_array(name, np.stack([table[x].to_numpy() for x in picks], axis=1), options)
-        names = [column.name for column in numeric]
-        labels = labels_of(name, labels, names, source.named)
+    picks = {"label": Pick(label, "key")} if label else {}
+    has_lists = len(numeric) == 1 and numeric[0].kind == "list"
+    if has_lists:
+        rows = source.select(picks | {"xs": Pick(numeric[0], "value")})
     else:
-        widths = np.ones(size, dtype=np.int64)
-        return from_rows(name, table["x0"].to_numpy(), widths, options, source.place)
+        rows = select_points(source, picks, [Pick(column, "number") for column in numeric], None)
+    with blamed_on_input(name):
+        table = engine.fetch(rows).sort_by(ROW)
+    labels = _texts(table["label"].to_pylist()) if label else None
+    entries = [column.to_numpy() for column in table.drop_columns([ROW, *picks]).columns]
+    if not has_lists and len(numeric) != size:
+        return from_rows(name, entries[0], np.ones(size, dtype=np.int64), options, source.place)
+    is_listed = "xs" in table.column_names
+    matrix = _from_values(name, list(entries[0]) if is_listed else np.stack(entries, 1), options)
+    if not has_lists:
+        labels = labels_of(name, labels, [column.name for column in numeric], source.named)
     if labels is not None and len(labels) != matrix.size:
         raise InputError(
             f"{name} has {counted(size, 'label')} for {counted(matrix.size, 'point')}; "

@@ -1,6 +1,7 @@
 """A square matrix as strips of entries, whichever part of it was given."""
 
 import math
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -74,10 +75,7 @@ def from_rows(
     count, layout = len(widths), options.layout
     if count == 1 or (widths == 1).all():
         if layout is None:
-            raise InputError(
-                f"{name} is one list of entries, whose order is ambiguous; set --layout "
-                "condensed (SciPy's pdist, R's dist) or --layout lower (Ripser)"
-            )
+            raise ambiguous_order(name)
         return _from_list(name, values, options, may_have_diagonal)
     if (widths == count).all():
         return from_array(name, values.reshape(count, count), options)
@@ -99,6 +97,11 @@ def from_rows(
         f"of {count:,} rows has {shapes[nearest][wrong[0]]:,}; correct it, or set --skip, "
         "--delimiter or --decimal if the file was misread"
     )
+
+
+def is_sparse(data: Any) -> bool:
+    sparse = sys.modules.get("scipy.sparse")
+    return sparse is not None and bool(sparse.issparse(data))
 
 
 def from_sparse(name: str, sparse: Any, options: InputOptions) -> Matrix:
@@ -130,6 +133,13 @@ def from_sparse(name: str, sparse: Any, options: InputOptions) -> Matrix:
             yield Strip(entries.row[one], entries.col[one], entries.data[one], mirror)
 
     return Matrix(size, "sparse", strips)
+
+
+def ambiguous_order(name: str) -> InputError:
+    return InputError(
+        f"{name} is one list of entries, whose order is ambiguous; set --layout "
+        "condensed (SciPy's pdist, R's dist) or --layout lower (Ripser)"
+    )
 
 
 def not_square(name: str, shape: str, options: InputOptions) -> InputError:

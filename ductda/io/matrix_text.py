@@ -15,7 +15,14 @@ import numpy as np
 from ductda.errors import InputError
 from ductda.io.files import Files, format_of, parsing
 from ductda.io.matrix_lines import split_lines
-from ductda.io.matrix_shapes import Array, Matrix, diagonal_of, from_rows, not_square
+from ductda.io.matrix_shapes import (
+    Array,
+    Matrix,
+    ambiguous_order,
+    diagonal_of,
+    from_rows,
+    not_square,
+)
 from ductda.io.patterns import MISSING, to_number
 from ductda.io.source import counted
 
@@ -119,7 +126,9 @@ def _convert(
     rows, options = _Rows(), files.options
     # Beside decimal commas, a point may mark thousands, so it is no number.
     marks = str.maketrans(",.", ".?") if decimal == "," else None
+    knows_order = options.layout is not None or format_of(path) in RIPSER_ENDINGS
     waiting: list[str] = []
+    words = 0
     with _unnamed_file(files) as doubles:
         for line, given in cells:
             if options.kind == "adjacency" and given[-1].strip().lower() in _TRUTH_VALUES:
@@ -128,15 +137,19 @@ def _convert(
             if not rows.top:
                 if all(to_number(cell) is None for cell in row) and options.has_header is None:
                     rows.titles.append([cell.strip() for cell in given])
+                    if (words := words + len(row)) > _MOST_ROWS:
+                        break
                     continue
                 rows.top = [cell.strip() for cell in given]
             if rows.lines and (line == rows.lines[-1] or len(rows.lines) == _MOST_ROWS):
                 rows.widths[-1] += len(row)
+                if rows.widths[-1] > _MOST_ROWS and not knows_order:
+                    raise ambiguous_order(str(path))
             else:
                 rows.heads.append(given[0].strip())
                 rows.lines.append(line)
                 rows.widths.append(len(row))
-                if len(rows.lines) == _MOST_ROWS and len(row) > 1 and options.layout is None:
+                if len(rows.lines) == _MOST_ROWS and len(row) > 1 and not knows_order:
                     raise not_square(str(path), f"{_MOST_ROWS:,} rows or more", options)
             waiting += row
             if len(waiting) >= _BUFFERED_VALUES:

@@ -32,7 +32,7 @@ def test_ldbc(reference, algorithm, name):
     source, rank_rounds, label_rounds = SETTINGS[name]
     direction = {"directed": "undir" not in name}
     command, options = {
-        "bfs": (graph.distances, direction | {"sources": source}),
+        "bfs": (graph.distances, direction | {"sources": source, "hops": True}),
         "cdlp": (graph.communities, direction | {"iterations": label_rounds}),
         "lcc": (graph.triangles, direction),
         "pr": (graph.pagerank, direction | {"iterations": rank_rounds}),

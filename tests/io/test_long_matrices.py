@@ -4,7 +4,9 @@ import tracemalloc
 from contextlib import ExitStack
 
 import numpy as np
+import pandas as pd
 import pytest
+from scipy.spatial.distance import squareform
 
 from ductda.io.matrix_inputs import open_matrix
 from ductda.io.options import InputOptions
@@ -61,9 +63,26 @@ def test_memory_does_not_grow_with_the_entries(opened, file, monkeypatch, per_li
     assert peak < expected.nbytes
 
 
-def test_a_long_table_is_no_list(opened, file, monkeypatch, refusal_by):
+def test_what_is_no_matrix_is_refused_before_its_end(opened, file, monkeypatch, refusal_by):
     monkeypatch.setattr("ductda.io.matrix_text._MOST_ROWS", 10)
     assert "10 rows or more" in refusal_by(opened, file("1,2,3\n" * 12), layout=None)
+    monkeypatch.setattr("ductda.io.matrix_lines._PIECE_CHARACTERS", 50)
+    endless = "3" * 500
+    assert "--layout" in refusal_by(opened, file("1," * 200 + endless), layout=None)
+    assert "no numbers" in refusal_by(opened, file("a," * 200 + endless), layout=None)
+
+
+def test_a_line_may_be_longer_than_a_tables(opened, file, monkeypatch):
+    monkeypatch.setattr("ductda.io.limits.MOST_LINE_BYTES", 100)
+    assert opened(file(",".join(map(str, entries(300))))).size == 300
+
+
+def test_a_wide_table(opened, tmp_path):
+    square, names = squareform(entries(150)), [f"gene {number}" for number in range(150)]
+    pd.DataFrame(square, names, names).to_parquet(tmp_path / "m.parquet")
+    matrix = opened(tmp_path / "m.parquet", "upper")
+    assert matrix.labels == names
+    assert np.array_equal(values_of(matrix), square[np.triu_indices(150)])
 
 
 def test_no_mapped_file_lies_in_a_folder_that_is_deleted(engine, file):
