@@ -4,47 +4,40 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 
 from ductda.errors import InputError
 from ductda.io.comments import ANY_MARK
-from ductda.io.files import Files, as_pattern
-from ductda.io.patterns import SPACED_CELL, TRAILING_COMMENT, is_number
+from ductda.io.options import InputOptions
+from ductda.io.patterns import QUOTED, SPACED_CELL, TRAILING_COMMENT, is_number, to_number
 
 WHITESPACE = " "
 
 
-def find_delimiter(files: Files, lines: list[str]) -> str:
-    """DuckDB's choice, made on the lines that can be data. It does not know runs of spaces."""
-    if files.options.separator:
-        return files.options.separator
-    filled = [line for line in lines if line.strip()]
-    filled = [line for line in filled if not re.match(ANY_MARK, line.lstrip())] or filled
-    filled = [line for line in filled if re.search(r"\d", line)] or filled
-    bare = [re.sub(r'"[^"]*"', "q", line).replace('"', "q") for line in filled[-100:]]
-    # A true delimiter borders on the numbers; a mark that never does is part of some text.
-    borders = "".join(re.findall(r"\d *[,;|\t]|[,;|\t] *[-+.]?\d", "".join(bare)))
-    if borders:
-        in_text = {ord(mark): "q" for mark in ",;|" if mark not in borders}
-        bare = [line.translate(in_text) for line in bare]
-    # Left as they are, decimal commas outvote the true delimiter.
-    sample = [
-        re.sub(r"(?<=\d),(?=\d)", ".", line)
-        if files.options.decimal == "," or re.search(r"[;|\t]", line)
+def find_delimiter(lines: Sequence[str], options: InputOptions) -> str:
+    """The mark that sets numbers apart and splits the most lines alike; else runs of spaces."""
+    if options.separator:
+        return options.separator
+    plain = [line for line in lines if line.strip() and not re.match(ANY_MARK, line.lstrip())]
+    text = re.sub(rf"(?<![^\s,;|]){QUOTED}", "q", "".join(plain or lines))
+    lines = [
+        re.sub(r"(?<=\d),(?=\d)", ".", line)  # Decimal commas would outvote the delimiter.
+        if options.decimal == "," or re.search(r"[;|\t]", line.strip())
         else line
-        for line in bare
+        for line in text.strip("\n").split("\n")[-100:]
     ]
-    if not re.search(r"[,;|\t]", "".join(sample)):
-        return WHITESPACE
-    copy = files.folder / "sample.csv"
-    copy.write_text("".join(sample), encoding="utf-8")
-    engine = files.engine.local
-    delimiter: str = engine.row(engine.sql("input/delimiter", file=as_pattern(copy)))["found"]
-    if 2 * sum(delimiter in line for line in bare) < len(bare):
-        return WHITESPACE
-    if delimiter == "\t" and len({len(line.split()) for line in bare}) == 1:
-        is_aligned = len({line.count("\t") for line in bare}) > 1
-        if is_aligned or all(re.fullmatch(r"[-+.\deE\s]* [-+.\deE\s]*", line) for line in bare):
+    rows = [line for line in lines if re.search(r"\d", line)] or lines
+
+    def fit(mark: str) -> tuple[bool, int, int]:
+        split = [line.split(mark) for line in lines if mark in line]
+        numbers = sum("," not in c and to_number(c) is not None for cells in split for c in cells)
+        return numbers > 0, max(Counter(map(len, split)).values()), numbers
+
+    marks = [mark for mark in "\t;|," if 2 * sum(mark in row for row in rows) >= len(rows)]
+    delimiter = max(marks, key=fit, default=WHITESPACE)
+    if delimiter == "\t" and len({len(row.split()) for row in rows}) == 1:
+        # Tabs only align the cells if their number varies, or if spaces separate numbers too.
+        is_mixed = all(" " in row and re.fullmatch(r"[-+.\deE\s]*", row) for row in rows)
+        if is_mixed or len({row.count("\t") for row in rows}) > 1:
             return WHITESPACE
     return delimiter
 
@@ -62,18 +55,15 @@ def split_row(row: str, delimiter: str) -> list[str]:
     return [cell.strip('"') for cell in re.findall(SPACED_CELL, row.rstrip("\n"))]
 
 
-def find_decimal_mark(files: Files, path: Path, cells: Sequence[tuple[int, str]]) -> str:
-    """Judged on cells from the columns of numbers, each after its line from 1."""
-    if files.options.decimal:
-        return files.options.decimal
+def find_decimal_mark(cells: Sequence[tuple[int, str]], options: InputOptions, name: str) -> str:
+    """The mark that most of these cells end with. Each comes after its line, from 1."""
     commas = [(line, cell) for line, cell in cells if "," in cell and is_number(cell)]
-    marks = Counter("," if cell.rfind(",") > cell.rfind(".") else "." for _, cell in commas)
-    if marks[","] <= sum("." in cell for _, cell in cells if "," not in cell) + marks["."]:
-        return "."
+    votes = sum(cell.rfind(",") > cell.rfind(".") for _, cell in commas)
+    if options.decimal or votes <= sum(cell.rfind(".") > cell.rfind(",") for _, cell in cells):
+        return options.decimal or "."
     if all(re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", cell) for _, cell in commas):
-        line, cell = commas[0]
         raise InputError(
-            f"{path}, line {line}: {cell!r} is ambiguous; set --decimal , if the "
+            f"{name}, line {commas[0][0]}: {commas[0][1]!r} is ambiguous; set --decimal , if the "
             "comma is a decimal mark, or else remove the thousands separators"
         )
     return ","

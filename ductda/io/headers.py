@@ -8,7 +8,7 @@ from ductda.io.edge_roles import end_names
 from ductda.io.options import InputOptions, split_list
 from ductda.io.patterns import is_number, is_word
 
-ID_NAMES = {"id", "name", "src", "dst", "source", "target", "from", "to", "item"}
+_ROLE_NAME = re.compile("(?i)id|name|src|dst|source|target|from|to|item|resource|lock")
 
 
 class Row(NamedTuple):
@@ -18,129 +18,127 @@ class Row(NamedTuple):
     """Whether the first cell is in quotes."""
 
 
-def find_header(
-    rows: list[Row], numeric: list[int], width: int, delimiter: str, options: InputOptions
-) -> tuple[Row | None, int]:
+class Shape(NamedTuple):
+    delimiter: str
+    width: int
+    numeric: list[int]
+    """The columns of numbers, from 0."""
+
+    def in_numeric(self, cells: list[str]) -> list[str]:
+        return [cells[i] for i in self.numeric if i < len(cells)]
+
+    def has_names(self, cells: list[str]) -> bool:
+        """Whether the row has words, and no number, above the columns of numbers."""
+        above = self.in_numeric(cells)
+        return any(map(is_word, above)) and not any(map(is_number, above))
+
+
+def find_header(rows: list[Row], shape: Shape, options: InputOptions) -> tuple[Row | None, int]:
     """The header, and the first row of data. No row that holds data is passed over as a title."""
-    first = rows[0].cells
-    if not numeric:
-        full = next((i for i, row in enumerate(rows) if filled_width(row.cells) >= width), 0)
-        at = next((i for i in (full, 0) if _has_usual_names(rows[i:], options)), None)
+    if options.has_header is not None:
+        return (rows[0], 1) if options.has_header else (None, 0)
+    if not shape.numeric:
+        full = next((i for i, r in enumerate(rows) if filled_width(r.cells) >= shape.width), 0)
+        at = next((i for i in (full, 0) if _names_text(rows[i:], options)), None)
         return (None, 0) if at is None else (rows[at], at + 1)
-    # pandas and R leave their column of row numbers unnamed.
-    is_numbered = [row.cells[0] for row in rows[:3]] in (["", "0", "1"], ["", "1", "2"])
-    if numeric == [0] and is_numbered and all(map(is_word, first[1:])):
+    if _has_numbers_as_names(rows, shape):
         return rows[0], 1
-    numbers = [cell for cell in first if is_number(cell)]
-    # Wide tables name their columns by year, wavelength and so on.
-    if first[0].lower() in ("id", "name") and len(numbers) == width - 1 > 0:
-        return rows[0], 1
-    if len(numbers) > 1 and numbers == [str(i) for i in range(len(numbers))]:
-        words = (cell for i, cell in enumerate(first) if i in numeric and is_word(cell))
-        if first[0].lower() in ("", "id") or any(words):
-            return rows[0], 1
 
     header = None
-    for position, row in enumerate(rows):
+    for at, row in enumerate(rows):
         filled = [cell for cell in row.cells if cell]
-        is_full = filled_width(row.cells) >= width and len(filled) >= width - 1
-        is_wordy = _names_numbers(row.cells, numeric)
-        has_word = any(is_word(row.cells[i]) for i in numeric if i < len(row.cells))
+        is_full = filled_width(row.cells) >= shape.width and len(filled) >= shape.width - 1
+        has_word = any(map(is_word, shape.in_numeric(row.cells)))
         if not has_word and (is_full or all(map(is_number, filled))):
             break
-        fits = is_full and (delimiter != WHITESPACE or len(filled) == width)
-        follows_gap = position > 0 and row.line > rows[position - 1].line + 1
-        follows_groups = header == position - 1 and _groups_columns(rows[position - 1 :], options)
-        if is_wordy and fits and (header is None or follows_gap or follows_groups):
-            header = position
+        fits = is_full and (shape.delimiter != WHITESPACE or len(filled) == shape.width)
+        if fits and shape.has_names(row.cells) and (header is None or _is_title(rows[at - 1], row)):
+            header = at
     if header is not None:
         return rows[header], header + 1
 
-    start = next((i for i, row in enumerate(rows) if not _is_title(row, numeric, width)), 0)
+    start = next((i for i, row in enumerate(rows) if not _is_remark(row.cells, shape)), 0)
     above = rows[start - 1]
-    if start > 0 and above.line + 1 == rows[start].line:
-        size = filled_width(above.cells)
-        if delimiter == WHITESPACE:
-            is_header = size == width - 1 and _has_row_names([r.cells for r in rows[start:]])
-        else:  # Too few names for the cells below: R's row names, or else a fault to report.
-            is_header = size > 1 or (width == 2 and len(above.cells) == 1)
-        if is_header:
-            return above, start
-    return None, start
+    size = filled_width(above.cells)
+    # Too few names for the cells below: R's row names, or else a fault to report.
+    if shape.delimiter == WHITESPACE:
+        is_header = size == shape.width - 1 and _has_row_names([r.cells for r in rows[start:]])
+    else:
+        is_header = size > 1 or (shape.width == 2 and len(above.cells) == 1)
+    return above if is_header and above.line + 1 == rows[start].line else None, start
 
 
-def commented_header(
-    above: list[Row], data: list[list[str]], numeric: list[int], width: int, delimiter: str
-) -> Row | None:
+def names_in_comment(cells: list[str], data: list[list[str]], shape: Shape) -> list[str] | None:
     """NumPy and SNAP write the names as the last comment."""
-    if not above or not above[-1].cells[0].startswith("#"):
-        return None
-    cells = above[-1].cells
     # A lone # may name a column of row labels; but `# my points` names none of x, y and z.
-    labels_rows = len(cells) <= width and (delimiter != WHITESPACE or _has_row_names(data, (0, 1)))
-    if not cells[0].strip("#") and not labels_rows:
-        cells = cells[1:]
-    is_header = len(cells) == width and _names_numbers(cells, numeric)
-    return Row(above[-1].line, cells) if is_header else None
+    has_labels = shape.delimiter != WHITESPACE or _has_row_names(data, (0, 1))
+    is_name = cells[0].strip("#") or (has_labels and len(cells) <= shape.width)
+    names = cells if is_name else cells[1:]
+    fits = cells[0].startswith("#") and len(names) == shape.width and shape.has_names(names)
+    return column_names(names, data, shape) if fits else None
 
 
-def column_names(header: list[str], data: list[list[str]], width: int, delimiter: str) -> list[str]:
+def column_names(header: list[str], data: list[list[str]], shape: Shape) -> list[str]:
     names = [header[0].lstrip("# "), *header[1 : filled_width(header)]]
     # Between commas, one name too few more likely means decimal commas.
-    if len(header) == width - 1 and delimiter != "," and _has_row_names(data):
+    if len(header) == shape.width - 1 and shape.delimiter != "," and _has_row_names(data):
         return ["", *names]
-    return names + [""] * (min(width, len(header)) - len(names))
+    return names + [""] * (min(shape.width, len(header)) - len(names))
+
+
+def role_names(cells: list[str]) -> list[str]:
+    """The cells that are usual names for a column of ids."""
+    return [*filter(_ROLE_NAME.fullmatch, cells), *end_names(cells)]
+
+
+def is_asked_for(cells: list[str], options: InputOptions) -> bool:
+    """Whether the user chose a column by one of these names. 2 and x2 only give a position."""
+    given = options.columns
+    names = given if isinstance(given, list | tuple) else split_list(str(given or ""))
+    asked = {str(name).strip().lower() for name in (*names, options.id or "")}
+    return any(cell.lower() in asked and not re.fullmatch(r"x?\d*", cell) for cell in cells)
 
 
 def filled_width(cells: list[str]) -> int:
     return next((len(cells) - i for i, cell in enumerate(reversed(cells)) if cell), 0)
 
 
-def _has_usual_names(rows: list[Row], options: InputOptions) -> bool:
+def _names_text(rows: list[Row], options: InputOptions) -> bool:
     """With no number to go by, only its names tell a header from a row of text."""
-    first, *rest = (row.cells for row in rows)
-    names = {cell.lower() for cell in first} - {""}
-    if names & (ID_NAMES | _asked_for(options)):
+    first, *below = (row.cells for row in rows)
+    usual = role_names(first)
+    # node1 and node2 are vertices if the list goes on from them.
+    goes_on = below and any(name in below[0] for name in usual if name[-1].isdigit())
+    # Lists of numbers, and missing ones, are no ids.
+    wordy = [any(is_word(cell) and cell[0] not in "[{" for cell in row.cells) for row in rows]
+    is_only_text = len(rows) > 1 and wordy[0] and not any(wordy[1:])
+    return bool(usual and not goes_on) or is_only_text or is_asked_for(first, options)
+
+
+def _has_numbers_as_names(rows: list[Row], shape: Shape) -> bool:
+    """As in `id,2019,2020`, and in pandas' `,0,1` and `0,1,label`."""
+    first = rows[0].cells
+    numbers = [cell for cell in first if is_number(cell)]
+    if first[0].lower() in ("id", "name") and len(numbers) == shape.width - 1 > 0:
         return True
-    if names & {"job", "task"} and names & {"lock", "resource"}:
-        return True
-    if ends := end_names(first):
-        # node1 and node2 may be vertices, if the list goes on from them.
-        is_series = all(re.search(r"\d", end) for end in ends)
-        return not (is_series and rest and set(ends) & set(rest[0]))
-    # Above more ids, x is one too.
-    has_ids = any(all(is_word(cell) and cell[0] not in "[{" for cell in cells) for cells in rest)
-    return "x" in names and names <= {"x", "y", "z"} and not has_ids
+    if shape.numeric == [0] and all(map(is_word, first[1:])):  # Row numbers beside text.
+        return [row.cells[0] for row in rows[:3]] in (["", "0", "1"], ["", "1", "2"])
+    is_marked = first[0].lower() in ("", "id") or any(map(is_word, shape.in_numeric(first)))
+    return is_marked and len(numbers) > 1 and numbers == [str(i) for i in range(len(numbers))]
 
 
-def _groups_columns(rows: list[Row], options: InputOptions) -> bool:
-    """Whether the first row groups the columns, as merged cells do, and the next names them."""
-    has_gap = not all(rows[0].cells[1 : filled_width(rows[1].cells)])
-    return has_gap and _has_usual_names(rows[1:], options) and not _has_usual_names(rows, options)
+def _is_title(above: Row, row: Row) -> bool:
+    """Of two rows of words, the upper is a title if a gap follows it, or if it has merged cells."""
+    is_merged = not all(above.cells[1 : filled_width(row.cells)]) and not role_names(above.cells)
+    return row.line > above.line + 1 or (is_merged and len(set(row.cells)) == len(row.cells))
 
 
-def _asked_for(options: InputOptions) -> set[str]:
-    """The names by which the user chose columns. 2 and x2 only give a position."""
-    given = options.columns
-    names = list(given) if isinstance(given, list | tuple) else split_list(str(given or ""))
-    folded = (str(name).strip().lower() for name in (*names, options.id or ""))
-    return {name for name in folded if not re.fullmatch(r"x?\d*", name)}
-
-
-def _names_numbers(cells: list[str], numeric: list[int]) -> bool:
-    """Whether the row has words, and no number, above the columns of numbers."""
-    above = [cells[i] for i in numeric if i < len(cells)]
-    return any(map(is_word, above)) and not any(map(is_number, above))
-
-
-def _is_title(row: Row, numeric: list[int], width: int) -> bool:
-    has_number = any(is_number(row.cells[i]) for i in numeric if i < len(row.cells))
-    return not has_number and filled_width(row.cells) != width and is_word(row.cells[0])
+def _is_remark(cells: list[str], shape: Shape) -> bool:
+    has_number = any(map(is_number, shape.in_numeric(cells)))
+    return not has_number and filled_width(cells) != shape.width and is_word(cells[0])
 
 
 def _has_row_names(data: list[list[str]], starts: tuple[int, ...] = (1,)) -> bool:
     labels = [cells[0] for cells in data]
-    return all(map(is_word, labels)) or (
-        len(labels) > 1
-        and any(labels == [str(start + i) for i in range(len(labels))] for start in starts)
-    )
+    counts = ([str(start + i) for i in range(len(labels))] for start in starts)
+    return all(map(is_word, labels)) or (len(labels) > 1 and labels in counts)

@@ -13,27 +13,27 @@ NUMBER = (
 """What a person would call a number, though it may not parse: `1,234.5`, `(3)`, `$5`."""
 DOTTED = r"[0-9]+\.[0-9]{1,2}\.[0-9]+(?:\.[0-9]+)?|(?:[0-9]{1,3}\.){3}[0-9]{1,2}"
 """Dates, versions and addresses, which are no numbers."""
-SPACED_CELL = r'"(?:[^"]|"")*"|[^ \t]+'
+QUOTED = '"(?:[^"]|"")*"'
+SPACED_CELL = rf"{QUOTED}|[^ \t]+"
 TRAILING_COMMENT = r"(\S)[ \t]+#(\s.*)?$"
 """After cells that spaces separate. The first group is the end of the last cell."""
 WORDS_PER_NUMBER = 4
 """A column with more words than this to each number is text; with fewer, the words are faults."""
 
-_NUMBER = re.compile(NUMBER)
+_NUMBER = re.compile(f"(?!(?:{DOTTED})$)(?:{NUMBER})")
+_MISSING = re.compile(MISSING)
 
 
 def is_number(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(cell)) and not re.fullmatch(DOTTED, cell)
+    return bool(_NUMBER.fullmatch(cell))
 
 
 def is_word(cell: str) -> bool:
-    return not is_number(cell) and not re.fullmatch(MISSING, cell)
+    return not is_number(cell) and not _MISSING.fullmatch(cell)
 
 
 def is_numeric(column: Sequence[str]) -> bool:
     numbers = sum(map(is_number, column))
-    if numbers == len(column):
-        return True
     return numbers > 0 and numbers * WORDS_PER_NUMBER >= sum(map(is_word, column))
 
 

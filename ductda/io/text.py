@@ -49,7 +49,7 @@ def table_body(files: Files, path: Path, text: TextIO, taken: Iterable[str] = ()
     if sample and re.fullmatch(r"(?i)\"?sep=.\"?\n", sample[0]):  # Excel's own hint.
         sample[0] = "\n"
     with parsing(path, "CSV", csv.Error):
-        layout, before = find_layout(files, path, sample)
+        layout, before = find_layout(sample, files.options, str(path))
     chunks = chain(["".join(sample[before:])], ahead, iter(lambda: text.read(_CHUNK), ""))
     return layout, skip + before, chunks if files.options.where else _no_totals(path, chunks)
 

@@ -76,6 +76,8 @@ def test_the_header_of_the_vertices_is_no_vertex(ids):
         "u v\nu w\nw x\n",
         "u v\na b\nb u\n",
         "u,v\nu,a\na,b\n",
+        "u,v\na,b\nb,u\n",
+        "node1 node2\nnode3 node4\nnode4 node1\n",
         "0 1\nann bo\nbo cy\n",
         "0,1\n101,205\n205,17\n",
         "0,1,2\n101,205,1\n205,17,3\n",
@@ -97,7 +99,6 @@ def test_a_short_header_is_no_edge(ids, text):
         ("# A graph\nu v\nann bo\n", "ann bo"),
         ("u v\nu ann\nann bo\n", "u ann bo"),
         ("u v\na b\nb c\n", "a b c"),
-        ("u,v\na,b\nb,u\n", "a b u"),
         ("from,to\nto,be\nbe,from\n", "to be from"),
         ("a b\nb c\nc hub\n", "a b c hub"),
         ("x u\nu eve\neve ann\n", "x u eve ann"),
@@ -105,15 +106,21 @@ def test_a_short_header_is_no_edge(ids, text):
         ("node1 node2\nnode2 node3\n", "node1 node2 node3"),
         ("0,1\n2,3\n3,40\n", "0 1 2 3 40"),
         ("0,1\n20,30\n30,1\n", "0 1 20 30"),
-        ("3 2\n1 2\n1 3\n", "1 2 3"),
-        ("4 3\n3 2\n2 1\n1 4\n", "1 2 3 4"),
     ],
 )
 def test_short_first_rows_that_are_not_in_doubt(ids, text, expected):
     assert set(map(str, ids(text, "edges.txt"))) == set(expected.split())
 
 
-@pytest.mark.parametrize("edges", [[(i, i + 1) for i in range(20)], [*combinations(range(4), 2)]])
+@pytest.mark.parametrize(
+    "edges",
+    [
+        [(i, i + 1) for i in range(20)],
+        [*combinations(range(4), 2)],
+        [(1, 2), (1, 3)],
+        [(3, 2), (2, 1), (1, 4)],
+    ],
+)
 def test_a_count_of_vertices_and_edges_is_no_edge(ids, edges):
     vertices = {end for edge in edges for end in edge}
     text = "".join(f"{a} {b}\n" for a, b in [(len(vertices), len(edges)), *edges])
@@ -156,6 +163,7 @@ def test_a_count_in_each_file_of_a_glob(refusal, file, tmp_path):
         np.random.default_rng(0).integers(100, size=(50, 2)),
         np.random.default_rng(0).integers(5, size=(50, 3)),
         np.arange(12).reshape(4, 3),
+        [[1, 25], [2, 17], [3, 40]],
         np.arange(1, 10).reshape(3, 3),
         [[0, 0], [1, 0], [0, 1], [1, 1]],
         [["a", 5, 7], ["b", 3, 1]],
@@ -174,7 +182,6 @@ def test_numbered_columns_above_integers(read, refusal, file, points):
         [[2, 2], [0, 0], [1, 1]],
         [[3, 2], [1, 1], [0, 0], [5, 5]],
         [[0, 1], [1, 0], [0, -1], [-1, 0]],
-        [[0, 1], [1, 25], [2, 17], [3, 40]],
         np.arange(30).reshape(10, 3),
         np.argwhere(np.ones((20, 20)))[1:],
     ],

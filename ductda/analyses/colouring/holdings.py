@@ -26,8 +26,7 @@ def read_holdings(
     with open_source(engine, data, options) as source:
         group = None if by is None else source.find(by, "by")
         item, resource = _roles(source, options, group)
-        if options.header is None:
-            check_first_row(source, (item, resource))
+        check_first_row(source, "edges", (item, resource), shared_ids=False)
         picks = {"id": Pick(item, "key"), "resource": Pick(resource, "exact")}
         picks |= {"grp": Pick(group, "exact")} if group else {}
         rows = _load(source, picks, options)
