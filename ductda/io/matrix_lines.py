@@ -51,9 +51,9 @@ def split_lines(
     with_numbers = [line for line in plain if _NUMBER.search(line.start[:_SAMPLE_CHARACTERS])]
     starts = [(n, line[:_SAMPLE_CHARACTERS].rstrip("\n")) for n, line, _ in with_numbers or sample]
     number, fullest = max(reversed(starts), key=lambda start: len(_NUMBER.findall(start[1])))
-    delimiter = find_delimiter(files, [fullest + "\n"] * 2)
+    delimiter = find_delimiter([fullest], files.options)
     cells = [(number, cell.strip()) for cell in split_row(fullest, delimiter)]
-    decimal = find_decimal_mark(files, path, [cell for cell in cells if is_number(cell[1])])
+    decimal = find_decimal_mark([c for c in cells if is_number(c[1])], files.options, str(path))
     has_labels = any(is_word(split_row(line, delimiter)[0].strip()) for _, line in starts)
 
     def rows() -> Iterator[tuple[int, list[str]]]:

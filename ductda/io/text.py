@@ -1,19 +1,17 @@
-"""Delimited and whitespace-separated text, and spreadsheets by way of it."""
+"""Delimited and whitespace-separated text."""
 
 import csv
 import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TextIO
 
 from ductda.errors import InputError
 from ductda.io.cells import Cells
-from ductda.io.files import Files, format_library, parsing
+from ductda.io.files import Files, parsing
 from ductda.io.layout import Layout, find_layout
-from ductda.io.source import Source, listed
+from ductda.io.source import Source
 
 _SAMPLE_LINES = 200
 _SAMPLE_CHARACTERS = 1 << 18
@@ -52,50 +50,6 @@ def table_body(files: Files, path: Path, text: TextIO, taken: Iterable[str] = ()
         layout, before = find_layout(sample, files.options, str(path))
     chunks = chain(["".join(sample[before:])], ahead, iter(lambda: text.read(_CHUNK), ""))
     return layout, skip + before, chunks if files.options.where else _no_totals(path, chunks)
-
-
-def read_spreadsheet(files: Files) -> Source:
-    """A sheet is read as CSV, so that titles and headers count alike in both."""
-    cells = Cells(files, unit="row")
-    for path in files.paths:
-        with sheet_as_csv(files, path) as (as_csv, text):
-            cells.add(path, *table_body(as_csv, path, text))
-    return cells.source()
-
-
-@contextmanager
-def sheet_as_csv(files: Files, path: Path) -> Iterator[tuple[Files, TextIO]]:
-    """The files with the options for reading this text, and the text."""
-    rows = _sheet(path, files.options.sheet)
-    with (files.folder / "sheet.csv").open("w+", encoding="utf-8") as text:
-        csv.writer(text, lineterminator="\n").writerows(map(_as_shown, row) for row in rows)
-        text.seek(0)
-        yield replace(files, options=replace(files.options, delimiter=",")), text
-
-
-def _sheet(path: Path, wanted: str | None) -> list[list[Any]]:
-    """The sheet named, else the only one with numbers, else the only one."""
-    calamine = format_library("python_calamine", path)
-    with (
-        parsing(path, "spreadsheet", calamine.CalamineError),
-        calamine.CalamineWorkbook.from_path(path) as book,
-    ):
-        names = book.sheet_names
-        sheets = [
-            book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
-            for name in names
-            if wanted in (None, name)
-        ]
-    numeric = [rows for rows in sheets if float in map(type, chain.from_iterable(rows))]
-    found: list[list[list[Any]]] = numeric or sheets
-    if len(found) != 1:
-        raise InputError(f"{path} has the sheets {listed(names)}; choose one with --sheet")
-    return found[0]
-
-
-def _as_shown(value: Any) -> Any:
-    """A spreadsheet holds every number as a float."""
-    return repr(value).removesuffix(".0") if isinstance(value, float) else value
 
 
 def _sample(lines: Iterator[str]) -> list[str]:
