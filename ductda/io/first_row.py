@@ -24,7 +24,7 @@ def check_first_row(
             ids = [c.name if source.named else source.cell(0, c) or "" for c in pair]
             if _recur(source, pair, ids, shared_ids) != doubt.if_ids_recur:
                 continue
-        place = f"the first row of {source.name}" if source.named else source.place(0)
+        place = f"the first row of {source.name}" if doubt.if_ids_recur else source.place(0)
         raise InputError(f"{place} is ambiguous: {doubt.reason}")
 
 
