@@ -28,10 +28,6 @@ def check_first_row(
         raise InputError(f"{place} is ambiguous: {doubt.reason}")
 
 
-def check_numbered_header(source: Source) -> None:
-    check_first_row(source, "anything")
-
-
 def check_first_point(source: Source) -> None:
     check_first_row(source, "points")
 

@@ -22,7 +22,7 @@ from ductda.io import (
     typed_files,
 )
 from ductda.io.files import Files, format_of
-from ductda.io.first_row import check_numbered_header
+from ductda.io.first_row import check_first_row
 from ductda.io.ml_vectors import with_vectors_as_lists
 from ductda.io.options import InputOptions
 from ductda.io.parquet_folders import base_of_glob, files_in_folder, finished_parts
@@ -85,7 +85,7 @@ def open_source(
         stored = source.relation
         if source.engine is local:
             source = with_vectors_as_lists(source)
-        check_numbered_header(source)
+        check_first_row(source, "anything")
         source.check_where(options.where)
         yield source
         if isinstance(stored, Table):
