@@ -20,6 +20,7 @@ from ductda.io.declared import check_declared, check_holds
 from ductda.io.files import Files, format_library, open_bytes, parsing
 from ductda.io.limits import check_columns
 from ductda.io.packing import MOST_UNPACKED_COLUMNS, WideSource, as_lists, unpack_lists
+from ductda.io.precision import check_listed_integers
 from ductda.io.source import ROW, Column, Source, distinct_names, listed, typed_columns
 
 _BLOCK_VALUES = 1 << 18
@@ -41,6 +42,8 @@ def read_array(engine: DuckDBEngine, data: Any) -> Source:
         ) from error
     if array.ndim == 0:
         raise InputError(f"data must be a path, an array or a table; got {type(data).__name__}")
+    if isinstance(data, list | tuple) and array.dtype.kind == "f":
+        check_listed_integers(data, array)
     return _source(engine, "the array", [lambda: array])
 
 

@@ -1,8 +1,12 @@
 """Coordinates that lose digits as float64, and so would give wrong distances."""
 
 from collections.abc import Sequence
+from numbers import Integral
+from typing import Any
 
+import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from ductda.errors import InputError
 from ductda.io.source import Pick, Source
@@ -11,6 +15,8 @@ EXACT_INTEGERS = 2**53
 """float64 holds every integer up to this size."""
 # Rounding a fraction shows only in large values that differ by a tiny share of their size.
 _LARGE, _TINY_SHARE = 1e6, 1e-9
+_EXPECTED = "a number that float64 can hold"
+_REMEDY = "subtract a common offset from the column, or save it as floats to accept the rounding"
 
 
 def check_digits(
@@ -31,15 +37,17 @@ def check_digits(
         cells = source.select({"written": pick._replace(form="shown"), "number": pick}, where)
         found = source.rows(source.engine.sql("input/first_rounded", rows=cells))[0]
         if found["first_row"] is not None:
-            raise rounded(source, found["first_row"], pick)
+            raise source.bad_cell(found["first_row"], pick.column, _EXPECTED, _REMEDY, pick.item)
 
 
-def rounded(source: Source, row: int, pick: Pick) -> InputError:
-    return source.bad_cell(
-        row,
-        pick.column,
-        "a number that float64 can hold",
-        "subtract a common offset from the column, save it as floats to accept the rounding, "
-        "or choose other --columns",
-        pick.item,
-    )
+def check_listed_integers(rows: Sequence[Any], floats: NDArray[Any]) -> None:
+    """Beside a float in a Python list, NumPy rounds an integer without a word."""
+    large = np.argwhere(np.abs(floats) >= EXACT_INTEGERS)
+    if not len(large):
+        return
+    given = np.array(rows, object)
+    for place in map(tuple, large):
+        if isinstance(value := given[place], Integral) and int(value) != int(floats[place]):
+            raise InputError(
+                f"the array, row {place[0]} (from 0): {value} is not {_EXPECTED}; {_REMEDY}"
+            )

@@ -168,11 +168,10 @@ def _unsure_columns(source: Source, free: list[Column]) -> dict[Column, bool]:
     """The integers that behave like a key but are not named like one; True if they count rows."""
     if not source.named:
         return {}
-    axes = {column for column in source.columns if re.search(names.AXIS, column.name)}
-    first = source.columns[0]
     # R calls its row numbers X, and a real x beside them is read as x_2.
-    if len(axes) < 2 or any(c.name.lower().startswith(f"{first.name.lower()}_") for c in free):
-        axes.discard(first)
+    twins = {c.name.lower().rpartition("_")[0] for c in free if c.name[-1].isdigit()}
+    axes = {column for column in source.columns if re.search(names.AXIS, column.name)}
+    axes = {column for column in axes if len(axes) > 1 and column.name.lower() not in twins}
     integers = [
         column
         for column in free
@@ -194,7 +193,7 @@ def _unsure_columns(source: Source, free: list[Column]) -> dict[Column, bool]:
         values = [row[alias] for row in rows]
         perhaps_key = re.search(names.PERHAPS_KEY, column.name)
         fewest = names.FEWEST_ROWS
-        if perhaps_key or column == first:
+        if perhaps_key or column == source.columns[0] or column.name.lower() in twins:
             fewest = 1 if re.search(names.COUNTER, column.name) else names.FEWEST_ROWS_IF_LIKELY
         if len(values) >= fewest and _counts_rows(values, source.files):
             unsure[column] = True

@@ -3,7 +3,8 @@
 import numbers
 import re
 import shlex
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -22,6 +23,15 @@ ROW = "ductda_row"
 """The column that numbers a source's rows from 0."""
 
 Kind = Literal["integer", "number", "list", "text", "other"]
+
+_WHERE_ADVICE = {
+    r"Could not convert string .* to (DOUBLE|INT64)": (
+        "among numbers a word such as NA is NULL, so test for it in --where with IS NOT NULL"
+    ),
+    r"Cannot compare .*(VARCHAR.*(DATE|TIMESTAMP)|(DATE|TIMESTAMP).*VARCHAR)": (
+        "the column is text, so read it with strptime(COLUMN, '%d/%m/%Y') or the like"
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -110,11 +120,11 @@ class Source:
         )
 
     def store(self, phase: str, query: Query) -> Table:
-        with blamed_on_input(self.name):
+        with _explained(self.name):
             return self.engine.store(phase, query)
 
     def rows(self, query: Query) -> list[dict[str, Any]]:
-        with blamed_on_input(self.name):
+        with _explained(self.name):
             return self.engine.rows(query)
 
     def check_where(self, where: str | None) -> None:
@@ -122,26 +132,16 @@ class Source:
         if where is None:
             return
         try:
-            self._try_where(where)
-        except InputError as error:
+            self._bind(where)
+        except InputError:
             mentioned = [c for c in self.columns if c.text and c.name.lower() in where.lower()]
             self.dates.extend(c for c in mentioned if c.kind == "text" and self._holds_dates(c))
-            if self.dates:
-                return self._try_where(where)
-            advice = ""
-            if "Could not convert string" in str(error) and mentioned:
-                advice = "; a cell that is no number is NULL, so test it with IS NOT NULL"
-            elif re.search(r"\b(DATE|TIMESTAMP)\b", str(error)) and mentioned:
-                advice = "; dates compare if all are like 2021-12-31, and strptime reads others"
-            raise InputError(f"{error}{advice}") from error.__cause__
+            self._bind(where)
 
-    def _try_where(self, where: str) -> None:
+    def _bind(self, where: str) -> None:
         names = listed(column.name for column in self.columns)
-        kept = self.select({}, where)
-        with blamed_on_input(f"cannot use --where {where!r} on {self.name} (with {names})"):
-            self.engine.schema(kept)
-            if self.columns and self.columns[0].text:  # Some faults show only on a row.
-                self.engine.rows(self.engine.sql("input/span", rows=kept, first=0, size=1))
+        with _explained(f"cannot use --where {where!r} on {self.name} (with {names})"):
+            self.engine.schema(self.select({}, where))
 
     def _holds_dates(self, column: Column) -> bool:
         cells = self.select({"written": Pick(column, "shown")})
@@ -212,6 +212,19 @@ class Source:
         if not found or len(set(found)) < len(found):
             raise InputError(f"--{option} must name one or more columns, each once; got {wanted!r}")
         return found
+
+
+@contextmanager
+def _explained(subject: str) -> Iterator[None]:
+    """As `blamed_on_input`, with advice on the usual slips in `where`."""
+    try:
+        with blamed_on_input(subject):
+            yield
+    except InputError as error:
+        for slip, advice in _WHERE_ADVICE.items():
+            if re.search(slip, str(error)):
+                raise InputError(f"{error}; {advice}") from error.__cause__
+        raise
 
 
 def listed(names: Iterable[str], most: int = 12) -> str:

@@ -6,8 +6,8 @@ WITH spellings AS (
     SELECT
         ductda_row,
         number,
-        regexp_extract(written, '^[+]?(-?[1-9][0-9]*)([.]0*)?$', 1) AS digits,
-        TRY_CAST(written AS DECIMAL(38, 18)) AS exact
+        regexp_extract(written, '^[+]?(-?[1-9][0-9]*)([.,]0*)?$', 1) AS digits,
+        TRY_CAST(replace(written, ',', '.') AS DECIMAL(38, 18)) AS exact
     FROM {{ rows }} AS cells
 ),
 

@@ -9,7 +9,10 @@ SELECT
     {% if item %}
         {% set value = item_or_null(value, item) %}
     {% endif %}
-    {% set written = "kept." ~ identifier(column.text) if column.text and not item else value %}
+    {% set written = "kept." ~ identifier(column.text) if column.text else value %}
+    {% if column.text and item %}
+        {% set written = item_or_null("regexp_extract_all(" ~ written ~ ", '[^][{}, ]+')", item) %}
+    {% endif %}
     {% if form == "number" %}
     , coalesce(TRY_CAST({{ value }} AS DOUBLE), CAST('NaN' AS DOUBLE))
     {% elif form == "length" %}

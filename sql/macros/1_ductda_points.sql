@@ -3,6 +3,8 @@
 -- Produces: id, names, xs
 -- Macro: ductda_points(source, eps)
 -- Version: 2
+-- The tables below share no column but place, so most names need no table.
+-- noqa: disable=references.qualification,references.consistent,structure.using
 {% set is_csv = "regexp_matches(source, '(?i)\\.[ct]sv(\\.gz)?$')" %}
 {% set quoted_source = "'''' || replace(source, '''', '''''') || ''''" %}
 {% set given = "COLUMNS(* EXCLUDE (ductda_no_key))" %}
@@ -97,7 +99,8 @@ described AS (
         AND NOT is_counter
         AND NOT regexp_matches(name, {{ literal(patterns.UNNAMED_INDEX) }})
         AND name NOT IN (SELECT pandas_index.name FROM pandas_index) AS is_free,
-        regexp_matches(name, {{ literal(patterns.AXIS) }}) AS is_axis
+        regexp_matches(name, {{ literal(patterns.AXIS) }}) AS is_axis,
+        lower(name) IN (SELECT regexp_extract(lower(twins.name), '^(.*)_\d+$', 1) FROM header AS twins) AS has_twin
     FROM header
     INNER JOIN first_values USING (place)
 ),
@@ -118,7 +121,8 @@ coordinate_cells AS (
         written,
         number
     FROM cells
-    WHERE written IS NOT NULL AND place IN (SELECT coordinates.place FROM coordinates WHERE column_type <> 'FLOAT')
+    INNER JOIN coordinates USING (place)
+    WHERE written IS NOT NULL AND column_type <> 'FLOAT'
 ),
 
 first_rounded AS (
@@ -169,10 +173,10 @@ faults (priority, fault) AS (
     FROM coordinates
     WHERE
         is_integer
-        AND (SELECT count(*) FROM coordinates) > 1
-        AND NOT (is_axis AND (place > 1 OR (SELECT count(*) FROM described WHERE is_axis) > 1))
+        AND (SELECT count(*) FROM coordinates AS others) > 1
+        AND (has_twin OR NOT is_axis OR (SELECT count(*) FROM described WHERE is_axis) = 1)
         AND (
-            (counts_rows AND (perhaps_key OR place = 1) AND size >= {{ patterns.FEWEST_ROWS_IF_LIKELY }})
+            (counts_rows AND (perhaps_key OR has_twin OR place = 1) AND size >= {{ patterns.FEWEST_ROWS_IF_LIKELY }})
             OR ((counts_rows OR (perhaps_key AND never_repeats)) AND size >= {{ patterns.FEWEST_ROWS }})
         )
     UNION ALL
@@ -185,9 +189,8 @@ faults (priority, fault) AS (
     UNION ALL
     SELECT 7, 'the column ' || name || ' has numbers that a DOUBLE cannot hold; subtract a common offset'
     FROM coordinates
-    WHERE
-        place = (SELECT first_row FROM first_rounded)
-        OR (column_type = 'DOUBLE' AND place IN (SELECT csv_columns.place FROM csv_columns WHERE may_be_rounded))
+    LEFT JOIN csv_columns USING (place)
+    WHERE place = (SELECT first_row FROM first_rounded) OR (column_type = 'DOUBLE' AND may_be_rounded)
 ),
 
 layout AS (

@@ -121,6 +121,13 @@ def test_a_named_index_is_the_id_of_a_frame_and_of_its_files(tmp_path, index):
     assert pairs(by_macro(path)) == pairs(ductda.edges(path, 1)) == [(30, 507)]
 
 
+def test_the_row_numbers_that_r_calls_x_are_no_coordinate(refusal, file):
+    path = file("id,X,x,y\n7,1,0.5,1\n8,2,1,1\n5,3,7,1\n")
+    assert "'X' only counts the rows" in refusal(path)
+    with pytest.raises(ductda.InputError, match="X behaves like an id"):
+        by_macro(path)
+
+
 def test_the_index_that_pandas_writes_to_csv_yields_to_a_key(tmp_path):
     pd.DataFrame({"airport_id": IDS, **XY}).to_csv(path := tmp_path / "frame.csv")
     assert pairs(by_macro(path)) == pairs(ductda.edges(path, 1)) == [(30, 507)]
@@ -162,6 +169,9 @@ def test_a_report_measures_degrees_along_the_globe(columns):
         np.array([LATE, LATE + 100]),
         np.array([2**63, 2**63 + 100], np.uint64),
         [[LATE], [LATE + 100]],
+        [[0.5, LATE], [0.5, LATE + 100]],
+        f'id,xs\n1,"[1, {LATE}]"\n2,"[1, {LATE + 100}]"\n',
+        f"x;t\n0,5;{LATE},0\n0,5;{LATE + 100},0\n",
         {"xs": [[1, LATE], [1, LATE + 100]]},
         {"t": [Decimal(10**25), Decimal(10**25 + 1)]},
         {"t": [Decimal("1700000000.000000001"), Decimal("1700000000.000000002")]},
@@ -188,7 +198,7 @@ def test_the_advice_on_a_bad_cell_works_as_printed(read, refusal, file, name, ce
 
 
 def test_comparing_numbers_with_a_word_is_explained(refusal, file):
-    assert "IS NOT NULL" in refusal(file("x,y\n1.5,2\n2.5,NA\n3,4\n"), where="y <> 'NA'")
+    assert "IS NOT NULL" in refusal(file("x,y\n1.5,2\n2.5,NA\n3,4\n"), where="x > 2 AND y <> 'NA'")
 
 
 @pytest.mark.parametrize(
