@@ -14,14 +14,15 @@ from ductda.io.source import Source
 
 class SavedIndex(NamedTuple):
     columns: list[str]
-    """The names of the columns that hold it."""
+    """The columns that hold its named levels."""
     ranges: dict[str, range]
     """A named index with even steps, for which pandas writes no column, by its name."""
 
 
 def saved_index(metadata: str | bytes | None, size: int) -> SavedIndex:
     """`metadata` is the value of the key `pandas` in a file of `size` rows."""
-    levels = json.loads(metadata or "{}").get("index_columns", [])
+    note = json.loads(metadata or "{}")
+    levels = note.get("index_columns", [])
     ranges = {
         str(level["name"]): range(level["start"], level["stop"], level["step"])
         for level in levels
@@ -29,7 +30,13 @@ def saved_index(metadata: str | bytes | None, size: int) -> SavedIndex:
     }
     # A part of a frame keeps the metadata of the whole, which then says nothing about its rows.
     fitting = {name: labels for name, labels in ranges.items() if len(labels) == size}
-    return SavedIndex([level for level in levels if isinstance(level, str)], fitting)
+    given = {column.get("field_name"): column["name"] for column in note.get("columns", [])}
+    # A level is saved as __index_level_0__ also if its name is a number, or a column's too.
+    named = {level: given.get(level, level) for level in levels if isinstance(level, str)}
+    columns = [
+        name if name in given else level for level, name in named.items() if name is not None
+    ]
+    return SavedIndex(columns, fitting)
 
 
 def with_range_as_column(table: pa.Table) -> pa.Table:
@@ -44,5 +51,8 @@ def with_range_as_column(table: pa.Table) -> pa.Table:
 
 
 def with_index(source: Source, names: Collection[str]) -> Source:
-    columns = [replace(c, is_index=True) if c.name in names else c for c in source.columns]
+    columns = [
+        replace(column, is_index=True, is_named_index=True) if column.name in names else column
+        for column in source.columns
+    ]
     return replace(source, columns=columns)

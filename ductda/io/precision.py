@@ -37,7 +37,11 @@ def check_digits(
         cells = source.select({"written": pick._replace(form="shown"), "number": pick}, where)
         found = source.rows(source.engine.sql("input/first_rounded", rows=cells))[0]
         if found["first_row"] is not None:
-            raise source.bad_cell(found["first_row"], pick.column, _EXPECTED, _REMEDY, pick.item)
+            raise rounded(source, found["first_row"], pick)
+
+
+def rounded(source: Source, row: int, pick: Pick) -> InputError:
+    return source.bad_cell(row, pick.column, _EXPECTED, _REMEDY, pick.item)
 
 
 def check_listed_integers(rows: Sequence[Any], floats: NDArray[Any]) -> None:

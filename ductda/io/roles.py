@@ -106,11 +106,12 @@ def _given_id(source: Source, wanted: str | int | None) -> Column | None:
 
 def _key_rank(column: Column, unsure: dict[Column, bool]) -> _Rank | None:
     """None if the column is no key."""
-    if column.kind == "list" or re.search(names.UNNAMED_INDEX, column.name):
+    if column.kind == "list":
         return None
-    is_unnamed = column.text is not None or re.search(names.ROW_LABELS, column.name)
+    if column.is_named_index and not re.search(names.INDEX, column.name):
+        return _Rank.NAMED_INDEX
     if column.is_index:
-        return _Rank.ROW_LABELS if is_unnamed else _Rank.NAMED_INDEX
+        return None if re.search(names.UNNAMED_INDEX, column.name) else _Rank.ROW_LABELS
     if re.search(names.KEY, column.name):
         return _Rank.NAMED_LIKE_ID
     counts_rows = unsure.get(column) and re.search(names.COUNTER, column.name)

@@ -44,6 +44,8 @@ class Column:
     """For a text file, the relation's column that holds the cells as they were written."""
     is_index: bool = False
     """Whether it holds the row labels of the program that saved it, and so no measurement."""
+    is_named_index: bool = False
+    """Whether those labels are a pandas index that the user gave a name."""
 
     @property
     def is_numeric(self) -> bool:

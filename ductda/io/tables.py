@@ -16,7 +16,7 @@ from ductda.engine.sqlfiles import identifier
 from ductda.errors import InputError
 from ductda.io.arrays import arrow_values, read_array
 from ductda.io.packing import MOST_UNPACKED_COLUMNS, packed_source
-from ductda.io.pandas_index import with_range_as_column
+from ductda.io.pandas_index import saved_index, with_index, with_range_as_column
 from ductda.io.source import ROW, Source, distinct_names, is_index_name, typed_columns
 
 _NAME = "the table"
@@ -64,12 +64,12 @@ def read_arrow_table(engine: DuckDBEngine, name: str, table: pa.Table) -> Source
     else:
         rows = engine.register(pa.Table.from_batches(batches, numbered.schema))
         source = typed_source(engine, name, engine.sql("output/all_rows", rows=rows))
-    labels = (table.schema.pandas_metadata or {}).get("index_columns", [])
+    saved = saved_index((table.schema.metadata or {}).get(b"pandas"), table.num_rows)
     columns = [
-        replace(column, is_index=given in labels or is_index_name(given))
+        replace(column, is_index=is_index_name(given))
         for column, given in zip(source.columns, table.column_names, strict=True)
     ]
-    return replace(source, columns=columns, size=table.num_rows)
+    return with_index(replace(source, columns=columns, size=table.num_rows), saved.columns)
 
 
 def _read_object(engine: DuckDBEngine, data: Any) -> Source:
@@ -80,7 +80,8 @@ def _read_object(engine: DuckDBEngine, data: Any) -> Source:
     if isinstance(data, pa.Array | pa.ChunkedArray):
         data = pa.Table.from_arrays([data], names=["x"])
     if _is_a(data, "pandas", "DataFrame"):
-        data = pa.Table.from_pandas(data, preserve_index=any(data.index.names))
+        is_named = any(name is not None for name in data.index.names)
+        data = pa.Table.from_pandas(data, preserve_index=is_named)
     if isinstance(data, list) and data and isinstance(data[0], Mapping):
         data = pa.Table.from_pylist(data)
     if isinstance(data, Mapping):

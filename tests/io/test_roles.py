@@ -113,12 +113,28 @@ def test_a_measurement_that_is_named_like_a_key_is_not_dropped(refusal, saved):
 def test_a_named_index_is_the_id_of_a_frame_and_of_its_files(tmp_path, index):
     frame = pd.DataFrame({"region_id": [1, 1, 2], **XY}, index=index.rename("site"))
     frame.to_parquet(path := tmp_path / "frame.parquet")
-    for data in (frame, path):
+    for data in (frame, path, pa.Table.from_pandas(frame)):
         assert pairs(ductda.edges(data, 1)) == [(100, 250)]
     with pytest.raises(ductda.InputError, match="pandas index"):
         by_macro(path)
     frame.assign(id=IDS).to_parquet(path)
     assert pairs(by_macro(path)) == pairs(ductda.edges(path, 1)) == [(30, 507)]
+
+
+@pytest.mark.filterwarnings("ignore:The DataFrame has")
+@pytest.mark.parametrize(
+    ("index", "others", "expected"),
+    [
+        (pd.Index(IDS, name=0), {}, (30, 507)),
+        (pd.Index(IDS, name="site"), {"site": IDS}, (30, 507)),
+        (pd.Index(IDS), {}, (0, 1)),
+    ],
+    ids=["named by a number", "a column too", "unnamed"],
+)
+def test_an_index_that_pandas_saves_under_another_name(tmp_path, index, others, expected):
+    frame = pd.DataFrame(XY | others, index=index)
+    frame.to_parquet(path := tmp_path / "frame.parquet")
+    assert pairs(ductda.edges(frame, 1)) == pairs(ductda.edges(path, 1)) == [expected]
 
 
 def test_the_row_numbers_that_r_calls_x_are_no_coordinate(refusal, file):
