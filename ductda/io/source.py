@@ -16,6 +16,7 @@ from ductda.engine.base import Engine, Query, Relation, Table
 from ductda.engine.failures import blamed_on_input
 from ductda.engine.sqlfiles import identifier
 from ductda.errors import InputError
+from ductda.io.doubts import Guess
 from ductda.io.options import split_list
 from ductda.io.patterns import MISSING, is_number
 
@@ -71,22 +72,6 @@ class Pick(NamedTuple):
     column: Column
     form: Literal["number", "key", "exact", "value", "shown", "length"]
     item: int | None = None
-
-
-@dataclass(frozen=True)
-class Guess:
-    """The top of a text file that no option says to have a header or none."""
-
-    rows: list[list[str]]
-    """The cells of the first rows that were taken for data."""
-    line: int
-    """Where those start, from 1."""
-    delimiter: str
-    format: str
-    has_header: bool
-    """Whether a row, and not only a comment, was taken to name the columns."""
-    rows_below: int = 0
-    """How many rows follow the first one in its file."""
 
 
 @dataclass(frozen=True)

@@ -69,7 +69,9 @@ def read_arrow_table(engine: DuckDBEngine, name: str, table: pa.Table) -> Source
         replace(column, is_index=is_index_name(given))
         for column, given in zip(source.columns, table.column_names, strict=True)
     ]
-    return with_index(replace(source, columns=columns, size=table.num_rows), saved.columns)
+    distinct = dict(zip(table.column_names, (column.name for column in columns), strict=True))
+    index = [distinct[given] for given in saved.columns if given in distinct]
+    return with_index(replace(source, columns=columns, size=table.num_rows), index)
 
 
 def _read_object(engine: DuckDBEngine, data: Any) -> Source:
