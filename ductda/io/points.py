@@ -133,16 +133,23 @@ def select_points(
     source: Source, picks: dict[str, Pick], numbers: list[Pick], where: str | None
 ) -> Query:
     """`ROW`, the picks, and the `stored_columns` of the numbers."""
-    if whole := _as_one_list(source, numbers):
-        source, column = whole
-        coordinates = {"xs": Pick(column, "value")}
-    else:
-        coordinates = {f"x{at}": pick for at, pick in enumerate(numbers, start=1)}
+    source, coordinates = coordinate_picks(source, numbers)
     rows = source.select(picks | coordinates, where)
-    if len(numbers) <= MOST_UNLISTED:
+    return in_stored_columns(source.engine, rows, list(picks), list(coordinates))
+
+
+def coordinate_picks(source: Source, numbers: list[Pick]) -> tuple[Source, dict[str, Pick]]:
+    """The picks x1, x2, ... or, if the source can give many as one list, `xs`; and that source."""
+    if whole := _as_one_list(source, numbers):
+        return whole[0], {"xs": Pick(whole[1], "value")}
+    return source, {f"x{at}": pick for at, pick in enumerate(numbers, start=1)}
+
+
+def in_stored_columns(engine: Engine, rows: Query, others: list[str], picked: list[str]) -> Query:
+    """Rows with `ROW`, the others and the `coordinate_picks`, with those as they are stored."""
+    if picked != ["xs"] and len(picked) <= MOST_UNLISTED:
         return rows
-    shape = {"keys": list(picks), "coordinates": list(coordinates)}
-    return source.engine.sql("input/listed", rows=rows, **shape)
+    return engine.sql("input/listed", rows=rows, keys=others, coordinates=picked)
 
 
 def _as_one_list(source: Source, numbers: list[Pick]) -> tuple[Source, Column] | None:
@@ -187,13 +194,14 @@ def _id_extent(found: dict[str, Any], text_ids: bool) -> tuple[tuple[int, int] |
 
 
 def _room_for_columns(engine: Engine, count: int) -> AbstractContextManager[None]:
-    """Where so many columns crowd the memory, DuckDB takes fewer threads and buffers no file."""
+    """DuckDB buffers no file, and where so many columns crowd the memory, takes fewer threads."""
     database = engine.local.database
     threads = engine.local.memory // (count * _THREAD_BYTES_PER_COLUMN)
-    if threads >= int(str(database.get("threads"))):
-        return nullcontext()
     return database.settings(
-        threads=max(1, threads), enable_external_file_cache=False, disable_parquet_prefetching=True
+        threads=max(1, min(threads, int(str(database.get("threads"))))),
+        enable_external_file_cache=False,
+        # Or it would hold a whole column of a row group, which long ids make huge.
+        disable_parquet_prefetching=True,
     )
 
 

@@ -10,7 +10,7 @@
 {% endfor %}
 SELECT
 {% if text_ids %}
-    avg(length(id)) AS id_length,
+    avg(bit_length(id)) / 8 AS id_length,
     max(length(id)) AS longest_id,
 {% else %}
     min(id) AS least_id,

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import ductda
-from ductda.errors import LimitError
+from ductda.errors import InputError, LimitError
 
 WIDTH = 1100
 NAMES = [f"g{at}" for at in range(WIDTH)]
@@ -165,6 +165,15 @@ def test_a_wide_stream_is_read_once():
     farthest = np.linalg.norm(gaps(VALUES), axis=1).max()
     value = ductda.summary(ductda.diverse(stream, 2, stream=True))["value"]
     assert farthest / 2 <= value <= farthest * (1 + 1e-12)
+
+
+@pytest.mark.parametrize("options", [{}, {"stream": True}])
+@pytest.mark.parametrize(("column", "value"), [("g700", np.nan), ("g699", 2**53 + 1)])
+def test_a_wide_column_that_cannot_be_measured_is_named(options, column, value):
+    rows = frame()
+    rows.loc[4, column] = value
+    with pytest.raises(InputError, match=f"row 4 .*column '{column}'"):
+        ductda.diverse(rows, 2, **options)
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,13 @@ from ductda.engine.base import Query
 from ductda.engine.failures import blamed_on_input
 from ductda.errors import InputError
 from ductda.io.options import InputOptions
-from ductda.io.points import no_rows, read_points
+from ductda.io.points import (
+    coordinate_picks,
+    in_stored_columns,
+    no_rows,
+    read_points,
+    stored_columns,
+)
 from ductda.io.precision import EXACT_INTEGERS, rounded
 from ductda.io.roles import assign_roles
 from ductda.io.source import ROW, Column, Pick
@@ -118,12 +124,15 @@ class Blocks:
         if self._roles.id:
             self._picks["id"] = Pick(self._roles.id, "key")
         cells = whole_row_picks(source) if self._options.whole_rows else {}
-        picks, others = self._picks | self._coordinates | cells, list(cells)
+        numbers = list(self._coordinates.values())
+        source, picked = coordinate_picks(source, numbers)
+        picks, others = self._picks | picked | cells, list(cells)
         rows = source.select(picks, where)
         for category in self._head.reserved:
             rows = with_categories(source, category, picks, where, [ROW, *picks])
             others.append("categories")
-        coordinates, keys = list(self._coordinates), ["vertex", "id", "fault", *others]
+        rows = in_stored_columns(engine, rows, [*self._picks, *others], list(picked))
+        coordinates, keys = stored_columns(len(numbers)), ["vertex", "id", "fault", *others]
         rows = engine.sql(
             "diversity/0_stream",
             rows=rows,
@@ -132,7 +141,7 @@ class Blocks:
             metric=form.metric,
             others=others,
             coordinates=coordinates,
-            integers=[x for x, pick in self._coordinates.items() if pick.column.kind == "integer"],
+            integers=[at for at, pick in enumerate(numbers, 1) if pick.column.kind == "integer"],
             exact=EXACT_INTEGERS,
         )
         if form.metric == "haversine":
