@@ -8,7 +8,7 @@ from typing import Any
 
 from ductda.engine.base import Engine, Query, Table
 from ductda.errors import InputError, LimitError
-from ductda.io.first_row import check_first_point
+from ductda.io.first_row import check_first_row
 from ductda.io.limits import MOST_ID_LENGTH, check_columns
 from ductda.io.lookalikes import check_is_no_edge_list, check_is_no_matrix, expecting_points
 from ductda.io.opening import open_source
@@ -82,7 +82,7 @@ def open_points(engine: Engine, data: Any, options: InputOptions) -> Iterator[So
             raise no_rows(source, None)
         check_is_no_edge_list(source, options)
         check_is_no_matrix(source, options)
-        check_first_point(source)
+        check_first_row(source, "points")
         yield source
         if isinstance(source.relation, Table):
             source.engine.drop(source.relation)
