@@ -40,12 +40,13 @@ def about_count(rows: Rows, spaced: bool, line: int) -> Iterator[Doubt]:
         n, m = int(top[0]), int(top[-1])
         reason = f"{shown!r} could count the {{}} below it; set --skip {line} if it does, or else "
         reason += "--header no"
-        fewest = 2 if spaced or _have_decimals(below) else 4
+        highest = max((x for row in _numbers(below) for x in row), default=0)
+        fewest = 2 if spaced or _have_decimals(below) else 3 if highest < len(below) else 4
         if n >= fewest and top[1:] in ([], ["2"]):
             yield Doubt("points", reason.format("points"), if_rows_below=n)
         elif n == 2 and m >= (fewest if _have_decimals(below) else 10):
             yield Doubt("points", reason.format("points"), if_rows_below=m)
-        if m >= fewest and all(0 <= end <= n for row in _numbers(below) for end in row):
+        if m >= fewest and highest <= n:
             yield Doubt("edges", reason.format("vertices and edges"), if_rows_below=m)
 
 
@@ -115,11 +116,12 @@ def _is_regular(points: Numbers) -> bool:
 
 
 def _stands_apart(top: list[str], first: list[float], below: Numbers) -> bool:
-    """Whether no other row is whole; or, from 100 up, none is of its size or evenly spaced."""
+    """Whether no other row is whole; or, from 100 up, none is of its size, or a series like it."""
 
     def is_series(row: list[float]) -> bool:
         steps = {round(b - a, 6) for a, b in pairwise(row)}
-        return len(steps) == 1 and (len(row) > 2 or steps == {1})
+        is_close = row[0] < row[-1] < 1.02 * row[0] and not row[0] % 1
+        return is_close or (len(steps) == 1 and len(row) > 2)
 
     if "".join(top).isdecimal() and len(below) > 2 and all(y % 1 for row in below for y in row):
         return True
