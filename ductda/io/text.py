@@ -58,11 +58,12 @@ def _sample(lines: Iterator[str]) -> list[str]:
     filled = characters = 0
     for line in lines:
         sample.append(line)
-        filled += line.lstrip()[:1] not in ("", "#", "%")
+        is_row = line.lstrip()[:1] not in ("", "#", "%")
+        filled += is_row
         characters += len(line)
         if filled >= _SAMPLE_LINES or (filled > 3 and characters > _SAMPLE_CHARACTERS):
             break
-        if characters > 16 * _SAMPLE_CHARACTERS:
+        if characters > 16 * _SAMPLE_CHARACTERS and (filled > 2 or not is_row):
             break
     return sample
 
