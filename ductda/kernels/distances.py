@@ -51,7 +51,9 @@ def distance(
     if norm == MATRIX:
         return float(points[a, b])
     for axis in range(points.shape[1]):
-        gap = axis_gap(points[a, axis], others[b, axis], periods[axis])
+        gap = abs(points[a, axis] - others[b, axis])
+        if wraps:
+            gap = axis_gap(points[a, axis], others[b, axis], periods[axis])
         total = math.hypot(total, gap) if norm == HYPOT else add_axis(total, gap, norm)
     return root(total, norm)
 

@@ -1,20 +1,20 @@
--- Numbers the rows that are copies of one point, from 1. Without hashes, all count as distinct.
--- Reads: assigned (vertex, centre), hashes (vertex, point)
--- Produces: vertex, centre, point, copy_number
+-- Numbers the rows that are copies of one point, from 1. Without `hashed`, all are distinct.
+-- Reads: assigned (vertex, centre), hashed (vertex, point)
+-- Produces: point, copy_number, vertex, centre
 -- Version: 1
 SELECT
-    assigned.vertex,
-    assigned.centre,
-    {% if hashes %}
-    hashes.point,
+    {% if hashed %}
+    hashed.point,
     row_number() OVER (
-        PARTITION BY hashes.point ORDER BY assigned.vertex <> assigned.centre, assigned.vertex
-    ) AS copy_number
+        PARTITION BY hashed.point ORDER BY assigned.vertex <> assigned.centre, assigned.vertex
+    ) AS copy_number,
     {% else %}
     assigned.vertex AS point,
-    1 AS copy_number
+    1 AS copy_number,
     {% endif %}
+    assigned.vertex,
+    assigned.centre
 FROM {{ assigned }} AS assigned
-{% if hashes %}
-INNER JOIN {{ hashes }} AS hashes ON assigned.vertex = hashes.vertex
+{% if hashed %}
+INNER JOIN {{ hashed }} AS hashed ON assigned.vertex = hashed.vertex
 {% endif %}

@@ -154,6 +154,9 @@ def test_spark_picks_the_same_rows(parity):
     table = pa.table(columns | {"tags": [["a", "b", "c"][i % 3 : i % 3 + 2] for i in range(400)]})
     options = {"coreset_size": 12, "part_size": 100, "whole_rows": True}
     parity(ductda.diverse, table, 5, category="tags", quota=2, include=[7], **options)
+    twice = pa.concat_tables([table, table])
+    parity(ductda.diverse, twice, category="tags", quota="a=3", coreset_size=12)
+    parity(ductda.diverse, twice, 6, "star", columns="x,y", coreset_size=12)
     parity(ductda.rips, table, 1.0, 1, landmarks=8)
 
 

@@ -1,6 +1,7 @@
 """The core-set of a table: centres part by part, then their delegates."""
 
 import math
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -10,6 +11,7 @@ import pyarrow as pa
 
 from ductda.analyses.diversity import delegates
 from ductda.analyses.diversity.centres import (
+    Centres,
     Plan,
     by_vertex,
     check_room,
@@ -54,88 +56,58 @@ def pool_of_table(run: Run, request: Request, source: Source, reading: InputOpti
     request.check_rows(space.count, source.name)
     form, plan = space.form, _plan(request, space)
     by_id = _ById(source, run.summary["id"], reading.where)
-    categories, memberships, names, count = None, None, set[str](), space.count
+    # The tables, by vertex, that hold the columns of a pool beside the coordinates.
+    labels: dict[str, Relation] = {"id": space.vertices.table}
+    allowed, memberships, names = space, None, set[str]()
     if request.quotas:
-        categories = by_id.categories(engine, space)
-        memberships, names = delegates.memberships_of(engine, categories, request.quotas)
+        labels["categories"] = by_id.categories(engine, space)
+        memberships, names = delegates.memberships_of(engine, labels["categories"], request.quotas)
         # Rows that no quota allows would use up the centres.
-        query = engine.sql("diversity/4_allowed", memberships=memberships)
-        if 0 < (allowed := engine.store("allowed", query)).rows < count:
-            count = allowed.rows
-    # Parts are ranges of vertex numbers, so the space keeps its count.
-    candidates = space
-    if count < space.count:
-        candidates = replace(space, table=space.subset(engine, allowed).table)
+        rows = engine.store("allowed", engine.sql("diversity/4_allowed", memberships=memberships))
+        allowed = space.subset(engine, rows) if 0 < rows.rows < space.count else space
     with run.phase("centres"):
-        centres = find_centres(run, candidates, plan)
+        # Parts are ranges of vertex numbers, so they depend on the count of all rows.
+        centres = find_centres(run, replace(allowed, count=space.count), plan)
     run.summary.update(parts=-(-space.count // plan.part_size), coreset_rounds=centres.rounds)
 
     def described(rows: Relation) -> pa.Table:
-        rows = joined(engine, rows, space.vertices.table, ["id"])
-        if categories:
-            rows = joined(engine, rows, categories, ["categories"])
+        for column, table in labels.items():
+            rows = joined(engine, rows, table, [column])
         return by_vertex(engine.fetch(joined(engine, rows, space.table, form.columns)))
 
-    def pool_with(kept: pa.Table | None) -> Pool:
-        rows, clusters = gather(heads, kept, included)
-        cloud = cloud_of(form, form.matrix(rows))
-        coreset = Coreset(cloud, clusters, centres.radius, centres.is_prefix)
-        return Pool(rows, coreset, form, form.is_metric, names)
-
-    def with_delegates(hashes: Table | None) -> Pool:
-        numbered = delegates.with_copies(engine, assigned, hashes)
-        if memberships:
-            query = delegates.by_quota(engine, numbered, memberships, k, spares=bool(hashes))
-        else:
-            query = _delegates(run, form, k, centres.rows, numbered, included)
-        kept = engine.store("delegates", query)
-        check_room(run, "the core-set", kept.rows, form)
-        return pool_with(described(kept))
-
     with run.phase("core-set"):
-        heads, included, k = (
-            centres.rows.select(["vertex", *form.columns]),
-            None,
-            request.goal.k or 0,
-        )
-        heads = _extended(engine, heads, "vertex", space.vertices.table, ["id"])
-        if categories:
-            heads = _extended(engine, heads, "vertex", categories, ["categories"])
+        heads = centres.rows.select(["vertex", *form.columns])
+        for column, table in labels.items():
+            heads = _extended(engine, heads, "vertex", table, [column])
+        included = heads[:0]
         if request.include:
             wanted = engine.upload("wanted", pa.table({"typed": request.include}))
-            query = engine.sql("diversity/6_find_ids", vertices=space.vertices.table, wanted=wanted)
+            query = engine.sql("diversity/6_find_ids", vertices=labels["id"], wanted=wanted)
             included = described(query)
-        if request.needs_delegates and len(heads) < count:
-            points, size = candidates.table, plan.part_size
-            assigned = delegates.assign(
-                engine, form, points, centres.rows, centres.radius, centres.span, size
-            )
-            pool = with_delegates(None)
-            # Finding all copies costs another pass, which is needed only if some were kept.
-            if pool.coreset.cloud.has_copies:
-                parts, hashes = (
-                    parts_of(engine, points, form, size),
-                    partial(delegates.hashes_of, form),
-                )
-                pool = with_delegates(
-                    engine.map_parts("hashes", parts, "part", hashes, delegates.HASHES)
-                )
-        else:
-            pool = pool_with(None)
+        rounds: Iterable[pa.Table | None] = [None]
+        if request.needs_delegates and len(heads) < allowed.count:
+            found = _delegates(run, request, allowed, plan, centres, memberships, included)
+            rounds = map(described, found)
+        for kept in rounds:
+            members, clusters = gather(heads, kept, included)
+            cloud = cloud_of(form, form.matrix(members))
+            if kept is None or not cloud.has_copies:
+                break
+    coreset = Coreset(cloud, clusters, centres.radius, centres.is_prefix)
+    pool = Pool(members, coreset, form, form.is_metric, names)
     return replace(pool, other_columns=by_id.whole_rows) if options.whole_rows else pool
 
 
 def _plan(request: Request, space: Space) -> Plan:
     options, goal = request.options, request.goal
     part_size = options.part_size or default_part_size(space.form)
+    is_small = space.count <= _FEW_POINTS
     if goal.k is None:
         # Parts go finer than asked, so that little is lost between them.
         is_whole = space.count <= part_size and not request.include
         finest = goal.min_distance / (1 if is_whole else 2)
         return Plan(0, options.coreset_size or part_size, math.inf, part_size, goal.seed, finest)
-    cap = options.coreset_size or max(
-        default_cap(goal.k), _FEW_POINTS * (space.count <= _FEW_POINTS)
-    )
+    cap = options.coreset_size or max(default_cap(goal.k), _FEW_POINTS if is_small else 0)
     most = min(part_size, MOST_HELD_DISTANCES / goal.k)
     if request.needs_delegates:
         most = min(most, math.sqrt(_MATCHING_WORK / space.form.dimensions))
@@ -144,40 +116,58 @@ def _plan(request: Request, space: Space) -> Plan:
 
 
 def _delegates(
-    run: Run, form: Form, k: int, centres: pa.Table, assigned: Relation, included: pa.Table | None
-) -> Query:
-    """Up to k rows of each cluster; if that is too many, only those that the matching takes."""
-    engine, vertices = run.engine, numpy_values(centres["vertex"])
-    included = centres[:0] if included is None else included
-    counts = np.full(len(vertices), k)
-    most = min(MOST_HELD_DISTANCES / k, _MOST_DELEGATE_VALUES / form.dimensions)
-    if counts.sum() > most:
-        fixed = engine.upload("included", included.select(["vertex"]))
-        query = engine.sql("diversity/4_counts", assigned=assigned, included=fixed, k=k)
-        found = _in_order_of(engine.fetch(query), "centre", vertices)
-        counts, distinct, free = (
-            numpy_values(found[name]) for name in ("members", "points", "free")
-        )
-    if counts.sum() > most:
-        # The matchings on these delegates take the same pairs again: the first gives the bound,
-        # and the second the result.
-        columns = [rows.select(form.columns) for rows in (centres, included)]
-        cloud = cloud_of(form, form.matrix(pa.concat_tables(columns, promote_options="permissive")))
-        heads, others = np.split(np.arange(len(cloud)), [len(centres)])
+    run: Run,
+    request: Request,
+    space: Space,
+    plan: Plan,
+    centres: Centres,
+    memberships: Table | None,
+    included: pa.Table,
+) -> Iterator[Table]:
+    """Yields delegates as if all rows were distinct; then, for another pass, with copies last."""
+    engine, form, k = run.engine, space.form, request.goal.k or 0
+    clusters = delegates.assign(
+        engine, form, space.table, centres.rows, centres.radius, centres.span, plan.part_size
+    )
 
-        def uses(sizes: Ints, fixed: Ints) -> Ints:
-            return compute(
-                lambda job: match(job, cloud, heads, sizes, k, fixed), run.options.quiet
-            )[0]
+    def kept(hashes: Table | None) -> Table:
+        assigned = delegates.with_copies(engine, clusters, hashes)
+        if memberships:
+            query = delegates.by_quota(engine, assigned, memberships, k, spares=bool(hashes))
+        else:
+            counts = _delegate_counts(run, form, k, centres.rows, assigned, included)
+            vertices = numpy_values(centres.rows["vertex"])
+            query = delegates.first_of_each(engine, assigned, vertices, counts)
+        table = engine.store("delegates", query)
+        check_room(run, "the core-set", table.rows, form)
+        return table
 
-        needed = np.maximum(1, uses(counts, others[:0]))
-        if np.any(free != counts) or len(others):
-            is_enough = free.sum() + len(others) >= k
-            needed = (
-                np.maximum(needed, uses(free, others) + distinct - free) if is_enough else counts
-            )
-        counts, run.summary["counts_for_delegates"] = needed, True
-    return delegates.first_of_each(engine, assigned, vertices, counts)
+    yield kept(None)
+    parts, hashed = parts_of(engine, space.table, form, plan.part_size), delegates.hashes_of
+    yield kept(engine.map_parts("hashes", parts, "part", partial(hashed, form), delegates.HASHES))
+
+
+def _delegate_counts(
+    run: Run, form: Form, k: int, centres: pa.Table, assigned: Relation, included: pa.Table
+) -> Ints:
+    """Up to k for each centre; if that is too many, only as many as the matching will take."""
+    fixed = run.engine.upload("included", included.select(["vertex"]))
+    query = run.engine.sql("diversity/4_counts", assigned=assigned, included=fixed, k=k)
+    found = _in_order_of(run.engine.fetch(query), "centre", numpy_values(centres["vertex"]))
+    sizes, distinct, free = (numpy_values(found[name]) for name in ("members", "points", "free"))
+    fits = sizes.sum() <= min(MOST_HELD_DISTANCES / k, _MOST_DELEGATE_VALUES / form.dimensions)
+    if fits or free.sum() + len(included) < k:
+        return sizes
+    run.summary["counts_for_delegates"] = True
+    both = [form.matrix(rows) for rows in (centres, included) if len(rows)]
+    cloud, quiet = cloud_of(form, np.vstack(both)), run.options.quiet
+    heads, others = np.split(np.arange(len(cloud)), [len(centres)])
+    # `by_matching` takes the same pairs again: these for its bound, and the next for its result.
+    uses, _ = compute(lambda job: match(job, cloud, heads, sizes, k, others[:0]), quiet)
+    if len(others) or np.any(free != sizes):
+        chosen, _ = compute(lambda job: match(job, cloud, heads, free, k, others), quiet)
+        uses = np.maximum(uses, chosen + distinct - free)
+    return np.maximum(1, uses)
 
 
 def _in_order_of(rows: pa.Table, key: str, wanted: Any) -> pa.Table:

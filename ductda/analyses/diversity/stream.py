@@ -95,19 +95,22 @@ class _Sketch:
                 threads=self._run.threads,
             ) as engine,
         ):
-            if self._request.quotas:
+            memberships = None
+            if quotas := self._request.quotas:
+                both = [rows for rows in (self.delegates, block) if rows is not None]
+                labels = pa.concat_tables(rows.select(["vertex", "categories"]) for rows in both)
+                memberships, names = delegates.memberships_of(
+                    engine, engine.upload("labels", labels), quotas
+                )
+                self.categories |= names
                 # Rows that no quota allows would use up the centres.
-                query = engine.sql(
-                    "diversity/4_allowed", memberships=self._memberships(engine, block)
-                )
-                allowed = np.isin(
-                    numpy_values(block["vertex"]), numpy_values(engine.fetch(query)["vertex"])
-                )
+                found = engine.fetch(engine.sql("diversity/4_allowed", memberships=memberships))
+                allowed = np.isin(numpy_values(block["vertex"]), numpy_values(found["vertex"]))
+                # The sketch must not stay empty, so that the error can be about the quotas.
                 allowed[0] |= self.centres is None and not allowed.any()
                 block = taken(block, np.flatnonzero(allowed))
             if len(block):
-                old_anchors = block[:0] if self.centres is None else self.centres[: self._anchors]
-                self._renew_delegates(engine, old_anchors, block, *self._renew_centres(block))
+                self._renew_delegates(engine, block, memberships)
 
     def _renew_centres(self, block: pa.Table) -> tuple[Form, pa.Table, float]:
         """Returns the form that suits the block, the anchors, and how far a row is from them."""
@@ -117,13 +120,6 @@ class _Sketch:
         order, reach = compute(partial(self._traverse, cloud), self._run.options.quiet)
         self.centres = taken(rows, order)
         return _fit_for(self._form, cloud), self.centres[: self._anchors], reach
-
-    def _memberships(self, engine: Engine, rows: pa.Table) -> Table:
-        assert self._request.quotas
-        labelled = engine.upload("labelled", rows.select(["vertex", "categories"]))
-        memberships, names = delegates.memberships_of(engine, labelled, self._request.quotas)
-        self.categories |= names
-        return memberships
 
     def _traverse(self, cloud: Cloud, job: Job) -> tuple[Ints, float]:
         """The new centres, and how near to its anchors all of the cloud is."""
@@ -141,17 +137,11 @@ class _Sketch:
         self.radius = self.radius + reach if is_full else max(self.radius, reach)
         return order, reach
 
-    def _renew_delegates(
-        self,
-        engine: Engine,
-        old_anchors: pa.Table,
-        block: pa.Table,
-        form: Form,
-        anchors: pa.Table,
-        reach: float,
-    ) -> None:
-        """New rows join an anchor; older delegates follow theirs, if it was removed."""
-        request, k = self._request, self._request.goal.k or 0
+    def _renew_delegates(self, engine: Engine, block: pa.Table, memberships: Table | None) -> None:
+        """Renews the centres. New rows join an anchor; delegates of a removed anchor follow it."""
+        k = self._request.goal.k or 0
+        old_anchors = block[:0] if self.centres is None else self.centres[: self._anchors]
+        form, anchors, reach = self._renew_centres(block)
         moving = pa.concat_tables([old_anchors, block]).select(["vertex", *form.columns])
         points = engine.upload("block", moving)
         found = delegates.assign(engine, form, points, anchors, reach, _ONE_PART, _ONE_PART)
@@ -164,10 +154,12 @@ class _Sketch:
         rows = rows.append_column("centre", homes["centre"].take(arrow_values(follows)))
 
         clusters = engine.upload("assigned", rows.select(["vertex", "centre"]))
-        hashes = engine.upload("hashes", delegates.hashes_of(form, rows))
-        assigned = delegates.with_copies(engine, clusters, hashes)
-        if request.quotas:
-            memberships = self._memberships(engine, rows)
+        hashes = delegates.hashes_of(form, rows)
+        has_copies = len(hashes["point"].unique()) < len(rows)
+        assigned = delegates.with_copies(
+            engine, clusters, engine.upload("hashes", hashes) if has_copies else None
+        )
+        if memberships:
             query = delegates.by_quota(engine, assigned, memberships, k, spares=True)
         else:
             vertices = numpy_values(anchors["vertex"])
