@@ -12,7 +12,7 @@ from ductda.engine.base import Engine, Query, Relation, Table
 from ductda.errors import InputError
 from ductda.io.adjacency import open_adjacency
 from ductda.io.edge_roles import EdgeRoles, assign_edge_roles
-from ductda.io.first_row import check_first_edge, check_first_vertex
+from ductda.io.first_row import check_first_row, check_first_vertex
 from ductda.io.graph_files import GraphFile
 from ductda.io.lookalikes import check_is_no_adjacency, check_is_not_sparse
 from ductda.io.opening import open_source
@@ -88,7 +88,7 @@ def read_edge_list(
         identity = listing and (find_id(listing, options.id) or listing.columns[0])
         keys = [(source, roles.src), (source, roles.dst)]
         id_type = _id_type(keys + ([(listing, identity)] if listing and identity else []), roles)
-        check_first_edge(source, (roles.src, roles.dst), roles.by_position)
+        check_first_row(source, "edges", (roles.src, roles.dst))
 
         bounds = (-sys.float_info.max if signed else 0.0, np.inf if lengths else sys.float_info.max)
         edges = _load_edges(source, roles, options.where, id_type, header, bounds)

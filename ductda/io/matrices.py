@@ -84,10 +84,10 @@ def _distances(matrix: Matrix, options: InputOptions) -> Iterator[Strip]:
     """Where rounding made the halves differ, the smaller distance counts."""
 
     def as_distances(entries: Array) -> Array:
-        numbers = entries.astype(float)
-        if options.kind != "correlation":
-            return numbers
-        return 1 - np.minimum(np.abs(numbers) if options.absolute else np.maximum(numbers, -1), 1)
+        numbers: Array = entries.astype(float)
+        if options.kind == "correlation":
+            numbers = 1 - np.clip(np.abs(numbers) if options.absolute else numbers, -1, 1)
+        return numbers
 
     for rows, columns, values, mirror in matrix.strips():
         lengths = as_distances(values)
