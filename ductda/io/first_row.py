@@ -28,10 +28,6 @@ def check_first_row(
         raise InputError(f"{place} is ambiguous: {doubt.reason}")
 
 
-def check_first_edge(source: Source, ends: Sequence[Column], _by_position: bool) -> None:
-    check_first_row(source, "edges", ends)
-
-
 def check_first_vertex(
     listing: Source, identity: Column, edges: Source, ends: Sequence[Column]
 ) -> None:
