@@ -25,6 +25,8 @@ _JOIN_OPTIMIZERS = (
 # Until then a query that spills holds that on top of the limit; this makes it 1/16 of the limit.
 _FREED_SHARE = 16
 _BATCH_ROWS, _BATCH_CELLS = 122_880, 1_000_000
+# Rows with long ids or with vectors come in smaller batches.
+_BATCH_ID_BYTES, _BATCH_VECTORS = 8_000_000, 2048
 
 
 class DuckDBEngine(Engine):
@@ -45,6 +47,7 @@ class DuckDBEngine(Engine):
         self.database = database
         self.connection = database.connection
         self._store = store
+        self._batch_rows = _BATCH_ROWS
         self._catalog = f"ductda_work_{uuid.uuid4().hex[:8]}"
         self._settings = {
             "memory_limit": memory and f"{memory}B",
@@ -83,6 +86,14 @@ class DuckDBEngine(Engine):
     def memory(self) -> int:
         """The bytes that DuckDB may use now."""
         return self.database.memory
+
+    def expect_long_values(self, count: int, size: float) -> None:
+        """For the rest of the run, makes room for a column of `count` values of `size` bytes."""
+        self._batch_rows = min(self._batch_rows, 1 + int(_BATCH_ID_BYTES / max(size, 1)))
+        # Each thread that sorts holds a row group, and its keys.
+        threads = int(self.memory / max(2 * min(count, _BATCH_ROWS) * size, 1))
+        if threads < self.database.get("threads"):
+            self._cleanup.enter_context(self.database.settings(threads=max(1, threads)))
 
     def register(self, rows: Any) -> str:
         """A name under which SQL can scan an Arrow-compatible object until the run ends."""
@@ -132,7 +143,9 @@ class DuckDBEngine(Engine):
             for part in query.parts:
                 with self._planned(part):
                     rows = cursor.sql(part.text)
-                    batch_rows = min(_BATCH_ROWS, 1 + _BATCH_CELLS // len(rows.columns))
+                    batch_rows = min(self._batch_rows, 1 + _BATCH_CELLS // len(rows.columns))
+                    if "DOUBLE[]" in map(str, rows.types):
+                        batch_rows = min(batch_rows, _BATCH_VECTORS)
                     reader = rows.to_arrow_reader(batch_rows)
                 yield from reader
 

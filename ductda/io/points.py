@@ -112,6 +112,8 @@ def load_points(engine: Engine, source: Source, roles: Roles, where: str | None)
             f"{source.name}, column {roles.id.name!r} has an id of {found['longest_id']:,} "
             f"characters; the most is {MOST_ID_LENGTH:,}. Correct it, or choose another --id"
         )
+    if text_ids:
+        engine.local.expect_long_values(table.rows, found["id_length"])
     if roles.id:
         check_unique(source, table, keys, where)
 

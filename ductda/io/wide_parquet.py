@@ -3,13 +3,17 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import repeat
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 
 from ductda.io.files import Files, as_pattern, parsing
-from ductda.io.packing import MOST_SCANNED_COLUMNS, batch_rows, packed_source
+from ductda.io.packing import MOST_SCANNED_COLUMNS, packed_source
 from ductda.io.source import Source
 from ductda.io.tables import numbered_table
+
+# pyarrow takes about 12 KB for each column that it is reading.
+_COLUMNS_AT_ONCE = 500
 
 
 def wide_schema(files: Files) -> pa.Schema | None:
@@ -44,10 +48,10 @@ def read_wide_parquet(
         values = {name: repeat(each[number]) for name, each in labels.items()}
         indexes = {name: iter(each[number] or repeat(None)) for name, each in ranges.items()}
         with parsing(path, "Parquet", pa.ArrowException), pq.ParquetFile(path) as file:
-            for batch in file.iter_batches(batch_rows(len(schema)), use_threads=False):
-                table = pa.Table.from_batches([batch])
+            for group in range(file.num_row_groups):
+                table = _row_group(file, group)
                 for name, cells in {**values, **indexes}.items():
-                    table = table.append_column(name, pa.array(cells, added[name], size=len(batch)))
+                    table = table.append_column(name, pa.array(cells, added[name], size=len(table)))
                 if table.schema != empty.schema:
                     table = pa.concat_tables([empty, table], promote_options="permissive")
                 yield table
@@ -60,3 +64,14 @@ def read_wide_parquet(
                 count += len(table)
 
     return packed_source(files.engine.local, files.name, numbered_table(empty).schema, batches())
+
+
+def _row_group(file: Any, group: int) -> pa.Table:
+    schema, leaves = file.schema_arrow, range(file.metadata.num_columns)
+    # The parts of a struct must be read together.
+    step = _COLUMNS_AT_ONCE if len(schema) == len(leaves) else len(leaves)
+    pieces = (
+        file.reader.read_row_group(group, leaves[start : start + step], use_threads=False)
+        for start in leaves[::step]
+    )
+    return pa.Table.from_arrays([c for piece in pieces for c in piece.columns], schema.names)

@@ -195,6 +195,14 @@ def test_an_id_past_the_limit_is_refused_briefly(read, tmp_path):
         read(tmp_path / "a.parquet")
 
 
+def test_long_ids_come_in_small_batches():
+    ids = [f"{row:04}" * 5000 for row in range(2000)]
+    chain = pa.table({"id": ids, "x": np.arange(2000) / 2})
+    batches = list(ductda.edges(chain, 0.5, fetch="batches"))
+    assert max(batch.nbytes for batch in batches) < 20_000_000
+    assert sorted(pa.Table.from_batches(batches)["src"].to_pylist()) == ids[:-1]
+
+
 def test_too_many_columns_are_refused(read):
     with pytest.raises(LimitError, match="1,000,001 values in a row"):
         read(np.zeros((1, 1_000_001)))

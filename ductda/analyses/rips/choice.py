@@ -24,8 +24,8 @@ from ductda.kernels.runtime import Floats, Ints
 _NEGLIGIBLE = 1.5e8
 # SQL copies both points of 2,048 pairs at a time, which longer vectors make too much.
 _MOST_JOINED_DIMENSIONS = 1024
-# Summing this many terms in the kernel takes less time than a trial of the plans.
-_FEW_TERMS = 3e8
+# Block products of this many terms take less time than a trial of the plans.
+_FEW_TERMS = 2e9
 # Outside this range a projection or its square may leave the range of a DOUBLE.
 _LEAST_RADIUS, _GREATEST_RADIUS = 1e-120, 1e150
 _SAMPLED_SHARE = 1e-3
