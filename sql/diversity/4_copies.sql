@@ -1,12 +1,12 @@
--- Numbers the rows that are copies of one point, from 1. Without `hashed`, all are distinct.
--- Reads: assigned (vertex, centre), hashed (vertex, point)
+-- Numbers the copies of each point, from 1. Without identities, all rows count as distinct.
+-- Reads: assigned (vertex, centre), identities (vertex, point)
 -- Produces: point, copy_number, vertex, centre
 -- Version: 1
 SELECT
-    {% if hashed %}
-    hashed.point,
+    {% if identities %}
+    identities.point,
     row_number() OVER (
-        PARTITION BY hashed.point ORDER BY assigned.vertex <> assigned.centre, assigned.vertex
+        PARTITION BY identities.point ORDER BY assigned.vertex <> assigned.centre, assigned.vertex
     ) AS copy_number,
     {% else %}
     assigned.vertex AS point,
@@ -15,6 +15,6 @@ SELECT
     assigned.vertex,
     assigned.centre
 FROM {{ assigned }} AS assigned
-{% if hashed %}
-INNER JOIN {{ hashed }} AS hashed ON assigned.vertex = hashed.vertex
+{% if identities %}
+INNER JOIN {{ identities }} AS identities ON assigned.vertex = identities.vertex
 {% endif %}

@@ -66,7 +66,7 @@ def hashes_of(form: Form, rows: pa.Table) -> pa.Table:
 
 def with_copies(engine: Engine, assigned: Relation, hashes: Relation | None) -> Query:
     """Numbers the copies of each point. Without `hashes`, all rows count as distinct."""
-    return engine.sql("diversity/4_copies", assigned=assigned, hashed=hashes)
+    return engine.sql("diversity/4_copies", assigned=assigned, identities=hashes)
 
 
 def first_of_each(engine: Engine, assigned: Relation, centres: Ints, counts: Ints) -> Query:
