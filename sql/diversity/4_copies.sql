@@ -1,20 +1,22 @@
 -- Numbers the copies of each point, from 1. Without identities, all rows count as distinct.
 -- Reads: assigned (vertex, centre), identities (vertex, point)
--- Produces: point, copy_number, vertex, centre
+-- Produces: vertex, centre, point, copy_number
 -- Version: 1
+{% if identities %}
 SELECT
-    {% if identities %}
+    assigned.vertex,
+    assigned.centre,
     identities.point,
     row_number() OVER (
         PARTITION BY identities.point ORDER BY assigned.vertex <> assigned.centre, assigned.vertex
-    ) AS copy_number,
-    {% else %}
-    assigned.vertex AS point,
-    1 AS copy_number,
-    {% endif %}
-    assigned.vertex,
-    assigned.centre
+    ) AS copy_number
 FROM {{ assigned }} AS assigned
-{% if identities %}
 INNER JOIN {{ identities }} AS identities ON assigned.vertex = identities.vertex
+{% else %}
+SELECT
+    vertex,
+    centre,
+    vertex AS point,
+    1 AS copy_number
+FROM {{ assigned }} AS assigned
 {% endif %}
