@@ -61,8 +61,8 @@ def assign_roles(source: Source, options: InputOptions, by: str | int | None = N
     if options.metric is None:
         _refuse_degrees(source, chosen, options)
     if needs_id:
-        unused = {column: _Rank.COUNTER for column in unsure if column not in chosen}
-        identity = _best_key(source, ranks or unused)
+        unused = (c for c in unsure if c not in chosen and _never_repeats(source, c))
+        identity = _best_key(source, ranks or dict.fromkeys(unused, _Rank.COUNTER))
     return Roles(identity and as_key(source, identity), group, chosen)
 
 
@@ -201,6 +201,11 @@ def _unsure_columns(source: Source, free: list[Column]) -> dict[Column, bool]:
         elif perhaps_key and len(set(values)) == len(values) >= names.FEWEST_ROWS:
             unsure[column] = False
     return unsure
+
+
+def _never_repeats(source: Source, column: Column) -> bool:
+    ids = source.select({"id": Pick(column, "key")})
+    return not source.rows(source.engine.sql("input/repeated_id", rows=ids, keys=["id"]))
 
 
 def _counts_rows(values: list[int | None], files: int) -> bool:

@@ -103,6 +103,8 @@ def test_options_overrule_the_rule(read):
 def test_a_counter_that_is_no_coordinate_is_the_id(read):
     places = {"OBJECTID": [1, 2, 3], "lat": [1.5, 2, 3], "lon": [4.5, 5, 6]}
     assert read(places, metric="haversine").id_column == "OBJECTID"
+    restarting = {"step": np.arange(3000) % 1500, "x": np.ones(3000)}
+    assert read(restarting, columns="x").id_column is None
 
 
 def test_a_measurement_that_is_named_like_a_key_is_not_dropped(refusal, saved):
