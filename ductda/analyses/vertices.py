@@ -34,6 +34,8 @@ class Vertices:
     """The length of an id as text."""
     group_column: str | None
     group_count: int
+    group_bytes: float
+    """The most that a row's group takes, in an Arrow table or as text."""
     in_id_order: bool = True
     """False once they have been renumbered, so that each result row must sort its ids."""
 
@@ -65,7 +67,7 @@ def number_vertices(engine: Engine, points: Points) -> Vertices:
         kept = engine.keep_input("points", points.table)
         table = engine.sql("points/1_offset_ids", points=kept, first_id=first_id)
 
-    groups = engine.sql("points/2_count_groups", vertices=table) if grouped else None
+    groups = engine.row(engine.sql("points/2_count_groups", vertices=table)) if grouped else None
     return Vertices(
         table=table,
         count=count,
@@ -74,7 +76,8 @@ def number_vertices(engine: Engine, points: Points) -> Vertices:
         id_bytes=arrow_type.byte_width if points.id_range else 4 + points.id_length,
         id_length=points.id_length,
         group_column=points.group_column,
-        group_count=engine.row(groups)["group_count"] if groups else 1,
+        group_count=groups["group_count"] if groups else 1,
+        group_bytes=8 + groups["group_length"] if groups else 0,
     )
 
 

@@ -1,9 +1,9 @@
 -- The range of the ids, and their length as text.
 -- Reads: vertices (id)
 -- Produces: least_id, greatest_id, id_length
--- Version: 1
+-- Version: 2
 SELECT
     min(id) AS least_id,
     max(id) AS greatest_id,
-    avg(length(CAST(id AS STRING))) AS id_length
+    avg(bit_length(CAST(id AS STRING))) / 8 AS id_length
 FROM {{ vertices }} AS vertices

@@ -5,6 +5,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
+import pyarrow as pa
 import pytest
 from oracle import uniform_cube
 
@@ -47,6 +48,16 @@ def test_forecast_sees_a_dense_spot_in_a_sparse_cloud():
     points, eps = uniform_cube(20_000, neighbours=4)
     points[:120] = 0.5 + points[:120] * eps / 2
     assert counts(points, eps, 3, dry_run=True)[3] == pytest.approx(math.comb(120, 4), rel=0.5)
+
+
+@pytest.mark.parametrize("by", [None, "site"])
+@pytest.mark.parametrize("ids", [range(300), [f"станция-{n:03}" for n in range(300)]])
+def test_the_forecast_of_a_table_is_no_lower_than_its_size(ids, by):
+    points, eps = uniform_cube(300)
+    sites = ["a site with a rather long name"] * 300
+    table = pa.table({"id": ids, "site": sites, **dict(zip("xyz", points.T, strict=True))})
+    forecast = ductda.summary(ductda.rips(table, eps, by=by, dry_run=True))["table_bytes"]
+    assert 1 <= forecast / ductda.rips(table, eps, by=by).nbytes < 1.3
 
 
 def test_forecast_of_a_complex_that_could_never_be_built():

@@ -6,7 +6,7 @@ from typing import cast
 
 import numpy as np
 
-from ductda.analyses.homology.graph import group_sizes
+from ductda.analyses.homology.graph import group_sizes, memory_excess
 from ductda.analyses.homology.reduction import Wanted, keep_bars
 from ductda.analyses.rips.budget import Budget, SizeOptions
 from ductda.analyses.rips.commands import edge_ids
@@ -20,7 +20,6 @@ from ductda.engine.columns import numpy_values
 from ductda.kernels.balls import PRECISION
 from ductda.kernels.homology import BYTES_PER_VERTEX, Bars
 from ductda.kernels.runtime import Floats, Ints, Job
-from ductda.options import format_size
 
 # The kernel keeps a simplex's number and a sign in 31 bits.
 _MOST_SIMPLICES = 2**30
@@ -41,10 +40,7 @@ class _ReductionBudget(Budget):
             for dim, count in enumerate(counts)
         )
         if needed > self.run.kernel_memory:
-            return (
-                f"which need {format_size(needed)} for the reduction, more than the "
-                f"{format_size(self.run.kernel_memory)} that it may take of --memory"
-            )
+            return memory_excess(self.run, needed)
         if max(counts) * self.largest_share > _MOST_SIMPLICES:
             return f"more than the {_MOST_SIMPLICES:,} of one dimension that a reduction takes"
         return super().excess(counts, built, error)
@@ -85,8 +81,12 @@ def reduce_cech(run: Run, search: EdgeSearch, ambient: int, wanted: Wanted, advi
                 Level(job.empty((count, dim + 1)), job.full(count, 0, np.float64))
                 for dim, count in enumerate((int(size[groups].sum()) for size in sizes), start=1)
             ]
-            for table, level in zip(levels, listed, strict=True):
-                _fill(run, vertices, table, start, stop, wanted, *level)
+            # DuckDB sorts the simplices beside the arrays that they fill.
+            sorting = engine.local.memory
+            sorting = max(sorting - int(memory - job.room), sorting // 3)
+            with run.database.settings(memory_limit=f"{sorting}B"):
+                for table, level in zip(levels, listed, strict=True):
+                    _fill(run, vertices, table, start, stop, wanted, *level)
         cycles = np.inf if wanted.cycles is True else int(wanted.cycles)
         options = Options(wanted.homology, wanted.field, cycles)
         with run.phase("reduction"), run.making_room():

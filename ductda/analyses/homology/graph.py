@@ -73,6 +73,15 @@ def group_sizes(engine: Engine, vertices: Vertices, edges: Relation) -> tuple[In
     return sizes["points"].to_numpy(), sizes["edges"].to_numpy()
 
 
+def memory_excess(run: Run, kernel_bytes: float) -> str:
+    """Forecasts the whole run: the kernel, and in proportion what DuckDB keeps beside it."""
+    needed = kernel_bytes * run.room.memory / run.kernel_memory
+    return (
+        f"which need {format_size(needed)} for the reduction, more than --memory "
+        f"({format_size(run.room.memory)})"
+    )
+
+
 def _bytes_needed(points: Ints | int, edges: np.ndarray | int) -> np.ndarray:
     return np.asarray(points * float(BYTES_PER_VERTEX) + edges * float(BYTES_PER_EDGE))
 
@@ -82,11 +91,7 @@ def _check_fit(run: Run, points: Ints, edges: np.ndarray, advice: str, about: bo
     needed = _bytes_needed(points, edges)
     largest = needed.argmax()
     if needed[largest] > run.kernel_memory:
-        excess = (
-            f"which need {format_size(needed[largest])} for the reduction, more than the "
-            f"{format_size(run.kernel_memory)} that it may take of --memory "
-            f"({format_size(run.room.memory)})"
-        )
+        excess = memory_excess(run, needed[largest])
     elif edges[largest] > MOST_EDGES:
         excess = f"more than the {MOST_EDGES:,} that a reduction takes"
     else:

@@ -12,6 +12,8 @@ from ductda.options import Help, check_count
 
 # A forecast may be this much too high, so nearer than that --max-simplices waits for the count.
 _FORECAST_ERROR = 1.5
+# A simplex's dimension, its list's offset, its filtration, and the bits that mark nulls.
+_ARROW_ROW_BYTES = 18
 
 
 def _whole_number(text: str) -> int:
@@ -58,7 +60,7 @@ class Budget:
 
     def needs(self, counts: Sequence[float], built: int = 1) -> Needs:
         needs = Needs()
-        group = self.vertices.group_column is not None
+        group = self.vertices.group_bytes
         for dim, count in enumerate(counts):
             stored = count * (4 * (dim + 1) + 8)
             if dim >= built and self._is_stored(dim):
@@ -68,9 +70,11 @@ class Budget:
                 and dim >= self.result_from
                 and not self.sizes.count_only
             ):
-                needs.arrow += count * ((dim + 1) * self.vertices.id_bytes + 16 + 8 * group)
+                needs.arrow += count * (
+                    (dim + 1) * self.vertices.id_bytes + _ARROW_ROW_BYTES + group
+                )
                 needs.parquet += stored
-                needs.text += count * ((dim + 1) * (self.vertices.id_length + 1) + 24 + 8 * group)
+                needs.text += count * ((dim + 1) * (self.vertices.id_length + 1) + 24 + group)
         return needs
 
     def fits(self, counts: Sequence[float], built: int = 1) -> bool:
