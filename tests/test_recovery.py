@@ -42,7 +42,8 @@ class Job:
 
     def start(self, *options, **popen):
         command = [sys.executable, "-m", "ductda", "rips", "cloud.npy", "--eps", repr(EPS)]
-        command += ["--max-dim", "3", "--db", self.db, "-o", self.output, "--temp-dir", self.temp]
+        command += ["--max-dim", "3", "--db", self.db, "--replace"]
+        command += ["-o", self.output, "--temp-dir", self.temp]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         return subprocess.Popen([*command, "--json", *options], cwd=self.folder, **pipes, **popen)
 
@@ -99,7 +100,7 @@ def test_a_killed_run_resumes_after_its_last_phase(job):
 def test_an_interrupt_stops_a_long_query_and_cleans_up(job, sent):
     endless = ["--eps", "0.2", "--count-only", "--max-dim", "2"]
     command = [sys.executable, "-m", "ductda", "rips", "cloud.npy", *endless, "--show-sql"]
-    command += ["--db", job.db, "--temp-dir", job.temp]
+    command += ["--db", job.db, "--replace", "--temp-dir", job.temp]
     with subprocess.Popen(command, cwd=job.folder, stderr=subprocess.PIPE, text=True) as process:
         assert any("AS v2," in line for line in process.stderr)
         time.sleep(0.3)

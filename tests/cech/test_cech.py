@@ -194,7 +194,7 @@ def test_groups_are_separate_clouds(part_size, monkeypatch):
 
 def test_a_database_is_never_stale():
     points = cloud("plain", 2, 15)
-    with ductda.connect() as workspace:
+    with ductda.connect(replace=True) as workspace:
         for name, data, eps in [
             ("rips", points, 1.5),
             ("cech", points, 1.5),

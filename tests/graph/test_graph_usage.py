@@ -110,7 +110,7 @@ def test_results_of_one_graph_stay_together_and_go_with_it():
         joined = "SELECT id, pagerank FROM ductda.degrees JOIN ductda.pagerank USING (id)"
         assert by_id(workspace.sql(joined)) == by_id(ranks)
         fewer = workspace.graph.degrees(
-            messy(0), where="w > 1 OR src = dst", vertices=ranks.select(["id"])
+            messy(0), where="w > 1 OR src = dst", vertices=ranks.select(["id"]), replace=True
         )
         assert by_id(workspace.sql("FROM ductda.degrees")) == by_id(fewer)
         with pytest.raises(ductda.InputError, match="pagerank"):

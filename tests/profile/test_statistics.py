@@ -112,7 +112,9 @@ def test_groups_are_profiled_apart_and_merge(tmp_path):
 
 def test_the_database_has_a_view_and_it_follows_the_data(tmp_path):
     for values in ([1.0, 3.0], [1.0, 5.0]):
-        result = ductda.profile(pa.table({"x": values}), sample=0, db=tmp_path / "kept.duckdb")
+        result = ductda.profile(
+            pa.table({"x": values}), sample=0, db=tmp_path / "kept.duckdb", replace=True
+        )
         with duckdb.connect(tmp_path / "kept.duckdb") as connection:
             assert connection.sql("FROM ductda.profile").to_arrow_table().equals(result)
         assert result["mean"].to_pylist() == [np.mean(values)]

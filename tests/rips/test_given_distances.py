@@ -121,7 +121,7 @@ def test_a_forecast_counts_given_edges():
 )
 def test_a_database_reuses_only_what_is_unchanged(kind, versions, tmp_path):
     for data, eps in zip([versions[0], *versions], [0.5, 1.5, 1.5, 1.5], strict=True):
-        stored = ductda.edges(data, eps, kind=kind, db=tmp_path / "g.duckdb")
+        stored = ductda.edges(data, eps, kind=kind, db=tmp_path / "g.duckdb", replace=True)
         assert edges_of(stored) == edges_of(ductda.edges(data, eps, kind=kind))
     again = ductda.edges(data, eps, kind=kind, db=tmp_path / "g.duckdb")
     assert "edges" in ductda.summary(again)["reused"]

@@ -83,7 +83,7 @@ def test_a_database_follows_the_data(spark, tmp_path):
     path, file = tmp_path / "results.duckdb", tmp_path / "points.parquet"
     for seed in (0, 1):
         pq.write_table(cloud(100, seed), file)
-        ductda.edges(file, 0.1, db=path, engine="spark", fetch="none")
+        ductda.edges(file, 0.1, db=path, replace=True, engine="spark", fetch="none")
         with duckdb.connect(path) as connection:
             stored = connection.sql("FROM ductda.edges").fetchall()
         assert set(stored) == {tuple(row.values()) for row in ductda.edges(file, 0.1).to_pylist()}

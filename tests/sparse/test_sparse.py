@@ -143,7 +143,7 @@ def test_groups_are_separate_clouds():
 
 def test_a_database_is_never_stale():
     points = rings(0, 20)
-    with ductda.connect() as workspace:
+    with ductda.connect(replace=True) as workspace:
         for data, options in [
             (points, {"sparse": 0.5}),
             (points, {"sparse": 0.5, "seed": 1}),
