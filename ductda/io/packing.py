@@ -82,8 +82,8 @@ def packed_if_wide(source: Source) -> Source:
     stored = source.store("source", query)
     if isinstance(source.relation, Table):
         engine.drop(source.relation)
-    values = vars(source) | {"relation": stored, "size": stored.rows}
-    return WideSource(**values, unpack=unpack_lists(engine, packing.lists))
+    source = replace(source, relation=stored, size=stored.rows)
+    return WideSource(**vars(source), unpack=unpack_lists(engine, packing.lists))
 
 
 def unpack_lists(engine: DuckDBEngine, lists: Mapping[str, Sequence[str]]) -> Unpack:
@@ -112,8 +112,8 @@ class Packing:
     """Joins the columns of each plain type into one list of that type; the others stay."""
 
     def __init__(self, schema: pa.Schema) -> None:
-        by_type = defaultdict(list)
-        self._loose = []
+        by_type: dict[pa.DataType, list[int]] = defaultdict(list)
+        self._loose: list[int] = []
         for at, item in enumerate(schema):
             is_packed = item.name != ROW and _is_plain(item.type)
             (by_type[item.type] if is_packed else self._loose).append(at)

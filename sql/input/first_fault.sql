@@ -13,7 +13,7 @@ FROM (
             WHEN {{ key }} IS NULL THEN '{{ key }}'
             {% endfor %}
             {% if coordinates == ["xs"] %}
-            WHEN TRUE THEN {{ first_not_finite("xs") }}
+            WHEN xs IS NOT NULL THEN {{ first_not_finite("xs") }}
             {% else %}
             {% for x in coordinates %}
             WHEN isnan({{ x }} - {{ x }}) THEN '{{ x }}'

@@ -5,10 +5,10 @@
 SELECT
     ductda_row,
     {{ width }} AS width,
-    all_cells,
     {% for position in positions %}
     nullif(all_cells[{{ position }}], '') AS c{{ position }},
     {% endfor %}
+    all_cells
 FROM (
     SELECT
         ductda_row,

@@ -15,6 +15,6 @@ SELECT
     {% for key in keys %}
     points.{{ key }},
     {% endfor %}
-    points.vertex
+    points.vertex -- noqa: RF01
 FROM {{ points }} AS points
 INNER JOIN {{ ranges }} AS ranges ON {{ "points.group_number = ranges.group_number" if keys else "TRUE" }}

@@ -36,3 +36,11 @@ def test_standardized_groups_in_stripes(parity, monkeypatch):
     monkeypatch.setattr(block_join, "_MOST_STRIPE_POINTS", 40)
     table = grouped([cloud(seed, "euclidean", 3, count=30) * 10**seed for seed in range(2)])
     assert parity(ductda.edges, table, 1, by="g", standardize=True, plan="blocks").num_rows
+
+
+def test_long_vectors_are_standardized_and_profiled(parity):
+    points = cloud(0, "euclidean", 70, count=12)
+    table = grouped([points, points * 10])
+    assert parity(ductda.edges, table, 12, by="g", standardize=True).num_rows
+    found = ductda.summary(ductda.profile(points, engine="spark"))
+    assert found["suggestions"] == ductda.summary(ductda.profile(points))["suggestions"]
