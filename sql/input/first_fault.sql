@@ -12,13 +12,10 @@ FROM (
             {% for key in keys %}
             WHEN {{ key }} IS NULL THEN '{{ key }}'
             {% endfor %}
-            {% if coordinates == ["xs"] %}
-            WHEN xs IS NOT NULL THEN {{ first_not_finite("xs") }}
-            {% else %}
             {% for x in coordinates %}
-            WHEN isnan({{ x }} - {{ x }}) THEN '{{ x }}'
+            {% set name = first_not_finite(x) if x == "xs" else literal(x) %}
+            WHEN {{ "TRUE" if x == "xs" else "isnan(" ~ x ~ " - " ~ x ~ ")" }} THEN {{ name }}
             {% endfor %}
-            {% endif %}
         END AS name
     FROM {{ rows }} AS picked
 ) AS faults

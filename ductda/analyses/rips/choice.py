@@ -22,8 +22,8 @@ from ductda.kernels.runtime import Floats, Ints
 
 # Testing all pairs at this cost takes less time than another plan needs to start.
 _NEGLIGIBLE = 1.5e8
-# SQL copies both points of 2,048 pairs at a time, which longer vectors make too much.
-_MOST_JOINED_DIMENSIONS = 1024
+# SQL copies both points of so many pairs at a time, which must not come to too many values.
+_JOINED_PAIRS, _MOST_JOINED_VALUES = 2048, 1 << 21
 # Block products of this many terms take less time than a trial of the plans.
 _FEW_TERMS = 2e9
 # Outside this range a projection or its square may leave the range of a DOUBLE.
@@ -57,11 +57,12 @@ def choose_plan(engine: Engine, space: Space, eps: float) -> Plan:
         return Plan("grid")
     pairs = count_pairs(engine, space)
     is_quick = pairs * _joined_cost(form.dimensions, form.listed) < _NEGLIGIBLE
-    if wanted == "auto" and is_quick and form.dimensions <= _MOST_JOINED_DIMENSIONS:
+    is_small = min(space.count**2, _JOINED_PAIRS) * form.dimensions <= _MOST_JOINED_VALUES
+    if wanted == "auto" and is_quick and is_small:
         return Plan("grid")
     if wanted == "auto" and form.listed and pairs * form.dimensions < _FEW_TERMS:
         return Plan("blocks")
-    if wanted == "auto" and form.dimensions > _MOST_JOINED_DIMENSIONS:
+    if wanted == "auto" and _JOINED_PAIRS * form.dimensions > _MOST_JOINED_VALUES:
         wanted = "blocks"
     with one_thread(), np.errstate(over="ignore", invalid="ignore"):
         plans = list(_Trial(engine, space, eps, pairs).plans())
