@@ -167,6 +167,13 @@ def test_a_wide_stream_is_read_once():
     assert farthest / 2 <= value <= farthest * (1 + 1e-12)
 
 
+@pytest.mark.parametrize("k", [1, 3])
+def test_a_diverse_set_of_long_vectors_is_scored_on_its_rows(k):
+    chosen = ductda.diverse(VALUES, k, measure="clique")
+    lengths = np.linalg.norm(gaps(VALUES[chosen["id"].to_numpy()]), axis=1)
+    assert ductda.summary(chosen)["value"] == pytest.approx(lengths.sum())
+
+
 @pytest.mark.parametrize("options", [{}, {"stream": True}])
 @pytest.mark.parametrize(("column", "value"), [("g700", np.nan), ("g699", 2**53 + 1)])
 def test_a_wide_column_that_cannot_be_measured_is_named(options, column, value):

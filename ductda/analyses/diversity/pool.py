@@ -177,11 +177,18 @@ def _seating(pool: Pool, quotas: Quotas) -> tuple[Seating, list[str]]:
 
 
 def _score(engine: Engine, geometry: Form | Table, chosen: pa.Table, choice: Choice) -> float:
+    if isinstance(geometry, Form) and geometry.listed:
+        points, places = geometry.matrix(chosen), np.array(choice.pairs)
+        sums = compute(lambda job: geometry.sums(job, points, points, places), quiet=True)
+        summed = engine.upload("pairs", pa.table(sums))
+        return (
+            engine.row(engine.sql("diversity/7_score", pairs=summed, form=geometry))["value"] or 0.0
+        )
     ends = np.sort(numpy_values(chosen["vertex"])[np.array(choice.pairs)], axis=0)
     pairs = engine.upload("pairs", pa.table(list(map(arrow_values, ends)), names=["v0", "v1"]))
     if isinstance(geometry, Table):
         query = engine.sql("diversity/7_score", pairs=pairs, form=None, distances=geometry)
     else:
-        points = engine.upload("chosen", chosen.select(["vertex", *geometry.columns]))
-        query = engine.sql("diversity/7_score", pairs=pairs, form=geometry, points=points)
+        rows = engine.upload("chosen", chosen.select(["vertex", *geometry.columns]))
+        query = engine.sql("diversity/7_score", pairs=pairs, form=geometry, points=rows)
     return engine.row(query)["value"] or 0.0
