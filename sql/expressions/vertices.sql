@@ -1,15 +1,5 @@
--- Vertex numbers as join keys, and back as the user's ids.
+-- Expressions that turn vertex numbers back into the user's ids and groups.
 -- Version: 1
-
-{# Several vertex columns as one BIGINT: the digits of a number in base `vertex_count`. #}
-{% macro packed(relation, columns, vertex_count) %}
-{% if columns | length == 1 %}
-{{ relation }}.{{ columns[0] }}
-{% else %}
-{{ "(" * (columns | length - 1) }}CAST({{ relation }}.{{ columns[0] }} AS BIGINT)
-{%- for column in columns[1:] %} * {{ vertex_count }} + {{ relation }}.{{ column }}){% endfor %}
-{% endif %}
-{% endmacro %}
 
 {# The id of the vertex in `numbered.column`. Consecutive ids need no join. #}
 {% macro id_of(vertices, column) %}

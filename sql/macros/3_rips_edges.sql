@@ -40,11 +40,11 @@ projected AS (
 ),
 
 point_cells AS MATERIALIZED (
-{{ phase("rips/3_cells", vertices="projected", form=on_axes, grid=grid, width="width") }}
+{{ phase("rips/3_cells", vertices="projected", columns=axes, axes=grid.axes, width="width") }}
 ),
 
 emitted AS (
-{{ phase("rips/4_grid_keys", cells="point_cells", grid=grid) }}
+{{ phase("rips/4_grid_keys", cells="point_cells", steps=grid.steps, mask=grid.mask) }}
 ),
 
 near_pairs AS (

@@ -33,7 +33,7 @@ ductda_faces AS NOT MATERIALIZED (
 ),
 
 ductda_found AS (
-    {{ phase("rips/6_raise", dim=2, faces="ductda_faces", edges="ductda_oriented", keys=[(["v1"], ["v0"])], vertex_count=beyond, slices=1) }}
+    {{ phase("rips/6_raise", dim=2, fronts="ductda_faces", backs="ductda_faces", edges="ductda_oriented") }}
 ),
 
 ductda_counts AS (

@@ -25,15 +25,9 @@ def count_triangles(graph: Graph) -> Table:
     phases.free(edges)
 
     def counted(low: int, high: int) -> Query:
-        triangles = engine.sql(
-            "rips/6_raise",
-            dim=2,
-            faces=phases.sql("4_faces", edges=edges),
-            edges=phases.sql("4_closing", edges=edges, low=low, high=high),
-            keys=[(["v1"], ["v0"])],
-            vertex_count=graph.vertices.count,
-            slices=1,
-        )
+        faces = phases.sql("4_faces", edges=edges)
+        closing = phases.sql("4_closing", edges=edges, low=low, high=high)
+        triangles = engine.sql("rips/6_raise", dim=2, fronts=faces, backs=faces, edges=closing)
         return phases.sql(
             "5_count", triangles=triangles, edges=edges, directed=graph.directed, low=low, high=high
         )

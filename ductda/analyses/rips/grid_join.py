@@ -1,6 +1,7 @@
 """Finds close pairs by joining each point to the cells around it."""
 
 import math
+from functools import partial
 from itertools import pairwise
 
 from ductda.analyses.space import Space
@@ -19,7 +20,8 @@ def best_axes(engine: Engine, space: Space, eps: float) -> list[int]:
     form = space.form
     size = min(_POINTS_FOR_AXES, _VALUES_FOR_AXES / form.dimensions)
     sample = engine.sql("forecast/3_thin", points=space.table, share=size / max(space.count, 1))
-    values = engine.sql("rips/0_coordinates", points=sample, coordinates=form.columns)
+    file = "rips/cases/listed_coordinates" if form.listed else "rips/0_coordinates"
+    values = engine.sql(file, points=sample, columns=form.columns)
     dispersion = engine.sql("rips/1_dispersion", coordinates=values, eps=form.axis_reach(eps))
     chosen = engine.rows(engine.sql("rips/2_axes", dispersion=dispersion))
     return [row["axis"] for row in chosen] or [1]
@@ -39,13 +41,13 @@ class GridJoin:
             low, high = (0, periods[axis]) if axis in periods else space.ranges[axis - 1]
             span = high / width - low / width
             spans[axis] = math.inf if math.isnan(span) else span
-        self._grid = lay_out(spans, space.vertices.group_count, periods)
-        self._cells = engine.store(
-            "cells",
-            engine.sql(
-                "rips/3_cells", vertices=space.table, form=form, grid=self._grid, width=width
-            ),
-        )
+        self._grid = grid = lay_out(spans, space.vertices.group_count, periods)
+        sql = partial(engine.sql, vertices=space.table, width=width)
+        if space.grouped or periods or form.listed:
+            cells = sql("rips/cases/general_cells", form=form, grid=grid)
+        else:
+            cells = sql("rips/3_cells", columns=form.columns, axes=grid.axes)
+        self._cells = engine.store("cells", cells)
         self._bounds = self._slice_bounds()
 
     def edges(self) -> Query:
@@ -70,7 +72,10 @@ class GridJoin:
         return candidates
 
     def _keys(self, cells: Relation) -> Query:
-        return self._engine.sql("rips/4_grid_keys", cells=cells, grid=self._grid)
+        sql = partial(self._engine.sql, cells=cells, steps=self._grid.steps, mask=self._grid.mask)
+        if periodic := [axis for axis in self._grid.axes if axis.wraps]:
+            return sql("rips/cases/periodic_grid_keys", periodic_axes=periodic)
+        return sql("rips/4_grid_keys")
 
     def _pairs(self, emitting: Relation, reached: Relation) -> Query:
         return self._engine.sql(
@@ -91,7 +96,7 @@ class GridJoin:
         if self._cells.rows <= per_slice:
             return []
         query = self._engine.sql(
-            "rips/slice_bounds", cells=self._cells, share=_SAMPLED_PER_SLICE / per_slice
+            "rips/cases/slice_bounds", cells=self._cells, share=_SAMPLED_PER_SLICE / per_slice
         )
         sample = self._engine.fetch(query)["cell"].to_pylist()
         cuts = {
@@ -106,7 +111,11 @@ class GridJoin:
 
         def between(start: int, stop: int, wrapped_stop: int = 0) -> Query:
             return self._engine.sql(
-                "rips/slice_cells", cells=cells, start=start, stop=stop, wrapped_stop=wrapped_stop
+                "rips/cases/slice_cells",
+                cells=cells,
+                start=start,
+                stop=stop,
+                wrapped_stop=wrapped_stop,
             )
 
         return [

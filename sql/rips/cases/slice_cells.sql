@@ -1,4 +1,5 @@
--- The points in a range of cells. A range that runs off the end of the grid wraps around.
+-- The points of one slice: those in a range of cells. A range that runs off the end of the grid
+-- goes on from cell 0.
 -- Reads: cells (cell, ...)
 -- Produces: the columns of cells
 -- Version: 1

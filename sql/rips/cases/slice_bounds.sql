@@ -1,4 +1,5 @@
--- A sample of the points' cells in order, from which to cut the grid into even slices.
+-- A sorted sample of the points' cells. It shows where to cut a grid that is too large for one join
+-- into slices of about equally many points.
 -- Reads: cells (cell, vertex)
 -- Produces: cell
 -- Version: 1
