@@ -38,7 +38,7 @@ def ductda_farthest_first(count: int, k: int, wide: bool) -> Callable[[], float]
 def kernel_alone(count: int, k: int) -> Callable[[], float]:
     """From the same array as the NumPy loop, without loading and checking it in DuckDB."""
     from ductda.kernels.diversity.cloud import flat
-    from ductda.kernels.runtime import Job
+    from ductda.kernels.job import Job
 
     points, job = embeddings(count), Job(threads=1, memory=None, advice="")
     flat(points[:10].astype(float)).farthest_first(job, 2)

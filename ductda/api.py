@@ -1,18 +1,18 @@
 """The public names, which the package hands out on first use."""
 
 from ductda import graph, monoids
-from ductda.analyses.cech.commands import cech
-from ductda.analyses.colouring.commands import colour, schedule
-from ductda.analyses.coverage.commands import coverage
-from ductda.analyses.diversity.commands import diverse
-from ductda.analyses.homology.commands import barcode, betti
-from ductda.analyses.profile.commands import merge_profiles, profile
-from ductda.analyses.query import macros, query
-from ductda.analyses.report.commands import report
-from ductda.analyses.rips.commands import edges, rips
-from ductda.analyses.run import summary
-from ductda.conversions import to_persim, to_simplex_tree
+from ductda.commands.cech import cech
+from ductda.commands.colouring import colour, schedule
+from ductda.commands.complexes import edges, rips
+from ductda.commands.coverage import coverage
+from ductda.commands.diversity import diverse
+from ductda.commands.homology import barcode, betti
+from ductda.commands.profile import merge_profiles, profile
+from ductda.commands.query import macros, query
+from ductda.commands.report import report
 from ductda.errors import Error, InputError, LimitError
+from ductda.runtime.run import summary
+from ductda.topology.conversions import to_persim, to_simplex_tree
 from ductda.version import __version__
 from ductda.workspace import Workspace, connect
 

@@ -1,6 +1,6 @@
 """Graph analytics on an edge list, the neighbour graph of points, or a stored analysis."""
 
-from ductda.analyses.graph.commands import (
+from ductda.commands.graph.algorithms import (
     betweenness,
     communities,
     components,
@@ -11,8 +11,8 @@ from ductda.analyses.graph.commands import (
     strong_components,
     triangles,
 )
-from ductda.analyses.graph.messages import aggregate_messages, pregel
-from ductda.analyses.graph.svdpp import svdpp
+from ductda.commands.graph.messages import aggregate_messages, pregel
+from ductda.tools.graph.svdpp import svdpp
 
 __all__ = [
     "aggregate_messages",

@@ -9,8 +9,8 @@ from typing import Any, Self
 import duckdb
 import pyarrow as pa
 
-from ductda.analyses.command import COMMANDS, PublicFunction
-from ductda.analyses.query import load_extensions
+from ductda.commands.declaring import COMMANDS, PublicFunction
+from ductda.commands.query import load_extensions
 from ductda.engine.database import Database
 from ductda.engine.failures import blamed_on_input, explained_failures
 from ductda.engine.spark.session import Session, is_spark

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import ductda.api  # noqa: F401 (declares the commands)
-from ductda.analyses.command import COMMANDS
+from ductda.commands.declaring import COMMANDS
 from ductda.engine import sqlfiles
 
 ROOT = Path(__file__).parent.parent

@@ -11,9 +11,9 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 import ductda.api
-from ductda.analyses.command import COMMANDS, Command
 from ductda.cli import INTERRUPTED
 from ductda.cli.printing import print_result, printable
+from ductda.commands.declaring import COMMANDS, Command
 from ductda.errors import Error, InputError
 from ductda.options import Help, flag, help_of
 

@@ -6,9 +6,9 @@ from functools import cache
 
 import duckdb
 
-import ductda.column_names as column_names
+import ductda.io.column_names as column_names
 from ductda.engine import sqlfiles
-from ductda.engine.grid import WIDENING, lay_out
+from ductda.geometry.search.grid import WIDENING, lay_out
 from ductda.version import __version__
 
 MARK = "Made by ductda"

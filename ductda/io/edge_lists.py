@@ -10,16 +10,16 @@ import pyarrow as pa
 
 from ductda.engine.base import Engine, Query, Relation, Table
 from ductda.errors import InputError
-from ductda.io.adjacency import open_adjacency
 from ductda.io.edge_roles import EdgeRoles, assign_edge_roles
-from ductda.io.first_row import check_first_row, check_first_vertex
-from ductda.io.graph_files import GraphFile
+from ductda.io.formats.graph_files import GraphFile
 from ductda.io.lookalikes import check_is_no_adjacency, check_is_not_sparse
+from ductda.io.matrices.adjacency import open_adjacency
 from ductda.io.opening import open_source
 from ductda.io.options import InputOptions
 from ductda.io.points import Points, bare_vertices, check_unique, no_rows
 from ductda.io.roles import find_id, id_spelling
 from ductda.io.source import ROW, Column, Pick, Source, counted
+from ductda.io.text.first_row import check_first_row, check_first_vertex
 
 _ENDS = ("src", "dst")
 _SIGNED_TYPES = {pa.int32(): "INT", pa.int64(): "BIGINT"}

@@ -14,15 +14,15 @@ from ductda.engine.base import Engine
 from ductda.errors import InputError
 from ductda.io.edge_roles import has_edge_names, has_end_names
 from ductda.io.files import format_of
-from ductda.io.matrix_checks import ROUNDING
-from ductda.io.matrix_lines import split_lines
-from ductda.io.matrix_shapes import Array, is_sparse
-from ductda.io.matrix_text import RIPSER_ENDINGS
+from ductda.io.matrices.checks import ROUNDING
+from ductda.io.matrices.lines import split_lines
+from ductda.io.matrices.shapes import Array, is_sparse
+from ductda.io.matrices.text_files import RIPSER_ENDINGS
 from ductda.io.opening import open_files, usual_reader
 from ductda.io.options import InputOptions
-from ductda.io.patterns import to_number
 from ductda.io.source import ROW, Column, Pick, Source
-from ductda.io.text import read_text
+from ductda.io.text.patterns import to_number
+from ductda.io.text.reader import read_text
 
 _KIND_OF_ENDING = {
     **dict.fromkeys([*RIPSER_ENDINGS, "distance_matrix", "dipha", "mtx"], "matrix"),

@@ -11,23 +11,16 @@ from typing import Any
 from ductda.engine.base import Engine, Table
 from ductda.engine.failures import blamed_on_input
 from ductda.errors import InputError
-from ductda.io import (
-    arrays,
-    geometry,
-    json_files,
-    molecules,
-    spreadsheets,
-    tables,
-    text,
-    typed_files,
-)
 from ductda.io.files import Files, format_of
-from ductda.io.first_row import check_first_row
-from ductda.io.ml_vectors import with_vectors_as_lists
+from ductda.io.formats import arrays, json_files, molecules, spreadsheets, tables, typed_files
+from ductda.io.formats import meshes as geometry
+from ductda.io.formats.ml_vectors import with_vectors_as_lists
+from ductda.io.formats.parquet_folders import base_of_glob, files_in_folder, finished_parts
+from ductda.io.formats.spark_input import read_from_cluster
 from ductda.io.options import InputOptions
-from ductda.io.parquet_folders import base_of_glob, files_in_folder, finished_parts
 from ductda.io.source import Source
-from ductda.io.spark_input import read_from_cluster
+from ductda.io.text import reader as text
+from ductda.io.text.first_row import check_first_row
 
 Reader = Callable[[Files], Source]
 

@@ -8,7 +8,6 @@ from typing import Any
 
 from ductda.engine.base import Engine, Query, Table
 from ductda.errors import InputError, LimitError
-from ductda.io.first_row import check_first_row
 from ductda.io.limits import MOST_ID_LENGTH, check_columns
 from ductda.io.lookalikes import check_is_no_edge_list, check_is_no_matrix, expecting_points
 from ductda.io.opening import open_source
@@ -17,6 +16,7 @@ from ductda.io.packing import NUMBERS, WideSource, packed_if_wide
 from ductda.io.precision import check_digits
 from ductda.io.roles import Roles, assign_roles
 from ductda.io.source import ROW, Column, Pick, Source, counted
+from ductda.io.text.first_row import check_first_row
 
 MOST_UNLISTED = 64
 """Points with more coordinates are stored as one list, `xs`, and not as columns x1, x2, ...

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 from itertools import pairwise
 
-import ductda.column_names as names
+import ductda.io.column_names as names
 from ductda.errors import InputError
 from ductda.io.options import InputOptions
 from ductda.io.source import ROW, Column, Pick, Source, listed

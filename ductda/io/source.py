@@ -11,14 +11,14 @@ from typing import Any, Literal, NamedTuple
 import duckdb
 import pyarrow as pa
 
-from ductda.column_names import ROW_LABELS, UNNAMED_INDEX
 from ductda.engine.base import Engine, Query, Relation, Table
 from ductda.engine.failures import blamed_on_input
 from ductda.engine.sqlfiles import identifier
 from ductda.errors import InputError
-from ductda.io.doubts import Guess
+from ductda.io.column_names import ROW_LABELS, UNNAMED_INDEX
 from ductda.io.options import split_list
-from ductda.io.patterns import MISSING, is_number
+from ductda.io.text.doubts import Guess
+from ductda.io.text.patterns import MISSING, is_number
 
 ROW = "ductda_row"
 """The column that numbers a source's rows from 0."""

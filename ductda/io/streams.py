@@ -10,12 +10,12 @@ import pyarrow as pa
 
 from ductda.engine.base import Query
 from ductda.engine.duck import DuckDBEngine
-from ductda.io.arrays import Blocks
+from ductda.io.formats.arrays import Blocks
+from ductda.io.formats.tables import numbered_table
 from ductda.io.options import InputOptions
 from ductda.io.packing import Packing, WideSource
 from ductda.io.points import open_points
 from ductda.io.source import Source
-from ductda.io.tables import numbered_table
 
 _HEAD_ROWS = 1000
 _BATCH_ROWS = 16_384

@@ -11,7 +11,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ductda.kernels.runtime import Floats
+from ductda.kernels.job import Floats
 
 PRECISION = 1e-13
 """Diameters that differ by a smaller share than this count as equal."""

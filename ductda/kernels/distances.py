@@ -10,7 +10,7 @@ import math
 import numba
 
 from ductda.kernels.jit import inline, kernel, poll
-from ductda.kernels.runtime import Flags, Floats, Ints
+from ductda.kernels.job import Flags, Floats, Ints
 
 EUCLIDEAN, MANHATTAN, CHEBYSHEV, MATRIX, HYPOT = range(5)
 """With MATRIX, the points are rows of a distance matrix. HYPOT is Euclidean without overflow."""

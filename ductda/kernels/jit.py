@@ -14,7 +14,7 @@ from numba.core import cgutils, event
 from numba.extending import intrinsic
 
 from ductda.kernels.cache import KernelCache
-from ductda.kernels.runtime import Flags, Stopped, worker
+from ductda.kernels.job import Flags, Stopped, worker
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

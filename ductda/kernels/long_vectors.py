@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from ductda.kernels.jit import inline, kernel, poll
-from ductda.kernels.runtime import Flags, Floats, Ints, Job
+from ductda.kernels.job import Flags, Floats, Ints, Job
 
 _SQUARES, _SQUARES_OF_SUMS, _SIZES, _GREATEST = range(4)
 _TASK_TERMS = 1 << 24

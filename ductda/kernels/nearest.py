@@ -6,7 +6,7 @@ import numpy as np
 
 from ductda.kernels.distances import EUCLIDEAN, HYPOT, NORMS, distance
 from ductda.kernels.jit import kernel, poll
-from ductda.kernels.runtime import Flags, Floats, Ints, Job
+from ductda.kernels.job import Flags, Floats, Ints, Job
 
 _QUERIES_PER_TASK = 64
 _POINTS_FOR_AXIS = 1000

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ductda.kernels.blas import one_thread
-from ductda.kernels.runtime import Floats
+from ductda.kernels.job import Floats
 
 # Rounded weights are the same from run to run, whatever order the linear algebra sums in.
 _WEIGHT_STEP = 2.0**-14

@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ductda.kernels.blas import one_thread
-from ductda.kernels.runtime import Floats, Ints, Job
+from ductda.kernels.job import Floats, Ints, Job
 
 # A tile of products stays in the cache while it is searched.
 _TILE_ROWS, _TILE_COLUMNS = 256, 1024

@@ -7,8 +7,8 @@ import pyarrow as pa
 import pytest
 
 import ductda
-from ductda.analyses.edge_lists import number_edges
 from ductda.errors import LimitError
+from ductda.geometry.edge_lists import number_edges
 from ductda.io.edge_lists import read_edge_list
 from ductda.io.options import InputOptions
 

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ductda.io.layout import find_layout
 from ductda.io.options import InputOptions
+from ductda.io.text.layout import find_layout
 
 
 def layout_of(text, **options):

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from scipy.spatial.distance import squareform
 
-from ductda.io.matrix_inputs import open_matrix
+from ductda.io.matrices.inputs import open_matrix
 from ductda.io.options import InputOptions
 
 
@@ -35,14 +35,14 @@ def values_of(matrix):
     ("delimiter", "end"), [(",", ""), (", ", ",\n"), ("  ", " \n"), (";", "\n")]
 )
 def test_no_cell_is_lost_between_pieces(opened, file, monkeypatch, piece, delimiter, end):
-    monkeypatch.setattr("ductda.io.matrix_lines._PIECE_CHARACTERS", piece)
+    monkeypatch.setattr("ductda.io.matrices.lines._PIECE_CHARACTERS", piece)
     line = delimiter.join(map(str, entries(30)))
     line = line.replace(".", ",") if delimiter == ";" else line
     assert values_of(opened(file(f"# A note\n{line}{end}"))).tolist() == entries(30).tolist()
 
 
 def test_faults_in_a_long_line(opened, file, monkeypatch, refusal_by):
-    monkeypatch.setattr("ductda.io.matrix_lines._PIECE_CHARACTERS", 50)
+    monkeypatch.setattr("ductda.io.matrices.lines._PIECE_CHARACTERS", 50)
     assert "a cell of over 50" in refusal_by(opened, file("1,2," + "3" * 500))
     assert "434 entries" in refusal_by(opened, file(",".join(map(str, entries(30)[1:]))))
 
@@ -64,9 +64,9 @@ def test_memory_does_not_grow_with_the_entries(opened, file, monkeypatch, per_li
 
 
 def test_what_is_no_matrix_is_refused_before_its_end(opened, file, monkeypatch, refusal_by):
-    monkeypatch.setattr("ductda.io.matrix_text._MOST_ROWS", 10)
+    monkeypatch.setattr("ductda.io.matrices.text_files._MOST_ROWS", 10)
     assert "10 rows or more" in refusal_by(opened, file("1,2,3\n" * 12), layout=None)
-    monkeypatch.setattr("ductda.io.matrix_lines._PIECE_CHARACTERS", 50)
+    monkeypatch.setattr("ductda.io.matrices.lines._PIECE_CHARACTERS", 50)
     endless = "3" * 500
     assert "--layout" in refusal_by(opened, file("1," * 200 + endless), layout=None)
     assert "no numbers" in refusal_by(opened, file("a," * 200 + endless), layout=None)

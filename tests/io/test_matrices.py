@@ -13,7 +13,7 @@ import scipy.io
 import scipy.sparse
 from scipy.spatial.distance import pdist, squareform
 
-from ductda.io.matrices import read_matrix
+from ductda.io.matrices.reader import read_matrix
 from ductda.io.options import InputOptions
 
 SQUARE = squareform(pdist(np.random.default_rng(0).random((5, 3))))

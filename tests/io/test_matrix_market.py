@@ -6,7 +6,7 @@ import scipy.io
 import scipy.sparse
 
 import ductda
-from ductda.io.matrix_market import load_matrix_market
+from ductda.io.formats.matrix_market import load_matrix_market
 from ductda.io.opening import open_files
 from ductda.io.options import InputOptions
 

@@ -7,10 +7,10 @@ import pytest
 from scipy.spatial.distance import pdist, squareform
 
 import ductda
-from ductda.analyses.run import Run
-from ductda.analyses.space import read_space
+from ductda.geometry.preparing import read_space
 from ductda.io.options import InputOptions
 from ductda.options import RunOptions
+from ductda.runtime.run import Run
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import time
 import pytest
 
 from ductda.errors import LimitError
-from ductda.kernels.runtime import Job, Stopped
+from ductda.kernels.job import Job, Stopped
 
 KERNELS = """
 from ductda.kernels.jit import kernel, poll
@@ -42,7 +42,7 @@ def python(tmp_path):
 
     def start(script, quiet=False):
         prelude = (
-            "import tiny\nfrom ductda.kernels.runtime import Job\n"
+            "import tiny\nfrom ductda.kernels.job import Job\n"
             f"job = Job(threads=2, memory=None, advice='', quiet={quiet})\n"
         )
         return subprocess.Popen(

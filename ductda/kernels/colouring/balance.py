@@ -6,7 +6,7 @@ from ductda.kernels.colouring.conflicts import Graph
 from ductda.kernels.colouring.greedy import first_fit
 from ductda.kernels.colouring.search import Search, colour_count, compact, hardest_first
 from ductda.kernels.jit import kernel, poll
-from ductda.kernels.runtime import Ints
+from ductda.kernels.job import Ints
 
 # However large the graph, this many pairs of classes may trade.
 _LEAST_TRADES = 16

@@ -2,7 +2,7 @@
 
 from ductda.kernels.colouring.conflicts import NONE, Graph, Pairs
 from ductda.kernels.jit import inline, kernel, poll
-from ductda.kernels.runtime import Ints, Job
+from ductda.kernels.job import Ints, Job
 
 
 def two_colouring(job: Job, count: int, edges: Pairs) -> Ints | None:

@@ -6,7 +6,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from ductda.kernels.jit import inline, kernel, prefetch
-from ductda.kernels.runtime import Flags, Ints, Job
+from ductda.kernels.job import Flags, Ints, Job
 
 NONE = -1
 wide = cast(Callable[[int], int], np.int64)

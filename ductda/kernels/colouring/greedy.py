@@ -14,7 +14,7 @@ from ductda.kernels.colouring.conflicts import (
     wide,
 )
 from ductda.kernels.jit import helper, inline, kernel, poll
-from ductda.kernels.runtime import Ints, Job
+from ductda.kernels.job import Ints, Job
 
 UNLIMITED = 2**31 - 1
 # A holder that moves leaves its old colour behind, so it may fill two slots.

@@ -4,7 +4,7 @@ import numpy as np
 
 from ductda.kernels.colouring.conflicts import NONE, Graph, look_ahead, wide
 from ductda.kernels.jit import inline, kernel, poll
-from ductda.kernels.runtime import Ints, Job
+from ductda.kernels.job import Ints, Job
 
 _MOST_SATURATION_WORDS = 8_000_000
 

@@ -9,7 +9,7 @@ from ductda.kernels.colouring.bounds import clique_size, two_colouring
 from ductda.kernels.colouring.conflicts import NONE, Conflicts, induced
 from ductda.kernels.colouring.greedy import UNLIMITED, colour_in_order, first_fit
 from ductda.kernels.colouring.orders import dsatur, smallest_last
-from ductda.kernels.runtime import Ints, Job
+from ductda.kernels.job import Ints, Job
 
 _LEAST_CLIQUE_STEPS = 20_000_000
 # A graph with fewer vertices than this gets fewer steps, by the square of its size.

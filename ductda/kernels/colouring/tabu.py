@@ -6,7 +6,7 @@ import numpy as np
 
 from ductda.kernels.colouring.conflicts import NONE, Graph, wide
 from ductda.kernels.jit import inline, kernel, poll
-from ductda.kernels.runtime import Ints, Job
+from ductda.kernels.job import Ints, Job
 
 MOST_CELLS = 4_000_000
 """The search keeps two tables of vertices by colours, and suits none larger than this."""

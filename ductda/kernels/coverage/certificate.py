@@ -5,7 +5,7 @@ import numpy as np
 from ductda.kernels.coverage.chains import Chain, fill, obstacles
 from ductda.kernels.coverage.network import Network, among, swept
 from ductda.kernels.coverage.thinning import stay_awake
-from ductda.kernels.runtime import Ints, Job
+from ductda.kernels.job import Ints, Job
 
 
 def certify(

@@ -14,7 +14,7 @@ from ductda.kernels.homology.matrix import Chains, Reduction, Vector, add_terms,
 from ductda.kernels.homology.result import offsets
 from ductda.kernels.homology.rows import Rows, add_row, new_rows, with_room
 from ductda.kernels.jit import helper, inline, kernel, poll
-from ductda.kernels.runtime import Ints, Job
+from ductda.kernels.job import Ints, Job
 
 PRIME = 2**31 - 1
 """More than any winding number. Modulo 2, a fence would not see what it goes around twice."""

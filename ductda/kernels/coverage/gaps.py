@@ -12,7 +12,7 @@ import numpy as np
 from ductda.kernels.coverage.network import NONE, wide
 from ductda.kernels.homology.result import offsets
 from ductda.kernels.jit import helper, kernel, poll
-from ductda.kernels.runtime import Flags, Floats, Ints, Job
+from ductda.kernels.job import Flags, Floats, Ints, Job
 
 # Discs that meet in one point leave no gap, however the last bits fall.
 _REACH = 1 + 1e-9

@@ -6,7 +6,7 @@ import numpy as np
 
 from ductda.kernels.homology.result import offsets
 from ductda.kernels.jit import helper, inline, kernel, poll
-from ductda.kernels.runtime import Flags, Ints, Job
+from ductda.kernels.job import Flags, Ints, Job
 
 NONE = -1
 # numba compiles a function anew for each width of an argument, and for each literal.

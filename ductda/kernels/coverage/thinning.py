@@ -8,7 +8,7 @@ import numpy as np
 
 from ductda.kernels.coverage.network import Link, Network, joined, load_link, new_link
 from ductda.kernels.jit import helper, kernel, poll
-from ductda.kernels.runtime import Flags, Ints, Job
+from ductda.kernels.job import Flags, Ints, Job
 
 
 def stay_awake(job: Job, network: Network, fence: Ints) -> Ints:

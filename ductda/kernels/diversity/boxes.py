@@ -11,7 +11,7 @@ import numpy as np
 from ductda.kernels.distances import add_axis, axis_gap, root
 from ductda.kernels.diversity.stopping import Plan, is_done
 from ductda.kernels.jit import helper, inline, kernel, poll
-from ductda.kernels.runtime import Flags, Floats, Ints, Job
+from ductda.kernels.job import Flags, Floats, Ints, Job
 
 _BUCKET = 64
 _SAMPLE = 15

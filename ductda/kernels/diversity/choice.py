@@ -10,7 +10,7 @@ from ductda.kernels.diversity.measures import MEASURES, Pairs
 from ductda.kernels.diversity.seating import Seating
 from ductda.kernels.diversity.sequential import Coreset, by_farthest_first, by_matching
 from ductda.kernels.diversity.swaps import LEAST_GAIN, Search
-from ductda.kernels.runtime import Ints, Job
+from ductda.kernels.job import Ints, Job
 
 MOST_HELD_DISTANCES = 1 << 24
 """The swap search holds one from each chosen point to each point of the core-set."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ductda.kernels.runtime import Floats, Ints, Job
+from ductda.kernels.job import Floats, Ints, Job
 
 _MOST_BOXED_AXES = 6
 # Normalising and wrapping round, so such coordinates are compared on a grid of this many steps.

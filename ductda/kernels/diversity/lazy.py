@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from ductda.kernels.distances import EUCLIDEAN, MATRIX, distance
 from ductda.kernels.diversity.stopping import Plan, is_done
 from ductda.kernels.jit import helper, inline, kernel, poll
-from ductda.kernels.runtime import Floats, Ints, Job
+from ductda.kernels.job import Floats, Ints, Job
 
 _PIVOTS = 6
 _SAMPLE = 1000

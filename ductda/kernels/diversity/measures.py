@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ductda.kernels.runtime import Flags, Floats, Ints
+from ductda.kernels.job import Flags, Floats, Ints
 
 Pairs = tuple[Ints, Ints]
 

@@ -10,7 +10,7 @@ from itertools import chain
 
 import numpy as np
 
-from ductda.kernels.runtime import Flags, Ints
+from ductda.kernels.job import Flags, Ints
 
 Categories = tuple[int, ...]
 

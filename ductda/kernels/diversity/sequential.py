@@ -9,7 +9,7 @@ import numpy as np
 
 from ductda.kernels.diversity.cloud import Cloud
 from ductda.kernels.diversity.measures import MEASURES
-from ductda.kernels.runtime import Flags, Floats, Ints, Job
+from ductda.kernels.job import Flags, Floats, Ints, Job
 
 _DISTANCES_AT_ONCE = 1 << 20
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ductda.kernels.jit import inline, poll
-from ductda.kernels.runtime import Flags, Floats, Ints
+from ductda.kernels.job import Flags, Floats, Ints
 
 
 class Plan(NamedTuple):

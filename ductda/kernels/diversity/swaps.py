@@ -5,7 +5,7 @@ import numpy as np
 from ductda.kernels.diversity.cloud import Cloud
 from ductda.kernels.diversity.measures import MEASURES
 from ductda.kernels.diversity.seating import Seating
-from ductda.kernels.runtime import Flags, Floats, Ints, Job
+from ductda.kernels.job import Flags, Floats, Ints, Job
 
 LEAST_GAIN = 1e-9
 """A swap must gain more than this share."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from ductda.errors import InputError, LimitError
 from ductda.kernels.homology.result import Bars, concatenate
-from ductda.kernels.runtime import Floats, Ints, Job
+from ductda.kernels.job import Floats, Ints, Job
 
 __all__ = [
     "BYTES_PER_EDGE",

@@ -15,7 +15,7 @@ from ductda.kernels.homology.critical import critical_simplices
 from ductda.kernels.homology.cycles import Cycles, in_bar_order, loop_cycles, void_cycles
 from ductda.kernels.homology.graph import NONE, Graph, build_graph, find_apexes
 from ductda.kernels.homology.result import Bars
-from ductda.kernels.runtime import Floats, Ints, Job
+from ductda.kernels.job import Floats, Ints, Job
 
 # Below this dimension, a collapse costs more than the reduction that it would shorten.
 _COLLAPSE_FROM = 2

@@ -11,7 +11,7 @@ from ductda.kernels.homology.matrix import Chains, reduce_matrix, reduced_column
 from ductda.kernels.homology.rows import Index, copy_row, enter, look_up, new_index
 from ductda.kernels.homology.simplices import apparent_vertex, decode
 from ductda.kernels.jit import inline, kernel, poll
-from ductda.kernels.runtime import Ints, Job
+from ductda.kernels.job import Ints, Job
 
 
 def boundary_cycles(job: Job, facets: Ints, chosen: Ints, dying: bool) -> Chains:

@@ -28,7 +28,7 @@ from ductda.kernels.homology.rows import (
 )
 from ductda.kernels.homology.simplices import apparent_vertex, decode, encode_cofacet
 from ductda.kernels.jit import helper, inline, kernel, poll, prefetch
-from ductda.kernels.runtime import Flags, Ints, Job
+from ductda.kernels.job import Flags, Ints, Job
 
 
 class Pairs(NamedTuple):

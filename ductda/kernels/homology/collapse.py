@@ -15,7 +15,7 @@ from ductda.kernels.homology.graph import (
     unload_row,
 )
 from ductda.kernels.jit import inline, kernel, poll, prefetch
-from ductda.kernels.runtime import Ints, Job
+from ductda.kernels.job import Ints, Job
 
 
 def collapse_edges(job: Job, graph: Graph) -> tuple[Ints, Ints]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from ductda.kernels.homology.graph import NONE, Graph
 from ductda.kernels.jit import inline, kernel, poll
-from ductda.kernels.runtime import Ints, Job
+from ductda.kernels.job import Ints, Job
 
 
 def merge_components(job: Job, graph: Graph) -> tuple[Ints, Ints]:

@@ -19,7 +19,7 @@ from ductda.kernels.homology.graph import (
 )
 from ductda.kernels.homology.rows import Rows, drain, new_rows, push, with_room
 from ductda.kernels.jit import inline, kernel, poll
-from ductda.kernels.runtime import Ints, Job
+from ductda.kernels.job import Ints, Job
 
 
 def critical_simplices(job: Job, graph: Graph, dim: int) -> tuple[Ints, bool]:

@@ -14,7 +14,7 @@ from ductda.kernels.homology.graph import NONE, Graph
 from ductda.kernels.homology.loops import short_loops
 from ductda.kernels.homology.matrix import Chains
 from ductda.kernels.homology.result import offsets
-from ductda.kernels.runtime import Ints, Job
+from ductda.kernels.job import Ints, Job
 
 Cycles = tuple[Ints, Chains]  # some bars, and a cycle for each as rows of vertices
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ductda.kernels.jit import helper, inline, kernel, poll, prefetch
-from ductda.kernels.runtime import Flags, Ints, Job
+from ductda.kernels.job import Flags, Ints, Job
 
 NEVER = 2**31 - 1  # the rank of an absent edge
 NONE = -1

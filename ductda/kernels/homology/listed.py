@@ -19,7 +19,7 @@ from ductda.kernels.homology.matrix import Chains, reduce_matrix
 from ductda.kernels.homology.result import Bars
 from ductda.kernels.homology.rows import Index, enter, look_up, new_index
 from ductda.kernels.jit import kernel, poll
-from ductda.kernels.runtime import Flags, Floats, Ints, Job
+from ductda.kernels.job import Flags, Floats, Ints, Job
 
 
 class Level(NamedTuple):

@@ -23,7 +23,7 @@ from ductda.kernels.homology.matrix import (
 )
 from ductda.kernels.homology.rows import Rows, new_rows, with_room
 from ductda.kernels.jit import helper, kernel, poll
-from ductda.kernels.runtime import Ints, Job
+from ductda.kernels.job import Ints, Job
 
 
 class _Search(NamedTuple):

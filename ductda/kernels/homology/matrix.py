@@ -11,7 +11,7 @@ import numpy as np
 from ductda.kernels.homology.graph import NONE
 from ductda.kernels.homology.rows import Rows, add_row, copy_row, new_rows, with_room
 from ductda.kernels.jit import helper, inline, kernel, poll
-from ductda.kernels.runtime import Flags, Ints, Job
+from ductda.kernels.job import Flags, Ints, Job
 
 
 class Chains(NamedTuple):

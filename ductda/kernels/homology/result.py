@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ductda.kernels.runtime import Floats, Ints
+from ductda.kernels.job import Floats, Ints
 
 
 class Bars(NamedTuple):

@@ -10,7 +10,7 @@ import numpy as np
 
 from ductda.kernels.homology.graph import NONE
 from ductda.kernels.jit import helper, inline, poll
-from ductda.kernels.runtime import Flags, Ints, Job
+from ductda.kernels.job import Flags, Ints, Job
 
 # The field Z/2. For a literal 2, numba would compile `pop_pivot` a second time.
 TWO = cast(int, np.int64(2))

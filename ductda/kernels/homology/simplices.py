@@ -10,7 +10,7 @@ followed by the least vertex that extends the simplex without a later edge.
 
 from ductda.kernels.homology.graph import NEVER, NONE, Graph, common_neighbours
 from ductda.kernels.jit import helper, inline
-from ductda.kernels.runtime import Ints
+from ductda.kernels.job import Ints
 
 
 @helper

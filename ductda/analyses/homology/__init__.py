@@ -1,1 +1,0 @@
-"""Barcodes and Betti numbers: SQL finds and ranks the edges, and kernels reduce them."""

@@ -1,1 +1,0 @@
-"""The Vietoris-Rips complex: finding the edges, forecasting the rest, and raising."""

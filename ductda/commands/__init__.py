@@ -1,0 +1,1 @@
+"""Every public command: its options, its summary and its views."""

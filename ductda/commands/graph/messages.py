@@ -1,0 +1,156 @@
+"""The two primitives whose steps are the user's SQL expressions."""
+
+from typing import Annotated
+
+import pyarrow as pa
+
+from ductda.commands.declaring import command
+from ductda.commands.graph.options import (
+    MOST_ROUNDS,
+    AnalysisOptions,
+    Directed,
+    Iterations,
+    MaxIterations,
+    Weight,
+    Weighted,
+    round_limits,
+)
+from ductda.commands.graph.results import VERTEX, deliver
+from ductda.engine.base import Query, Relation
+from ductda.engine.failures import blamed_on_input
+from ductda.errors import InputError
+from ductda.io.options import Data
+from ductda.io.packing import may_refer_to
+from ductda.io.points import MOST_UNLISTED
+from ductda.options import Help
+from ductda.runtime.run import Run
+from ductda.tools.graph.input import Graph
+from ductda.tools.graph.loop import Loop
+
+Send = Annotated[str | None, Help("What src sends to dst along an edge; NULL is nothing.", "SQL")]
+SendBack = Annotated[str | None, Help("With --directed: what dst sends to src.", "SQL")]
+Merge = Annotated[str, Help("An aggregate of message, such as sum(message).", "SQL")]
+
+_OWN_COLUMNS = ("vertex", "id", "state", "changed", "message")
+
+
+@command(
+    group="graph",
+    example="ductda graph aggregate-messages follows.csv --vertices people.csv "
+    "--send src.age --merge 'avg(message)'",
+)
+def aggregate_messages(
+    run: Run,
+    data: Data,
+    *,
+    send: Send = None,
+    send_back: SendBack = None,
+    merge: Merge,
+    directed: Directed = False,
+    weight: Weight = None,
+    weighted: Weighted = False,
+    reading: AnalysisOptions,
+) -> None:
+    """Send a message along each edge, and merge those that each vertex gets.
+
+    The result has the columns id and message, for each vertex that gets one.
+    """
+    _check_expressions(directed, send=send, send_back=send_back, merge=merge)
+    graph = reading.read(run, data, directed=directed, strength=weight, lengths=weighted)
+    loop, arcs = Loop(graph, "messages"), graph.arcs()
+    vertices, attributes = _attributes(graph, send, send_back)
+    states = loop.sql("1_start", vertices=vertices, attributes=attributes, initial=None)
+    exchange = {"send": send, "send_back": send_back, "merge": merge, "only_changed": False}
+    with run.phase("messages"), blamed_on_input("cannot use --send, --send-back or --merge"):
+        _answer(
+            graph, "messages", loop.sql("2_send", edges=arcs, states=states, **exchange), "message"
+        )
+
+
+@command(
+    group="graph",
+    example="ductda graph pregel edges.csv --initial id --send src.state --merge 'max(message)' "
+    "--update 'greatest(state, message)'",
+)
+def pregel(
+    run: Run,
+    data: Data,
+    *,
+    initial: Annotated[str, Help("A vertex's first state, from its id and attributes.", "SQL")],
+    send: Send = None,
+    send_back: SendBack = None,
+    merge: Merge,
+    update: Annotated[str, Help("The next state, from state and message.", "SQL")],
+    iterations: Iterations = None,
+    max_iterations: MaxIterations = MOST_ROUNDS,
+    directed: Directed = False,
+    weight: Weight = None,
+    weighted: Weighted = False,
+    reading: AnalysisOptions,
+) -> None:
+    """Repeat messages from the vertices whose state has just changed, until none has.
+
+    The result has the columns id and state.
+    """
+    _check_expressions(
+        directed, initial=initial, send=send, send_back=send_back, merge=merge, update=update
+    )
+    most, cap = round_limits(iterations, max_iterations)
+    graph = reading.read(run, data, directed=directed, strength=weight, lengths=weighted)
+    loop, arcs = Loop(graph, "messages", cap), graph.arcs()
+    vertices, attributes = _attributes(graph, initial, send, send_back, update)
+    exchange = {"send": send, "send_back": send_back, "merge": merge, "only_changed": True}
+
+    def step(states: Relation) -> Query:
+        inbox = loop.sql("2_send", edges=arcs, states=states, **exchange)
+        return loop.sql(
+            "3_update", states=states, inbox=inbox, attributes=attributes, update=update
+        )
+
+    with run.phase("pregel"):
+        with blamed_on_input(f"cannot use --initial {initial!r}"):
+            states = loop.store(
+                "1_start", vertices=vertices, attributes=attributes, initial=initial
+            )
+        with blamed_on_input("cannot use --send, --send-back, --merge or --update"):
+            states = loop.pregel(states, step, most=most)
+        run.summary.update(rounds=loop.rounds, converged=most is None or not loop.changed(states))
+        _answer(graph, "pregel", states, "state")
+
+
+def _check_expressions(directed: bool, **expressions: object) -> None:
+    for name, text in expressions.items():
+        is_left_out = text is None and name.startswith("send")
+        if not is_left_out and not (isinstance(text, str) and text.strip()):
+            raise InputError(f"{name} must be a SQL expression, as text; got {text!r}")
+    if expressions["send_back"] and not directed:
+        raise InputError("--send-back needs --directed; without it, --send goes both ways")
+    if not (expressions["send"] or expressions["send_back"]):
+        raise InputError("there is no message; give --send, such as 1 or src.id")
+
+
+def _attributes(graph: Graph, *expressions: str | None) -> tuple[Relation, dict[str, str]]:
+    """The vertices, and the name of each attribute's column. Of many, only those in use."""
+    names = {
+        column: f"vertex_{name}" if name.lower() in _OWN_COLUMNS else name
+        for column, name in graph.attributes.items()
+    }
+    vertices = graph.vertices.table
+    if len(names) <= MOST_UNLISTED:
+        return vertices, names
+    sql = " ".join(filter(None, expressions))
+    used = {column: name for column, name in names.items() if may_refer_to(sql, name)}
+    if "x1" in names:  # They are coordinates, and so one list.
+        positions = {at: column for at, column in enumerate(names, start=1) if column in used}
+        kept = {"vertex": "vertex", "id": "id"}
+        vertices = graph.engine.sql("points/4_unlist", points=vertices, kept=kept, names=positions)
+    return vertices, used
+
+
+def _answer(graph: Graph, view: str, rows: Relation, column: str) -> None:
+    phases = Loop(graph, "messages")
+    found = graph.engine.schema(phases.sql("4_answer", rows=rows, answer=column, sql_type=None))
+    kind = found.field(column).type
+    sql_type = ("DOUBLE" if kind.scale else "BIGINT") if pa.types.is_decimal(kind) else None
+    answer = phases.store("4_answer", rows=rows, answer=column, sql_type=sql_type)
+    deliver(graph, view, answer, VERTEX, [column])

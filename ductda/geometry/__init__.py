@@ -1,0 +1,1 @@
+"""Points and their distances: the space, the search for close pairs, and landmarks."""

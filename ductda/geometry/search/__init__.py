@@ -1,0 +1,1 @@
+"""Finds the pairs of points that are at most eps apart."""

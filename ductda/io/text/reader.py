@@ -1,0 +1,81 @@
+"""Delimited and whitespace-separated text."""
+
+import csv
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import TextIO
+
+from ductda.errors import InputError
+from ductda.io.files import Files, parsing
+from ductda.io.source import Source
+from ductda.io.text.cells import Cells
+from ductda.io.text.layout import Layout, find_layout
+
+_SAMPLE_LINES = 200
+_SAMPLE_CHARACTERS = 1 << 18
+_CHUNK = 1 << 20
+_TOTALS = re.compile(
+    r"[\s\",;|]*(grand |sub)?(totals?|sum|average|mean):?\"?[\s,;|]", re.IGNORECASE
+)
+
+Body = tuple[Layout, int, Iterable[str]]
+"""A file's layout, the number of lines before its data, and the text from there on."""
+
+
+def read_text(files: Files) -> Source:
+    return read_bodies(files, table_body)
+
+
+def read_bodies(files: Files, find_body: Callable[[Files, Path, TextIO], Body]) -> Source:
+    """Any text format whose rows are lines, given the way to find them in a file."""
+    cells = Cells(files)
+    for path in files.paths:
+        with files.text(path) as text:
+            cells.add(path, *find_body(files, path, text))
+    return cells.source()
+
+
+def table_body(files: Files, path: Path, text: TextIO, taken: Iterable[str] = ()) -> Body:
+    """`taken` are the first lines, if they have been read already."""
+    skip = files.options.skip
+    ahead = iter(taken)
+    sample = _sample(islice(chain(ahead, text), skip, None))
+    if any(re.fullmatch(r"[CN4n]*OFF\s*", line) for line in sample[:1]):
+        raise InputError(f"{path} is an OFF file; give it the ending .off")
+    if sample and re.fullmatch(r"(?i)\"?sep=.\"?\n", sample[0]):  # Excel's own hint.
+        sample[0] = "\n"
+    with parsing(path, "CSV", csv.Error):
+        layout, before = find_layout(sample, files.options, str(path))
+    chunks = chain(["".join(sample[before:])], ahead, iter(lambda: text.read(_CHUNK), ""))
+    return layout, skip + before, chunks if files.options.where else _no_totals(path, chunks)
+
+
+def _sample(lines: Iterator[str]) -> list[str]:
+    """The first lines; comments and blank lines do not count towards their number."""
+    sample: list[str] = []
+    filled = characters = 0
+    for line in lines:
+        sample.append(line)
+        is_row = line.lstrip()[:1] not in ("", "#", "%")
+        filled += is_row
+        characters += len(line)
+        if filled >= _SAMPLE_LINES or (filled > 3 and characters > _SAMPLE_CHARACTERS):
+            break
+        if characters > 16 * _SAMPLE_CHARACTERS and (filled > 2 or not is_row):
+            break
+    return sample
+
+
+def _no_totals(path: Path, chunks: Iterable[str]) -> Iterator[str]:
+    tail = ""
+    for chunk in chunks:
+        yield chunk
+        tail = tail[-_CHUNK:] + chunk
+    last = tail.rstrip(" \t\n,;").rpartition("\n")[2]
+    if _TOTALS.match(last):
+        raise InputError(
+            f"{path}: the last row, {last[:40]!r}, looks like totals; delete it, "
+            "or say which rows to take with --where (--where true takes all)"
+        )

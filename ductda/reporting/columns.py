@@ -1,0 +1,36 @@
+"""The profile of a report's columns, and what it says against the chosen distance."""
+
+from typing import Any
+
+from ductda.geometry.vertices import Vertices
+from ductda.io.metric_options import NORMS, MetricOptions
+from ductda.runtime.run import Run
+from ductda.tools.profile.statistics import Subject, lift, result_rows
+
+# A column outweighs others if its standard deviation is so many times theirs.
+_OVER_ALL_OTHERS, _OVER_ANY_OTHER = 10, 100
+
+
+def profile_columns(run: Run, vertices: Vertices, options: MetricOptions) -> list[dict[str, Any]]:
+    engine, subject = run.engine, Subject(run.summary["columns"], eps=None, by=None)
+    with run.phase("profile"):
+        statistics = lift(engine, vertices, subject).statistics(engine)
+        rows = result_rows(engine, subject, engine.keep_input("profile", statistics))
+        run.view("profile", rows)
+        columns = engine.rows(rows)
+    if options.metric_name in NORMS and not options.standardize and (doubt := _doubt(columns)):
+        run.summary["caution"] = doubt
+    return columns
+
+
+def _doubt(columns: list[dict[str, Any]]) -> str | None:
+    spreads = sorted((c["variance"] ** 0.5, c["name"]) for c in columns if c["variance"])
+    if len(spreads) < 2:
+        return None
+    (least, narrowest), (second, _), (most, widest) = spreads[0], *spreads[-2:]
+    if most > _OVER_ALL_OTHERS * second or most > _OVER_ANY_OTHER * least:
+        return (
+            f"the column {widest:.60} spreads {most / least:,.0f} times as widely as "
+            f"{narrowest:.60}, which then hardly counts; if their units differ, add --standardize"
+        )
+    return None

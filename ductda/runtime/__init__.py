@@ -1,0 +1,1 @@
+"""One run of a command: its engine, memory, disk and output."""

@@ -1,0 +1,100 @@
+"""The sensors and who hears whom, from coordinates, distances or a bare list of pairs."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ductda.engine.base import Engine, Table
+from ductda.engine.columns import numpy_values
+from ductda.errors import InputError
+from ductda.geometry.edge_lists import number_edges
+from ductda.geometry.preparing import read_space
+from ductda.geometry.search.edges import EdgeSearch, plan_edges, plan_edges_in, search_of
+from ductda.geometry.vertices import Vertices, points_as_given
+from ductda.io.edge_lists import EdgeList, read_edge_list
+from ductda.io.options import InputOptions
+from ductda.kernels.job import Floats, Ints
+from ductda.runtime.run import Run
+from ductda.tools.coverage.misread import refuse_degrees, refuse_other_unit, refuse_pairs
+
+
+def plan_network(
+    run: Run, data: Any, fence: list[str], broadcast: float, reading: InputOptions
+) -> EdgeSearch:
+    if reading.kind == "edges":
+        return _plan_listed(run, data, broadcast, reading)
+    if reading.kind == "adjacency":
+        return _plan_heard(run, _read_pairs(run, data, reading), broadcast)
+    if reading.gives_distances:
+        return _plan_measured(run, data, broadcast, reading)
+    if reading.metric_name != "euclidean" or reading.periods or reading.standardize:
+        raise InputError(
+            "coverage is proved only for discs in the plane; leave out --metric, --period and "
+            "--standardize, and project latitude and longitude first"
+        )
+    # Degrees get their own refusal below, since no --metric would settle it.
+    space = read_space(run, data, replace(reading, metric="euclidean"))
+    if len(space.names) != 2:
+        raise InputError(
+            f"coverage needs two coordinates, and {run.summary['input']} has "
+            f"{len(space.names)}; give --columns X,Y"
+        )
+    refuse_degrees(run, space)
+    if reading.kind is None:
+        refuse_other_unit(run, space, broadcast)
+        refuse_pairs(run, space, fence)
+    return plan_edges_in(run, space, broadcast)
+
+
+def fetch_points(engine: Engine, vertices: Vertices) -> Floats:
+    """[vertex] -> x, y."""
+    query = engine.sql("coverage/columns", rows=vertices.table, columns=["vertex", "x1", "x2"])
+    vertex, *coordinates = (numpy_values(column) for column in engine.fetch(query).columns)
+    points = np.empty((vertices.count, 2))
+    points[vertex] = np.column_stack(coordinates)
+    return points
+
+
+def fetch_edges(engine: Engine, edges: Table) -> tuple[Ints, Ints]:
+    rows = engine.fetch(engine.sql("coverage/columns", rows=edges, columns=["v0", "v1"]))
+    return numpy_values(rows["v0"]).astype(np.int32), numpy_values(rows["v1"]).astype(np.int32)
+
+
+def _plan_measured(run: Run, data: Any, broadcast: float, reading: InputOptions) -> EdgeSearch:
+    given = plan_edges(run, data, broadcast, reading)
+    edges = run.engine.sql("coverage/1_apart", edges=given.edges)
+    return search_of(run.engine, given.vertices, edges, given.candidates)
+
+
+def _plan_listed(run: Run, data: Any, broadcast: float, reading: InputOptions) -> EdgeSearch:
+    """A list of nothing but pairs says who hears whom. Lengths are never passed over unasked."""
+    columns = reading.columns.split(",") if isinstance(reading.columns, str) else reading.columns
+    if columns is not None and len(columns) == 2:
+        return _plan_heard(run, _read_pairs(run, data, reading), broadcast)
+    try:
+        return _plan_measured(run, data, broadcast, reading)
+    except InputError as error:
+        is_pipe = isinstance(data, str | Path) and Path(data).is_fifo()  # It cannot be read again.
+        if is_pipe or (pairs := _read_pairs(run, data, reading)).left_out:
+            raise InputError(
+                f"{error}; or --columns SRC,DST if each row is a pair that hears each other"
+            ) from None
+    return _plan_heard(run, pairs, broadcast)
+
+
+def _read_pairs(run: Run, data: Any, reading: InputOptions) -> EdgeList:
+    with run.phase("read"):
+        return read_edge_list(run.engine, data, reading)
+
+
+def _plan_heard(run: Run, pairs: EdgeList, broadcast: float) -> EdgeSearch:
+    engine = run.engine
+    with run.phase("read"):
+        vertices, numbered = number_edges(engine, pairs)
+    run.view("points", points_as_given(engine, pairs.vertices, vertices))
+    run.summary.update(input=pairs.vertices.source, kind="edges", points=vertices.count)
+    run.summary.update(columns=pairs.columns, left_out=pairs.left_out)
+    edges = engine.sql("coverage/1_heard", edges=numbered, broadcast=broadcast)
+    return search_of(engine, vertices, edges, pairs.table.rows)

@@ -1,0 +1,70 @@
+"""`farthest_first` for the user's own SQL."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from ductda.engine.functions import SqlFunction
+from ductda.errors import InputError
+from ductda.geometry.centres import cloud_of, compute
+from ductda.geometry.space import Form
+from ductda.io.metric_options import NORMS, MetricOptions
+from ductda.kernels.job import Floats
+from ductda.options import check_count
+
+_RESULT = pa.list_(pa.struct({"position": pa.int64(), "distance": pa.float64()}))
+
+
+def _farthest_first(clouds: Any, counts: Any, metrics: Any, periods: Any) -> pa.Array:
+    settings = (column.to_pylist() for column in (counts, metrics, periods))
+    return pa.array([_order(*row) for row in zip(clouds, *settings, strict=True)], _RESULT)
+
+
+def _order(
+    cloud: pa.ListScalar, k: int, metric: str, period: list[float] | None
+) -> list[tuple[int, float]]:
+    k, sides = check_count("k", k, least=1), MetricOptions(metric=metric, period=period).periods
+    if not cloud.is_valid or not len(cloud):
+        return []
+    lengths = cloud.values.value_lengths().fill_null(0).to_numpy()
+    values = cloud.values.flatten().to_numpy(zero_copy_only=False)
+    if not lengths[0] or np.any(lengths != lengths[0]) or not np.isfinite(values).all():
+        raise InputError(
+            "farthest_first needs points that are equally long lists of finite numbers"
+        )
+    points = _placed(values.reshape(len(lengths), -1), metric)
+    width = points.shape[1]
+    if len(sides) not in (0, 1, width):
+        raise InputError(f"farthest_first needs one period, or {width}; got {len(sides)}")
+    form = Form(metric, width, periods=tuple(sides * width if len(sides) == 1 else sides))
+    order, distances, _ = compute(lambda job: cloud_of(form, points).farthest_first(job, k), False)
+    return list(zip((order + 1).tolist(), distances.tolist(), strict=True))
+
+
+def _placed(points: Floats, metric: str) -> Floats:
+    """The coordinates that the metric reads: for some, a unit vector."""
+    if metric in NORMS:
+        return points
+    if metric == "haversine":
+        if points.shape[1] != 2 or np.abs(points[:, 0]).max() > 90:
+            raise InputError("haversine needs points that are [latitude, longitude] in degrees")
+        latitude, longitude = (points * (math.pi / 180)).T
+        ring = np.cos(latitude)
+        return np.stack([ring * np.cos(longitude), ring * np.sin(longitude), np.sin(latitude)], 1)
+    largest = np.abs(points).max(axis=1, keepdims=True)
+    if not largest.all():
+        raise InputError(f"a zero vector has no direction, so no {metric} distance; leave it out")
+    scaled = points / largest
+    return np.asarray(scaled / np.linalg.norm(scaled, axis=1, keepdims=True))
+
+
+FARTHEST_FIRST = SqlFunction(
+    "ductda_farthest_first",
+    _farthest_first,
+    ["DOUBLE[][]", "BIGINT", "VARCHAR", "DOUBLE[]"],
+    "STRUCT(position BIGINT, distance DOUBLE)[]",
+    ["diversity/farthest_first"],
+    takes_nulls=True,
+)

@@ -1,0 +1,102 @@
+"""Communities, by label propagation or by removing the edges that most paths cross."""
+
+from typing import Any
+
+from ductda.engine.base import Query, Table
+from ductda.errors import InputError, LimitError
+from ductda.tools.graph.components import weak_components
+from ductda.tools.graph.input import Graph
+from ductda.tools.graph.loop import Loop
+from ductda.tools.graph.paths import MOST_VISITS, choose_sources, edge_betweenness
+from ductda.tools.graph.triangles import count_degrees
+
+_ROUNDING = 1e-12
+
+
+def propagate_labels(graph: Graph, iterations: int | None, cap: int | None) -> Table:
+    loop, arcs = Loop(graph, "communities", cap), graph.both_ways()
+    states = loop.store("1_start", members=graph.members)
+
+    def step(states: Table) -> Query:
+        return loop.sql("2_propagate", states=states, arcs=arcs)
+
+    states = loop.pregel(states, step, most=iterations)
+    if iterations is not None and (iterations - loop.rounds) % 2:
+        # The labels repeat every second round, so one more stands for all that are left.
+        states = loop.pregel(states, step, most=1)
+    unsettled = loop.changed(loop.sql("3_alternating", states=states))
+    graph.run.summary.update(
+        rounds=iterations or loop.rounds, converged=loop.rounds > 0 and not unsettled
+    )
+    if iterations is not None:
+        return states
+    graph.run.summary["alternating"] = unsettled
+    return loop.store("3_alternating", states=states)
+
+
+def girvan_newman(
+    graph: Graph, count: int | None, iterations: int | None, cap: int | None
+) -> Table:
+    """The components after `iterations` removals, or once there are `count`; else the best ones."""
+    vertices, edges = graph.vertices, graph.edges()
+    if count is not None and count > vertices.count:
+        raise InputError(
+            f"{vertices.count:,} vertices make no {count:,} communities; lower --count"
+        )
+    removals = edges.rows if iterations is None else min(iterations, edges.rows)
+    if vertices.count * edges.rows * removals > MOST_VISITS:
+        raise LimitError(
+            f"refused: Girvan-Newman on {vertices.count:,} vertices and {edges.rows:,} edges may "
+            f"visit more than {MOST_VISITS:.0e} edges. Try label propagation, or few --iterations"
+        )
+    loop = Loop(graph, "communities", cap)
+    sources, per_group = choose_sources(graph, None, seed=0)
+
+    def score(edges: Table) -> tuple[Table, int]:
+        scores, reached = edge_betweenness(graph, edges, sources, per_group, None)
+        return loop.own(scores), reached
+
+    seeks_best = count is None and iterations is None
+    best: tuple[float, Table] | None = None
+    scores, reached = edges, None
+    while True:
+        labels = loop.own(weak_components(graph, edges)[0])
+        found = quality(graph, labels)
+        if best is None or not seeks_best or found["modularity"] > best[0] + _ROUNDING:
+            best = found["modularity"], labels
+        if (
+            loop.rounds == removals
+            or (count is not None and found["communities"] >= count)
+            or (seeks_best and _ceiling(graph, labels) <= best[0])
+        ):
+            graph.run.summary["rounds"] = loop.rounds
+            return best[1]
+        if reached is None:
+            scores, reached = score(edges)
+        # The components stay the same for as long as the sources reach as many vertices.
+        before = reached
+        while reached == before and loop.rounds < removals:
+            loop.next_round(scores, best[1])
+            edges = loop.store("4_remove_edge", scores=scores)
+            if loop.rounds < removals:
+                scores, reached = score(edges)
+
+
+def _ceiling(graph: Graph, labels: Table) -> float:
+    """No further split has a higher modularity."""
+    engine, edges = graph.engine, graph.edges()
+    query = engine.sql(
+        "graph/communities/6_ceiling",
+        arcs=graph.both_ways(),
+        arc_count=2 * edges.rows,
+        degrees=engine.store("degrees", count_degrees(graph, edges)),
+        labels=labels,
+    )
+    return float(engine.row(query)["modularity"])
+
+
+def quality(graph: Graph, labels: Table) -> dict[str, Any]:
+    query = graph.engine.sql(
+        "graph/communities/5_modularity", arcs=graph.both_ways(), labels=labels
+    )
+    return graph.engine.row(query)

@@ -1,0 +1,43 @@
+"""Triangles and clustering: orient the edges by degree, then raise once."""
+
+import math
+
+from ductda.engine.base import Query, Relation, Table
+from ductda.tools.graph.input import Graph
+from ductda.tools.graph.loop import Loop
+
+# A slice hashes about this many edges, twice. Tables this small stay in the processor's cache.
+_EDGES_PER_SLICE = 200_000
+# Each slice scans the edges.
+_MOST_SLICES = 256
+
+
+def count_degrees(graph: Graph, edges: Relation) -> Query:
+    return graph.engine.sql("graph/degrees/1_count", edges=edges, members=graph.members)
+
+
+def count_triangles(graph: Graph) -> Table:
+    """Columns: vertex, degree, triangles, clustering."""
+    engine, phases = graph.engine, Loop(graph, "triangles")
+    pairs = phases.store("1_pairs", edges=graph.edges()) if graph.directed else graph.edges()
+    places = engine.rank("places", count_degrees(graph, pairs), ["degree", "vertex"], "place")
+    edges = phases.store("2_orient", pairs=pairs, places=places, directed=graph.directed)
+    phases.free(edges)
+
+    def counted(low: int, high: int) -> Query:
+        faces = phases.sql("4_faces", edges=edges)
+        closing = phases.sql("4_closing", edges=edges, low=low, high=high)
+        triangles = engine.sql("rips/6_raise", dim=2, fronts=faces, backs=faces, edges=closing)
+        return phases.sql(
+            "5_count", triangles=triangles, edges=edges, directed=graph.directed, low=low, high=high
+        )
+
+    slices = []
+    if edges.rows > _EDGES_PER_SLICE and math.isfinite(engine.join_memory):
+        size = max(_EDGES_PER_SLICE, edges.rows // _MOST_SLICES)
+        slices = [
+            counted(**ends) for ends in engine.rows(phases.sql("3_slices", edges=edges, size=size))
+        ]
+    # The slices' rows are not those of the whole, but they have the same sums.
+    counts = engine.store("counts", Query(counted(0, graph.vertices.count).text, slices))
+    return phases.store("6_clustering", places=places, counts=counts)

@@ -1,0 +1,1 @@
+"""Filtrations, their simplices and their barcodes."""

@@ -1,0 +1,76 @@
+"""Builds the complex dimension by dimension, each only after its forecast fits."""
+
+from collections.abc import Sequence
+from itertools import count, islice
+
+from ductda.engine import deferred
+from ductda.engine.base import Relation, Table
+from ductda.geometry.search.edges import EdgeSearch
+from ductda.runtime.run import Run
+from ductda.topology.budget import Budget
+from ductda.topology.forecast import Forecast, estimate_counts, estimate_edges, up_to
+from ductda.topology.raising import raise_to
+
+# Past this many candidates the edges take long enough that a refusal should not wait for them.
+_SLOW_CANDIDATES = 1e8
+# Thinning can be far off in the higher dimensions, where a few dense spots make most simplices.
+_THINNING_DOUBT = 8
+
+
+def check_edges(run: Run, search: EdgeSearch, budget: Budget) -> None:
+    """Refuse before finding the edges if they, or clearly the complex on them, will not fit."""
+    engine, known = run.engine, [search.vertices.count]
+    if deferred.has_kept(engine, "edges", search.edges):
+        return
+    with run.phase("forecast"):
+        if not budget.fits([*known, search.candidates]):
+            budget.check(known, [estimate_edges(engine, search)])
+        if budget.max_dim != 1 and search.candidates > _SLOW_CANDIDATES:
+            expected = estimate_counts(engine, search, budget.max_dim, thinned=True)
+            budget.check(known, expected, doubt=_THINNING_DOUBT)
+
+
+def find_edges(run: Run, search: EdgeSearch, budget: Budget) -> Table:
+    check_edges(run, search, budget)
+    with run.phase("edges"):
+        return deferred.keep(run.engine, "edges", search.edges)
+
+
+def build(run: Run, search: EdgeSearch, budget: Budget, *, keep_top: bool) -> Sequence[Relation]:
+    """The simplices of each dimension from 1 up to `budget.max_dim`, or until one is empty.
+
+    Without `keep_top`, dimension `max_dim` may come back as a query that has not run yet, so that
+    its rows can go straight to where they are wanted.
+    """
+    engine, max_dim = run.engine, budget.max_dim
+    if max_dim == 0:
+        return []
+    if max_dim == 1 and not keep_top:
+        check_edges(run, search, budget)
+        with run.phase("edges"):
+            return [deferred.made(search.edges)]
+    levels = [find_edges(run, search, budget)]
+    forecast = None
+    for dim in islice(count(2), None if max_dim is None else max_dim - 1):
+        faces = levels[-1]
+        if not faces.rows:
+            break
+        query = raise_to(engine, dim, faces, levels[0], search.vertices.count)
+        if not engine.has_kept(f"dim_{dim}", query):
+            with run.phase("forecast"):
+                forecast = forecast or Forecast(engine, levels[0])
+                known = [search.vertices.count, *(level.rows for level in levels)]
+                bounds = up_to(max_dim, dim - 1, forecast.bounds_above(dim - 1))
+                if not budget.fits([*known, *bounds], built=dim):
+                    estimates = forecast.estimates_above(dim - 1, faces)
+                    budget.check(known, up_to(max_dim, dim - 1, estimates))
+        with run.phase(phase_name(dim)):
+            found = search.narrow(query, levels) if search.narrow else query
+            if dim == max_dim and not keep_top:
+                return [*levels, found]
+            levels.append(found if isinstance(found, Table) else engine.keep(f"dim_{dim}", found))
+    return levels
+
+
+def phase_name(dim: int) -> str:
+    return "edges" if dim == 1 else f"dimension {dim}"

@@ -1,0 +1,80 @@
+"""Results in the forms that other libraries take."""
+
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from ductda.errors import InputError
+from ductda.runtime.run import PREVIEW_KEY, summary
+
+_GREATEST_GUDHI_VERTEX = 2**31 - 1
+
+
+def to_persim(barcode: pa.Table, homology: int | None = None) -> list[np.ndarray]:
+    """For each dimension from 0, an array of (birth, death) rows, with the infinite bars last.
+
+    A table read back from a file has no summary; `homology` then keeps empty top dimensions.
+    """
+    table = _of_one_cloud(barcode, "barcode", ["dim", "birth", "death"])
+    dim = table["dim"].to_numpy()
+    bars = np.column_stack([table["birth"].to_numpy(), table["death"].to_numpy()])
+    # persim looks for an infinite bar only in the last row.
+    order = np.argsort(np.isinf(bars[:, 1]), kind="stable")
+    dim, bars = dim[order], bars[order]
+    if homology is None:
+        homology = int(dim.max(initial=0))
+        with suppress(InputError):
+            homology = int(summary(table).get("homology", homology))
+    return [bars[dim == each] for each in range(homology + 1)]
+
+
+def to_simplex_tree(simplices: pa.Table, *, return_ids: bool = False) -> Any:
+    """A complex as a `gudhi.SimplexTree`, with its filtration values.
+
+    GUDHI's vertices are integers from 0 to 2**31 - 1. If all ids are such, they are the vertices;
+    if not, they are numbered from 0 in ascending order. `return_ids` always numbers them so, and
+    returns `(tree, ids)`, where `ids[vertex]` is the id of a vertex.
+    """
+    table = _of_one_cloud(simplices, "rips", ["dim", "vertices", "filtration"])
+    try:
+        import gudhi
+    except ImportError:
+        raise InputError("to_simplex_tree needs GUDHI: pip install gudhi") from None
+    import pyarrow.compute as pc
+
+    ids = pc.unique(pc.list_flatten(table["vertices"])).sort()
+    as_given = not return_ids and _are_gudhi_vertices(ids)
+    tree = gudhi.SimplexTree()
+    for dim in sorted(pc.unique(table["dim"]).to_pylist()):
+        level = table.filter(pc.field("dim") == dim)
+        corners = pc.list_flatten(level["vertices"])
+        vertices = (corners if as_given else pc.index_in(corners, ids)).to_numpy()
+        # Copies, because GUDHI does not take Arrow's read-only arrays.
+        values = np.array(level["filtration"].to_numpy())
+        tree.insert_batch(vertices.astype(np.int32).reshape(-1, dim + 1).T, values)
+    return (tree, ids.to_pylist()) if return_ids else tree
+
+
+def _are_gudhi_vertices(ids: pa.Array) -> bool:
+    if not pa.types.is_integer(ids.type) or not len(ids):
+        return False
+    return bool(ids[0].as_py() >= 0 and ids[-1].as_py() <= _GREATEST_GUDHI_VERTEX)
+
+
+def _of_one_cloud(result: Any, command: str, columns: list[str]) -> pa.Table:
+    table = pa.table(result) if hasattr(result, "__arrow_c_stream__") else result
+    if not isinstance(table, pa.Table) or not set(columns) <= set(table.column_names):
+        raise InputError(
+            f"give the result of ductda.{command}: an Arrow table with {', '.join(columns)}"
+        )
+    if PREVIEW_KEY in (table.schema.metadata or {}):
+        raise InputError('this table is not the whole result; leave out output= and fetch="none"')
+    first = table.column_names[0]
+    if first not in columns and len(table[first].unique()) > 1:
+        raise InputError(
+            f"this result holds several groups; take one first, as in "
+            f"result.filter(pyarrow.compute.field({first!r}) == ...)"
+        )
+    return table
