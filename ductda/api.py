@@ -1,17 +1,17 @@
 """The public names, which the package hands out on first use."""
 
 from ductda import graph, monoids
-from ductda.commands.cech import cech
 from ductda.commands.colouring import colour, schedule
-from ductda.commands.complexes import edges, rips
+from ductda.commands.complexes import cech, edges, rips
 from ductda.commands.coverage import coverage
 from ductda.commands.diversity import diverse
 from ductda.commands.homology import barcode, betti
+from ductda.commands.macros import macros
 from ductda.commands.profile import merge_profiles, profile
-from ductda.commands.query import macros, query
+from ductda.commands.query import query
 from ductda.commands.report import report
 from ductda.errors import Error, InputError, LimitError
-from ductda.runtime.run import summary
+from ductda.runtime.result import summary
 from ductda.topology.conversions import to_persim, to_simplex_tree
 from ductda.version import __version__
 from ductda.workspace import Workspace, connect

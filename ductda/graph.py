@@ -12,7 +12,7 @@ from ductda.commands.graph.algorithms import (
     triangles,
 )
 from ductda.commands.graph.messages import aggregate_messages, pregel
-from ductda.tools.graph.svdpp import svdpp
+from ductda.commands.graph.ratings import svdpp
 
 __all__ = [
     "aggregate_messages",

@@ -1,11 +1,12 @@
-"""Options that commands share, declared once for Python and the command line."""
+"""How a command's signature describes its options, for Python and the command line alike."""
 
+import math
 import numbers
 import os
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, fields
-from inspect import Parameter
+from collections.abc import Collection, Mapping
+from dataclasses import KW_ONLY, dataclass, field, fields
+from enum import Enum
 from typing import Annotated, Any, TypeGuard
 
 from ductda.errors import InputError
@@ -19,76 +20,106 @@ _BYTES_PER_UNIT = {"": 1, "b": 1} | {
 }
 
 
-@dataclass(frozen=True)
-class Help:
-    """Offers a parameter on the command line; a parameter without it is for Python alone."""
+class FileUse(Enum):
+    """A run refuses to write any file that one of its READ parameters leads to."""
 
-    text: str
-    metavar: str | None = None
-    parse: Callable[[str], Any] = str
-    short: str | None = None
-    positional: bool = False
+    READ = "read"
+    WRITE = "write"
+
+
+InputFile = Annotated[Any, FileUse.READ]
+"""A path or glob, a table's name, or data in memory."""
+InputSql = Annotated[str, FileUse.READ]
+"""SQL, which may name files."""
+OutputFile = Annotated[PathLike | None, FileUse.WRITE]
+
+
+@dataclass(frozen=True)
+class Values:
+    """What an option accepts. This base class takes anything; `--help` shows it as `metavar`."""
+
+    metavar: str
+
+    def parse(self, text: str) -> Any:
+        return text
+
+    def check(self, option: str, value: Any) -> Any:
+        """The value as the command gets it, or an InputError."""
+        return value
 
 
 @dataclass(frozen=True, kw_only=True)
-class RunOptions:
-    """Where a command runs and where its result goes."""
+class Count(Values):
+    metavar: str = "N"
+    least: int = 0
+    most: float = math.inf
 
-    db: Annotated[Any, Help("Keep the results in this DuckDB database.", "FILE")] = None
-    name: Annotated[str, Help("The schema that holds the results in the database.", "NAME")] = (
-        "ductda"
-    )
-    replace: Annotated[bool, Help("Drop the results of another input that --name holds.")] = False
-    output: Annotated[
-        PathLike | None,
-        Help(
-            "Write the rows to a .parquet, .csv, .json or .jsonl file; - pipes CSV.",
-            "FILE",
-            short="-o",
-        ),
-    ] = None
-    fetch: str | None = None
-    memory: Annotated[str | int | None, Help("The most memory to use, such as 1GB.", "SIZE")] = None
-    threads: Annotated[int | None, Help("The most cores to use.", "N", int)] = None
-    temp_dir: Annotated[PathLike | None, Help("The folder for temporary files.", "DIR")] = None
-    temp_limit: Annotated[
-        str | int | None, Help("The most disk that temporary files may take.", "SIZE")
-    ] = None
-    engine: Annotated[str | None, Help("duckdb (the default) or spark.", "ENGINE")] = None
-    master: Annotated[str | None, Help("The Spark master to run on.", "URL")] = None
-    show_sql: Annotated[bool, Help("Print each query on standard error.")] = False
-    quiet: Annotated[bool, Help("Print no progress and no summary.")] = False
+    def parse(self, text: str) -> Any:
+        return int(text)
 
-    def __post_init__(self) -> None:
-        check_choice("fetch", self.fetch, (None, "table", "batches", "none"))
-        check_choice("engine", self.engine, (None, "duckdb", "spark"))
-        if self.threads is not None:
-            check_count("threads", self.threads, least=1)
-        if self.output is not None and self.fetch in ("table", "batches"):
-            raise InputError("the rows go either to output or to fetch; leave one of them out")
-        if self.master is not None and self.engine != "spark":
-            raise InputError("master is a Spark option; add --engine spark")
-        if self.engine != "spark" and (is_url(self.temp_dir) or is_url(self.output)):
-            raise InputError("only Spark writes to a URL; give a path, or add --engine spark")
-        if self.engine != "spark" and is_folder_name(self.output):
-            raise InputError("only Spark writes a folder of parts; name a file, with no / after it")
+    def check(self, option: str, value: Any) -> int:
+        is_whole = isinstance(value, numbers.Integral) and not isinstance(value, bool)
+        if not is_whole or value < self.least:
+            raise _wrong(option, f"a whole number, {self.least} or more", value)
+        if value > self.most:
+            raise _wrong(option, f"at most {self.most:,}", value)
+        return int(value)
 
 
-def is_url(name: object) -> TypeGuard[str]:
-    return isinstance(name, str) and bool(re.match(r"[a-zA-Z][\w+.-]+://", name))
+@dataclass(frozen=True, kw_only=True)
+class Number(Values):
+    metavar: str = "X"
+    least: float = 0
+    most: float = math.inf
+
+    def parse(self, text: str) -> Any:
+        return float(text)
+
+    def check(self, option: str, value: Any) -> float:
+        is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
+        if not is_number or not self.least <= value <= self.most:
+            noun = "a distance" if self is DISTANCE else "a number"
+            end = " or more" if self.most == math.inf else f" to {self.most:g}"
+            raise _wrong(option, f"{noun}, {self.least:g}{end}", value)
+        return float(value)
 
 
-def is_folder_name(name: object) -> bool:
-    return isinstance(name, str) and name.endswith("/")
+DISTANCE = Number(metavar="DISTANCE")
 
 
-def help_of(parameter: Parameter) -> Help | None:
-    notes = getattr(parameter.annotation, "__metadata__", ())
-    return next((note for note in notes if isinstance(note, Help)), None)
+@dataclass(frozen=True)
+class Choice(Values):
+    names: Collection[str]
+    _: KW_ONLY
+    instead: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """For a value that another library takes, the option that does the same here."""
+
+    def check(self, option: str, value: Any) -> str:
+        name = str(value).replace("_", "-")
+        if name in self.instead:
+            raise InputError(f"{option} has no value {value!r}; give {self.instead[name]}")
+        if name not in self.names:
+            raise _wrong(option, f"one of {', '.join(self.names)}", value)
+        return name
+
+
+@dataclass(frozen=True)
+class Option:
+    """Annotates a parameter of a command. Text in place of `values` is the metavar of any value."""
+
+    help: str
+    values: Values | str = ""
+    short: str | None = None
+    positional: bool = False
+    python_only: bool = False
+
+
+def _wrong(option: str, expected: str, value: object) -> InputError:
+    return InputError(f"{option} must be {expected}; got {value!r}")
 
 
 def flag(name: str) -> str:
-    """A parameter as the command line spells it."""
+    """A parameter as the command line spells it. Errors use this, and Python respells them."""
     return f"--{name.replace('_', '-')}"
 
 
@@ -103,22 +134,12 @@ def changed(options: Any) -> dict[str, Any]:
     }
 
 
-def check_choice(option: str, value: object, choices: tuple[str | None, ...]) -> None:
-    if value not in choices:
-        named = ", ".join(choice for choice in choices if choice)
-        raise InputError(f"{option} must be one of {named}; got {value!r}")
+def is_url(name: object) -> TypeGuard[str]:
+    return isinstance(name, str) and bool(re.match(r"[a-zA-Z][\w+.-]+://", name))
 
 
-def check_count(option: str, value: object, *, least: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or int(value) < least:
-        raise InputError(f"{option} must be a whole number, {least} or more; got {value!r}")
-    return int(value)
-
-
-def check_distance(option: str, value: object) -> float:
-    if isinstance(value, bool) or not isinstance(value, numbers.Real) or not float(value) >= 0:
-        raise InputError(f"{option} must be a distance, 0 or more; got {value!r}")
-    return float(value)
+def is_folder_name(name: object) -> bool:
+    return isinstance(name, str) and name.endswith("/")
 
 
 def parse_size(option: str, value: str | int | None) -> int | None:
@@ -127,7 +148,7 @@ def parse_size(option: str, value: str | int | None) -> int | None:
         return None
     match = re.fullmatch(r"(\d+(?:\.\d+)?) ?([a-z]*)", str(value).strip().lower())
     if not match or match[2] not in _BYTES_PER_UNIT:
-        raise InputError(f"{option} must be a size such as 500MB or 2GB; got {value!r}")
+        raise _wrong(option, "a size such as 500MB or 2GB", value)
     return int(float(match[1]) * _BYTES_PER_UNIT[match[2]])
 
 

@@ -4,22 +4,30 @@ import functools
 import inspect
 from contextlib import ExitStack
 from types import SimpleNamespace
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import duckdb
 import pyarrow as pa
 
-from ductda.commands.declaring import COMMANDS, PublicFunction
-from ductda.commands.query import load_extensions
+from ductda.commands import macros
+from ductda.commands.declaring import COMMANDS, Command, PublicFunction
 from ductda.engine.database import Database
 from ductda.engine.failures import blamed_on_input, explained_failures
 from ductda.engine.spark.session import Session, is_spark
 from ductda.engine.spark.views import SessionViews
 from ductda.errors import InputError
-from ductda.options import PathLike, RunOptions, is_url
+from ductda.options import PathLike, is_url
+from ductda.runtime.options import RunOptions
+
+if TYPE_CHECKING:  # The stub gives each method its command's signature.
+    from ductda import api
+
+    _Commands = api._Commands
+else:
+    _Commands = object
 
 
-class Workspace:
+class Workspace(_Commands):
     """Has every command as a method; each keeps its results here, as `db=` would."""
 
     def __init__(self, home: Database | SessionViews, defaults: dict[str, Any]) -> None:
@@ -29,7 +37,7 @@ class Workspace:
         for words, command in COMMANDS.items():
             *group, name = words.replace("-", "_").split()
             owner = vars(self).setdefault(group[0], SimpleNamespace()) if group else self
-            setattr(owner, name, self._method(command.function))
+            setattr(owner, name, self._method(command))
 
     @property
     def connection(self) -> duckdb.DuckDBPyConnection:
@@ -52,14 +60,10 @@ class Workspace:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def __getattr__(self, name: str) -> Any:
-        # Defined so that type checkers accept the commands, which are set on each instance.
-        raise AttributeError(f"a workspace has no command or attribute {name!r}")
-
-    def _method(self, function: PublicFunction) -> PublicFunction:
-        return functools.wraps(function)(
-            functools.partial(function, db=self._home, **self._defaults)
-        )
+    def _method(self, command: Command) -> PublicFunction:
+        defaults = {name: v for name, v in self._defaults.items() if name in command.parameters}
+        method = functools.partial(command.function, db=self._home, **defaults)
+        return functools.wraps(command.function)(method)
 
 
 def connect(
@@ -87,6 +91,6 @@ def connect(
         database = Database(path, temp_dir)
         on_failure.callback(database.close)
         database.check_not_shared()
-        load_extensions(database.connection)
+        macros.load(database.connection)
         on_failure.pop_all()
     return Workspace(database, defaults)

@@ -16,7 +16,6 @@ from ductda.engine.duck import DuckDBEngine
 from ductda.engine.journal import Journal
 from ductda.engine.spark import session as spark_session
 from ductda.engine.spark.engine import SparkEngine
-from ductda.options import RunOptions
 
 
 def pytest_configure():
@@ -123,7 +122,7 @@ def spark(needs_spark, tmp_path_factory):
             patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
             # Tiny jobs end before Java's optimising compiler would pay.
             patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
-            options = RunOptions(engine="spark", master=master)
+            options = spark_session.SessionOptions(master)
             session = running.enter_context(spark_session.opened(options, 4e9, home))
         yield session
 

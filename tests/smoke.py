@@ -16,7 +16,7 @@ from scipy.spatial.distance import cdist
 import ductda
 from ductda.engine.journal import Journal
 from ductda.engine.spark import session as spark_session
-from ductda.options import RunOptions
+from ductda.runtime.options import RunOptions
 
 ANGLES = np.linspace(0, 2 * np.pi, 40, endpoint=False)
 RING = pd.DataFrame({"x": np.cos(ANGLES), "y": np.sin(ANGLES), "z": 0.0})

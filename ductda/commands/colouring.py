@@ -1,20 +1,49 @@
 """The `colour` and `schedule` commands."""
 
-from typing import Annotated, Any
+from collections.abc import Iterator
+from functools import partial
+from itertools import groupby
+from typing import Annotated
+
+import pyarrow as pa
 
 from ductda.commands.declaring import command
-from ductda.engine.base import Relation
+from ductda.commands.shared import Data
+from ductda.engine.base import Engine, Query, Relation
 from ductda.geometry.vertices import Vertices
-from ductda.io.options import Data
-from ductda.options import Help, check_count
-from ductda.runtime.run import PREVIEW_ROWS, Run
-from ductda.tools.colouring.conflicts import ConflictOptions, read_conflicts
-from ductda.tools.colouring.solving import SearchOptions, solve
+from ductda.options import Count, Option
+from ductda.runtime.result import PREVIEW_ROWS, Lines, Preview, Result, Summary
+from ductda.runtime.run import Run
+from ductda.runtime.text import table_lines
+from ductda.tools.colouring.conflicts import ConflictOptions, Conflicts, read_conflicts
+from ductda.tools.colouring.solving import Colouring, SearchOptions, solve
 
 _PLAN_SHOWN = {"round": 32, "worker": 32}
+_ROUNDS_ACROSS = 8
 
-Balance = Annotated[bool, Help("Make the classes about equally large, with no more colours.")]
-Workers = Annotated[int | None, Help("Use at most this many workers.", "W", int)]
+Balance = Annotated[bool, Option("Make the classes about equally large, with no more colours.")]
+Workers = Annotated[
+    int | None, Option("Use at most this many workers.", Count(metavar="W", least=1))
+]
+
+
+class ColourSummary(Summary):
+    colours: int
+    largest_class: int
+    smallest_class: int
+
+
+class ScheduleSummary(Summary):
+    rounds: int
+    workers: int
+
+
+class LowerBound(Summary):
+    lower_bound: int
+    optimal: bool
+
+    def lines(self) -> Lines:
+        yield "lower bound", f"{self.lower_bound:,}{', so this is optimal' if self.optimal else ''}"
 
 
 @command(example="ductda colour sensors.csv --eps 30 --distance 2 -o channels.csv")
@@ -25,17 +54,18 @@ def colour(
     balance: Balance = False,
     search: SearchOptions,
     reading: ConflictOptions,
-) -> None:
+) -> Result:
     """Give each vertex a colour that none of its neighbours has, using few colours.
 
     The result has the columns id and colour, from 0.
     """
     conflicts = read_conflicts(run, data, reading, search.part_size)
     conflicts.vertices.check_group_column(("id", "colour"))
-    colours, totals = solve(run, conflicts, search, balance, None)
-    run.summary.update(colours=totals["colours"], **_proof(totals))
-    run.summary.update(largest_class=totals["largest"], smallest_class=totals["smallest"])
-    _deliver(run, "colours", conflicts.vertices, colours, ["colour"], {"vertex": PREVIEW_ROWS})
+    found = solve(run, conflicts, search, balance, None)
+    rows = partial(_rows, run.engine, conflicts.vertices, found.table, ["colour"])
+    summary = ColourSummary(found.colours, found.largest_class, found.smallest_class)
+    preview = Preview(lambda: run.engine.fetch(rows({"vertex": PREVIEW_ROWS})), found.table.rows)
+    return Result([summary], {"colours": rows()}, rows(), preview) + _described(conflicts, found)
 
 
 @command(example="ductda schedule locks.csv --resources --workers 4")
@@ -46,41 +76,53 @@ def schedule(
     *,
     search: SearchOptions,
     reading: ConflictOptions,
-) -> None:
+) -> Result:
     """Give each item a round and a worker, so that no two in conflict share a round.
 
     It looks for the fewest rounds, and then the fewest workers for them. The result has the columns
     id, round and worker, from 0.
     """
-    capacity = None if workers is None else check_count("workers", workers, least=1)
     conflicts = read_conflicts(run, data, reading, search.part_size)
     vertices = conflicts.vertices
     vertices.check_group_column(("id", "round", "worker"))
-    colours, totals = solve(run, conflicts, search, True, capacity)
-    run.summary.update(rounds=totals["colours"], **_proof(totals), workers=totals["largest"])
-    plan = run.engine.sql("colouring/9_workers", colours=colours, vertices=vertices)
-    _deliver(run, "schedule", vertices, plan, ["round", "worker"], _PLAN_SHOWN)
+    found = solve(run, conflicts, search, True, workers)
+    plan = run.engine.sql("colouring/9_workers", colours=found.table, vertices=vertices)
+    rows = partial(_rows, run.engine, vertices, plan, ["round", "worker"])
+    summary = ScheduleSummary(found.colours, found.largest_class)
+    preview = Preview(
+        lambda: run.engine.fetch(rows(_PLAN_SHOWN)), vertices.count, lines=_plan_lines
+    )
+    return Result([summary], {"schedule": rows()}, rows(), preview) + _described(conflicts, found)
 
 
-def _proof(totals: dict[str, Any]) -> dict[str, Any]:
-    return {"lower_bound": totals["lower_bound"], "optimal": not totals["unproved"]}
+def _described(conflicts: Conflicts, found: Colouring) -> Result:
+    bound = Result([LowerBound(found.lower_bound, found.is_optimal)])
+    return bound + conflicts.described + Result([found.work])
 
 
-def _deliver(
-    run: Run,
-    view: str,
+def _rows(
+    engine: Engine,
     vertices: Vertices,
     rows: Relation,
     columns: list[str],
-    shown: dict[str, int],
-) -> None:
-    values = {"rows": rows, "vertices": vertices, "columns": columns}
-    with run.phase("output"):
-        result = run.engine.sql("colouring/9_result", shown=None, **values)
-        run.view(view, result)
-        run.deliver(result)
-        if run.options.fetch == "none" and not run.options.quiet:
-            run.summary["rows"] = vertices.count
-            run.preview(
-                run.engine.fetch(run.engine.sql("colouring/9_result", shown=shown, **values))
-            )
+    below: dict[str, int] | None = None,
+) -> Query:
+    """In ids. With `below`, only the rows whose values in its columns are less than its own."""
+    return engine.sql(
+        "colouring/9_result", rows=rows, vertices=vertices, columns=columns, shown=below
+    )
+
+
+def _plan_lines(rows: pa.Table) -> Iterator[str]:
+    """A line for each worker and a column for each round, for each group and each few rounds."""
+    *group_column, _, _, _ = rows.column_names
+    for _, members in groupby(rows.to_pylist(), lambda row: [row[name] for name in group_column]):
+        listed = list(members)
+        items = {(row["worker"], row["round"]): str(row["id"]) for row in listed}
+        workers, rounds = (1 + max(numbers) for numbers in zip(*items, strict=True))
+        for first in range(0, rounds, _ROUNDS_ACROSS):
+            columns = {name: [str(listed[0][name])] * workers for name in group_column}
+            columns["worker"] = [f"worker {worker}" for worker in range(workers)]
+            for turn in range(first, min(rounds, first + _ROUNDS_ACROSS)):
+                columns[f"round {turn}"] = [items.get((w, turn), "-") for w in range(workers)]
+            yield from table_lines(pa.table(columns).rename_columns({"worker": ""}))

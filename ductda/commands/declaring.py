@@ -1,100 +1,115 @@
-"""Turns an analysis into a public function, from which the command line is made in its turn."""
+"""`@command` makes a Python function and a command of the command line from one signature."""
 
 import dataclasses
-import functools
 import inspect
 import os
-from collections.abc import Callable
-from dataclasses import dataclass
-from inspect import Parameter
+from collections.abc import Callable, Collection
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
+from ductda.commands import macros
+from ductda.commands.parameters import parameters_of
+from ductda.commands.python_words import docstring, in_python, unknown_keyword
 from ductda.engine.failures import explained_failures
-from ductda.errors import InputError
-from ductda.options import RunOptions, help_of
+from ductda.errors import Error, InputError
+from ductda.runtime.options import RunOptions
+from ductda.runtime.result import Result
 from ductda.runtime.run import Run
 
+Analysis = Callable[..., Result]
 PublicFunction = Callable[..., pa.Table]
 
-
-@dataclass(frozen=True)
-class Command:
-    function: PublicFunction
-    example: str
-
-
-COMMANDS: dict[str, Command] = {}
+COMMANDS: dict[str, "Command"] = {}
 """By the words that follow `ductda` on the command line."""
 
 
 def command(
-    *, example: str, group: str | None = None, stores: bool = True
-) -> Callable[[Callable[..., None]], PublicFunction]:
-    """Declare `analysis(run, ...)` as a command.
+    *, example: str, group: str = "", without: Collection[str] = ()
+) -> Callable[[Analysis], PublicFunction]:
+    """Declare `analysis(run, ...) -> Result` as a command.
 
     A parameter whose type is a dataclass stands for that class's fields: callers give them one by
-    one, and the analysis gets them together. Every command also takes the `RunOptions`, but for any
-    that it declares, and then handles, itself.
+    one, and the analysis gets them together. Every command also takes the `RunOptions`. `without`
+    names the shared options that do not apply to it; those keep their defaults.
     """
 
-    def declare(analysis: Callable[..., None]) -> PublicFunction:
-        name = " ".join(filter(None, [group, analysis.__name__.replace("_", "-")]))
-        _, *declared = inspect.signature(analysis).parameters.values()
-        bundles: dict[str, Any] = {
-            p.name: p.annotation for p in declared if dataclasses.is_dataclass(p.annotation)
-        }
-        own = [p for p in declared if p.name not in bundles]
-        run_options = [p for p in _parameters_of(RunOptions) if p.name not in {o.name for o in own}]
-        shared = [p for bundle in bundles.values() for p in _parameters_of(bundle)] + run_options
-        signature = inspect.Signature([*own, *shared], return_annotation=pa.Table)
-        files = [p.name for p in [*own, *shared] if _may_name_files(p) and p.name != "output"]
-
-        @functools.wraps(analysis)
-        def function(*args: Any, **named: Any) -> pa.Table:
-            try:
-                bound = signature.bind(*args, **named)
-            except TypeError as error:
-                raise InputError(f"{name}: {error}") from None
-            bound.apply_defaults()
-            given = bound.arguments
-            arguments = {p.name: given[p.name] for p in own}
-            arguments |= {key: _gather(bundle, given) for key, bundle in bundles.items()}
-            options = RunOptions(**{p.name: given[p.name] for p in run_options})
-            with (
-                explained_failures(),
-                Run(name, options, stores=stores and not given.get("dry_run")) as run,
-            ):
-                if run.output:
-                    run.protect(run.output, *(given[key] for key in files))
-                analysis(run, **arguments)
-                return run.finish({key: _recorded(value) for key, value in given.items()})
-
-        function.__signature__ = signature  # type: ignore[attr-defined]
-        COMMANDS[name] = Command(function, example)
-        return function
+    def declare(analysis: Analysis) -> PublicFunction:
+        declared = Command(analysis, example, group, without)
+        COMMANDS[declared.words] = declared
+        return declared.function
 
     return declare
 
 
-def _parameters_of(bundle: Any) -> list[Parameter]:
-    return [
-        Parameter(field.name, Parameter.KEYWORD_ONLY, default=field.default, annotation=field.type)
-        for field in dataclasses.fields(bundle)
-    ]
+class Command:
+    def __init__(
+        self, analysis: Analysis, example: str, group: str, without: Collection[str]
+    ) -> None:
+        self.words = f"{group} {analysis.__name__.replace('_', '-')}".strip()
+        self.python_name = self.words.replace(" ", ".").replace("-", "_")
+        self.purpose = analysis.__doc__ or ""
+        self.example = example
+        self._analysis = analysis
+        run, *self._declared = inspect.signature(analysis).parameters.values()
+        found = [*self._declared, run.replace(annotation=RunOptions)]
+        every = sorted((p for d in found for p in parameters_of(d)), key=lambda p: bool(p.heading))
+        self._own = {p.name for p in every if not p.heading}
+        self.parameters = {
+            p.name: p for p in every if not p.heading or p.name not in {*without, *self._own}
+        }
+        self._signature = inspect.Signature([p.for_python() for p in self.parameters.values()])
+        self.function = self._public_function()
 
+    def run(self, *args: Any, **named: Any) -> tuple[pa.Table, Result]:
+        """The table for the caller, and the result behind it, whose summary is then complete."""
+        given = self._checked_arguments(args, named)
+        arguments = {
+            p.name: given[p.name] if p.name in self._own else self._gather(p.annotation, given)
+            for p in self._declared
+        }
+        files = [given[name] for name, p in self.parameters.items() if p.is_input]
+        inputs = [path for each in files for path in (each if _is_names(each) else [each])]
+        stores = "name" in given and not given.get("dry_run")
+        options = self._gather(RunOptions, given)
+        with explained_failures(), Run(self.words, options, inputs, stores=stores) as run:
+            result = self._analysis(run, **arguments)
+            recorded = {name: _recorded(value) for name, value in given.items()}
+            return run.finish(
+                result, recorded, macros.definitions(False) if run.keeps_result else {}
+            )
 
-def _may_name_files(parameter: Parameter) -> bool:
-    help_ = help_of(parameter)
-    return help_ is not None and any(
-        word in (help_.metavar or "") for word in ("INPUT", "FILE", "SQL")
-    )
+    def _checked_arguments(self, args: tuple[Any, ...], named: dict[str, Any]) -> dict[str, Any]:
+        for keyword in sorted(named.keys() - self.parameters.keys()):
+            raise InputError(unknown_keyword(self.python_name, keyword, self.parameters))
+        try:
+            bound = self._signature.bind(*args, **named)
+        except TypeError as error:
+            raise InputError(f"{self.python_name}: {error}") from None
+        bound.apply_defaults()
+        return {name: self.parameters[name].checked(v) for name, v in bound.arguments.items()}
 
+    def _gather(self, bundle: Any, given: dict[str, Any]) -> Any:
+        names = {field.name for field in dataclasses.fields(bundle)} - self._own
+        return bundle(**{name: given[name] for name in names & given.keys()})
 
-def _gather(bundle: Any, given: dict[str, Any]) -> Any:
-    return bundle(**{field.name: given[field.name] for field in dataclasses.fields(bundle)})
+    def _public_function(self) -> PublicFunction:
+        def function(*args: Any, **named: Any) -> pa.Table:
+            try:
+                return self.run(*args, **named)[0]
+            except Error as error:
+                # Advice may name another command's option.
+                known = {n: p for each in COMMANDS.values() for n, p in each.parameters.items()}
+                error.args = (in_python(str(error), known | self.parameters),)
+                raise
+
+        function.__module__, _, name = f"ductda.{self.python_name}".rpartition(".")
+        function.__name__ = function.__qualname__ = name
+        function.__doc__ = docstring(self.purpose, self.python_name, self.example, self.parameters)
+        function.__annotations__ = {name: p.type for name, p in self.parameters.items()}
+        function.__signature__ = self._signature  # type: ignore[attr-defined]
+        return function
 
 
 def _recorded(value: Any) -> Any:
@@ -103,6 +118,12 @@ def _recorded(value: Any) -> Any:
         return value.item()
     if isinstance(value, os.PathLike):
         return os.fspath(value)
-    if isinstance(value, list | tuple) and all(isinstance(item, str | int) for item in value):
-        return list(value)
+    if _is_names(value):
+        return list(map(_recorded, value))
     return value if isinstance(value, str | int | float | None) else f"<{type(value).__name__}>"
+
+
+def _is_names(value: Any) -> bool:
+    """Whether it is a list of paths, columns or ids, and not of rows."""
+    is_list = isinstance(value, list | tuple)
+    return is_list and all(isinstance(item, str | int | os.PathLike) for item in value)

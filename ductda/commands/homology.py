@@ -4,35 +4,69 @@ import math
 from typing import Annotated
 
 import numpy as np
+import pyarrow as pa
 
+from ductda.commands.complexes import Sparse
 from ductda.commands.declaring import command
+from ductda.commands.shared import By, Data, Eps, Landmarks, PlotFile, Seed, needed_eps
 from ductda.errors import InputError
-from ductda.geometry.landmarks import LandmarkOptions, plan_landmark_edges
-from ductda.geometry.search.edges import Eps, needed_eps, plan_edges
-from ductda.io.options import By, Data, InputOptions
-from ductda.io.output.plot import Plot, PlotFile
-from ductda.kernels.homology import check_options
-from ductda.options import Help, check_choice, check_count, check_distance
+from ductda.io.options import InputOptions
+from ductda.io.output.barcode_plot import MOST_BARS, STEPS, draw_barcode
+from ductda.io.output.plot import Plot
+from ductda.kernels.homology import HomologyOptions
+from ductda.options import Choice, Count, Option
+from ductda.runtime.result import PREVIEW_ROWS, Lines, Preview, Result, Summary
 from ductda.runtime.run import Run
-from ductda.topology.barcode import deliver_barcode, deliver_betti
-from ductda.topology.filtrations.cech import plan_cech, read_euclidean
-from ductda.topology.filtrations.sparse import Sparse, plan_sparse
-from ductda.topology.persistence.cells import reduce_cech
-from ductda.topology.persistence.flag import find_graph
-from ductda.topology.persistence.reduction import Wanted, reduce_graph
+from ductda.runtime.text import as_text
+from ductda.topology.filtration import FiltrationOptions
+from ductda.topology.filtrations import COMPLEXES, read_filtration
+from ductda.topology.persistence import persistence
 
-# Results list every dimension up to `homology`, the empty ones too.
-_MOST_HOMOLOGY = 1000
+_SHOWN_OF_EACH_DIMENSION = 4
 
 Homology = Annotated[
-    int, Help("The largest dimension of a hole: 0 components, 1 loops, 2 voids.", "N", int)
+    int,
+    # Results list every dimension up to this one, the empty ones too.
+    Option("The largest dimension of a hole: 0 components, 1 loops, 2 voids.", Count(most=1000)),
 ]
-Field = Annotated[int, Help("Compute modulo this prime.", "P", int)]
-Complex = Annotated[str, Help("The filtration: rips or cech.", "NAME")]
-Cycles = Annotated[bool | int, Help("Add the rows that form each loop and void.")]
+Field = Annotated[int, Option("Compute modulo this prime.", Count(metavar="P", least=2))]
+Complex = Annotated[
+    str, Option(f"The filtration: {', '.join(COMPLEXES)}.", Choice("NAME", COMPLEXES))
+]
+Cycles = Annotated[bool | int, Option("Add a column with the rows that form each loop and void.")]
 Longest = Annotated[
-    int | None, Help("As --cycles, but only for this many of the longest bars.", "N", int)
+    int | None, Option("Add those rows only for this many of the longest bars.", Count(least=1))
 ]
+
+
+class BarCounts(Summary):
+    bars: list[int]
+    betti: list[int]
+    plot: str | None = None
+
+    def lines(self) -> Lines:
+        yield "bars", sum(self.bars)
+        width = len(as_text(max(self.bars)))
+        for dim, (count, alive) in enumerate(zip(self.bars, self.betti, strict=True)):
+            lasting = f" ({alive:,} still alive at the end)" if alive else ""
+            yield f"  dimension {dim}", f"{as_text(count):>{width}}{lasting}"
+        yield "plot", self.plot
+
+
+class BettiNumbers(Summary):
+    betti: list[int]
+    groups: int | None = None
+
+    def lines(self) -> Lines:
+        yield "Betti numbers", as_text(self.betti) + (" (sum of all groups)" if self.groups else "")
+
+
+class Coefficients(Summary):
+    homology: int
+    field: int
+
+    def lines(self) -> Lines:
+        yield "field", None if self.field == 2 else self.field
 
 
 @command(example="ductda barcode points.csv --eps 0.5 --longest 3 -o bars.parquet")
@@ -49,40 +83,46 @@ def barcode(
     plot: PlotFile = None,
     by: By = None,
     sparse: Sparse = None,
-    landmarks: LandmarkOptions,
+    landmarks: Landmarks = None,
+    seed: Seed = 0,
     reading: InputOptions,
-) -> None:
+) -> Result:
     """Compute persistent homology: the distances at which each hole appears and is filled.
 
     The result has the columns dim, birth, death and cut_off, which marks the bars that are still
     alive at eps. With no eps, every bar is followed to its end.
     """
-    wanted = _wanted(homology, field, _cycle_count(cycles, longest))
-    eps = math.inf if eps is None else check_distance("eps", eps)
-    picture = None if plot is None else run.also_writes(Plot(plot, run.database.scratch), data)
-    if is_cech := _is_cech(run, complex):
-        if sparse is not None or landmarks.landmarks is not None:
-            raise InputError("--sparse and --landmarks are for Rips; leave them or --complex out")
-        space = read_euclidean(run, data, reading, by)
-        search, thinner = plan_cech(run, space, eps), "--complex rips"
-    elif sparse is not None:
-        search = plan_sparse(run, data, eps, reading, by, landmarks, sparse)
-        thinner = "a larger --sparse"
-    else:
-        until_cone = eps == math.inf
-        search = plan_landmark_edges(run, data, eps, reading, by, landmarks, until_cone=until_cone)
-        thinner = "--sparse 0.5 or " * (not reading.gives_distances)
-        thinner += "--landmarks N, for a bounded error"
-    search.vertices.check_group_column(
-        ["dim", "birth", "death", "cut_off", *["cycle"] * bool(wanted.cycles)]
+    engine, wanted = run.engine, HomologyOptions(homology, field, _cycle_count(cycles, longest))
+    picture = None if plot is None else run.also_writes(Plot(plot, run.database.scratch))
+    eps = math.inf if eps is None else eps
+    options = FiltrationOptions(complex, eps, sparse, landmarks, seed, for_barcode=True)
+    filtration = read_filtration(run, data, reading, by, options)
+    filtration.vertices.check_group_column(
+        ["dim", "birth", "death", "cut_off", *(["cycle"] if wanted.cycles else [])]
     )
-    run.summary.update(homology=wanted.homology, field=wanted.field)
-    advice = f"{thinner}; {_advice(eps)}"
-    if is_cech:
-        bars = reduce_cech(run, search, space.form.dimensions, wanted, advice)
-    else:
-        bars = reduce_graph(run, find_graph(run, search, advice), wanted)
-    deliver_barcode(run, search.vertices, bars, wanted, eps, picture)
+    found = persistence(run, filtration, wanted)
+    with run.phase("output"):
+        rows, (counts, alive) = found.rows(engine), found.totals(engine)
+    preview = Preview(
+        lambda: engine.fetch(
+            found.rows(engine, found.longest(engine, counts, _SHOWN_OF_EACH_DIMENSION))
+        ),
+        found.bars.rows,
+        "the longest of each dimension",
+    )
+    summary = [
+        BarCounts(counts, alive, picture.name if picture else None),
+        Coefficients(homology, field),
+    ]
+    result = Result(summary, {"barcode": rows}, rows, preview) + found.described
+    if picture:
+        with run.phase("plot"), picture.drawing() as figure:
+            spots = engine.sql(
+                "homology/7_plotted", bars=found.bars, infinity=math.inf, steps=STEPS
+            )
+            drawn = engine.fetch(spots), engine.fetch(found.longest(engine, counts, MOST_BARS))
+            draw_barcode(figure, *drawn, result.summary_dict())
+    return result
 
 
 @command(example="ductda betti torus.off --eps 0.25 --homology 2")
@@ -96,55 +136,33 @@ def betti(
     complex: Complex = "rips",
     by: By = None,
     reading: InputOptions,
-) -> None:
-    """Count the components, loops and voids of the Vietoris-Rips or Čech complex at eps.
+) -> Result:
+    """Count the components, loops and voids of the complex at eps.
 
     The result has the columns dim and betti, for every dimension up to homology.
     """
-    wanted = _wanted(homology, field, only_alive=True)
-    if is_cech := _is_cech(run, complex):
-        eps = needed_eps(eps)
-        space = read_euclidean(run, data, reading, by)
-        search = plan_cech(run, space, eps)
-    else:
-        search = plan_edges(run, data, eps, reading, by)
-    search.vertices.check_group_column(("dim", "betti"))
-    run.summary.update(homology=wanted.homology, field=wanted.field)
-    if is_cech:
-        alive = reduce_cech(run, search, space.form.dimensions, wanted, _advice(eps))
-    else:
-        alive = reduce_graph(run, find_graph(run, search, _advice(eps)), wanted)
-    deliver_betti(run, search.vertices, alive, wanted)
+    engine, wanted = run.engine, HomologyOptions(homology, field, only_alive=True)
+    options = FiltrationOptions(complex, needed_eps(eps, reading))
+    filtration = read_filtration(run, data, reading, by, options)
+    filtration.vertices.check_group_column(("dim", "betti"))
+    found = persistence(run, filtration, wanted)
+    with run.phase("output"):
+        rows, (_, alive) = found.betti_rows(engine), found.totals(engine)
+    groups = preview = None
+    if by is not None:
+        groups = filtration.vertices.group_count
+        preview = Preview(
+            lambda: pa.Table.from_batches([next(engine.batches(rows))[:PREVIEW_ROWS]]),
+            groups * (homology + 1),
+        )
+    summary = [BettiNumbers(alive, groups), Coefficients(homology, field)]
+    return Result(summary, {"betti": rows}, rows, preview) + found.described
 
 
-def _is_cech(run: Run, complex: str) -> bool:
-    check_choice("complex", complex, ("rips", "cech"))
-    if complex == "cech":
-        run.summary["complex"] = complex
-    return complex == "cech"
-
-
-def _wanted(homology: int, field: int, cycles: bool | int = False, **more: bool) -> Wanted:
-    homology, field = (
-        check_count("homology", homology, least=0),
-        check_count("field", field, least=2),
-    )
-    if homology > _MOST_HOMOLOGY:
-        raise InputError(f"homology may be at most {_MOST_HOMOLOGY:,}; got {homology:,}")
-    check_options(homology=homology, field=field, cycles=cycles)
-    return Wanted(homology, field, cycles, **more)
-
-
-def _cycle_count(cycles: bool | int, longest: int | None) -> bool | int:
-    """True for every bar's cycle, or the number of bars in each group that get one."""
-    is_flag = isinstance(cycles, bool | np.bool_)
-    if longest is None:
-        return bool(cycles) if is_flag else check_count("cycles", cycles, least=0)
-    if not is_flag:
+def _cycle_count(cycles: bool | int, longest: int | None) -> float:
+    """How many bars of each group get a cycle; infinite for all."""
+    if isinstance(cycles, bool | np.bool_):
+        return longest or (math.inf if cycles else 0)
+    if longest is not None:
         raise InputError("cycles=N and longest=N say the same; leave one of them out")
-    return check_count("longest", longest, least=1)
-
-
-def _advice(eps: float | None) -> str:
-    scale = "--eps, to stop at a distance" if eps == math.inf else "a smaller --eps"
-    return f"{scale}; fewer rows, with --where; or more memory"
+    return Count().check("cycles", cycles)

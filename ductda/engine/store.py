@@ -5,7 +5,7 @@ never replaced or dropped.
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
@@ -30,7 +30,7 @@ class Store:
 
     def __init__(self, database: Database, name: str, *, replace: bool = False) -> None:
         if not isinstance(name, str) or not name.strip() or "\0" in name:
-            raise InputError(f"name must be a schema name; got {name!r}")
+            raise InputError(f"--name must be a schema name; got {name!r}")
         if name.lower() in (SCHEMA, "information_schema", "pg_catalog", "system", "temp"):
             raise InputError(f"the name {name} is reserved; choose another --name")
         if database.catalog.lower() == SCHEMA:
@@ -44,7 +44,7 @@ class Store:
         # it looks in the file's main schema, so that is where the views go.
         self.schema = "main" if name.lower() == database.catalog.lower() else name.lower()
         self._used: set[str] = set()
-        self._rests_on: dict[str, str] = {}
+        self._depends_on: dict[str, str] = {}
         is_new = not self._stored_format()
         self._earlier = [] if is_new else self._records(self.schema)
         # If the file has been renamed after a schema of ours, that schema's name is now ambiguous.
@@ -59,11 +59,11 @@ class Store:
         self._used.add(phase)
         return f"{SCHEMA}.{phase}"
 
-    def rest_on(self, view: str, journal: Journal) -> None:
+    def depend_on(self, view: str, journal: Journal) -> None:
         """Take over an earlier run's view and its input. This run's results go with that view."""
         for record in self._earlier:
             if view in record.views:
-                self._rests_on[view] = record.views[view]
+                self._depends_on[view] = record.views[view]
                 journal.inputs = set(record.inputs)
         for (phase,) in self._run("store/view_phases", schema=self.schema, view=view):
             self.use(phase)
@@ -84,8 +84,10 @@ class Store:
                 "so it is left alone; choose another --name"
             )
 
-    def check_replaceable(self, command: str, views: dict[str, Query], inputs: set[str]) -> None:
+    def check_replaceable(self, command: str, views: Mapping[str, Query], inputs: set[str]) -> None:
         """Refuse a run that would outdate the results of another input, given its views so far."""
+        for view in views:
+            self.check_free(view)
         versions = self._versions(views)
         clashing = [
             record
@@ -97,12 +99,13 @@ class Store:
 
     def publish(
         self,
-        views: dict[str, Query],
+        views: Mapping[str, Query],
         options: dict[str, Any],
         summary: dict[str, Any],
         journal: Journal,
-    ) -> None:
-        """Show the results and record the run, all at one moment. Adds `dropped` to `summary`."""
+        macro_definitions: Mapping[str, str],
+    ) -> list[str]:
+        """Show the results and record the run, all at one moment. Returns the views it dropped."""
         versions = self._versions(views)
         runs = Query(sqlfiles.render("store/runs", "duckdb", schema=self.schema))
         with self._database.transaction():
@@ -110,7 +113,7 @@ class Store:
             if self.schema == self._name.lower():
                 self._connection.sql(f"CREATE SCHEMA IF NOT EXISTS {identifier(self.schema)}")
             dropped = self._retire_stranded() | self._retire_outdated(views, journal.inputs)
-            summary["dropped"] = [f"{self._name}.{v}" for v in sorted(dropped - versions.keys())]
+            gone = [f"{self._name}.{v}" for v in sorted(dropped - versions.keys())]
             for view, query in {**views, "runs": runs}.items():
                 self.check_free(view)
                 self._connection.sql(f"CREATE OR REPLACE VIEW {self._qualified(view)} AS {query}")
@@ -123,7 +126,7 @@ class Store:
                 options=json.dumps(
                     options | {"input_checksums": sorted(journal.inputs)}, default=str
                 ),
-                summary=json.dumps(summary),
+                summary=json.dumps(summary | {"dropped": gone}),
                 sql_files=json.dumps(
                     [{"path": f.path, "version": f.version, "sha256": f.sha256} for f in files]
                 ),
@@ -134,9 +137,10 @@ class Store:
             streaming = self._database.open_streams
             for (phase,) in () if streaming else self._run("store/unused_phases", mark=MARK):
                 self._connection.sql(f"DROP TABLE {SCHEMA}.{identifier(phase)}")
-            macros.install(self._connection, temporary=False)
+            macros.install(self._connection, macro_definitions)
+        return gone
 
-    def _retire_outdated(self, views: dict[str, Query], inputs: set[str]) -> set[str]:
+    def _retire_outdated(self, views: Mapping[str, Query], inputs: set[str]) -> set[str]:
         """An earlier run's other views stay only if the views it shares with this one agree."""
         versions = self._versions(views)
         # Another engine or another version of ductda words the same view differently.
@@ -148,8 +152,8 @@ class Store:
             is_current = all(map(agrees, self._differing(record, versions)))
             if not (is_current or self._replace):
                 record.check_replaceable(self._name, inputs)
-            # A run that only made what this one rests on stays too: its record tells how.
-            is_basis = bool(shown) and shown <= self._rests_on.keys()
+            # A run that only made what this one depends on stays too: its record tells how.
+            is_basis = bool(shown) and shown <= self._depends_on.keys()
             if is_current and (is_basis or shown - versions.keys()):
                 current |= shown
             else:
@@ -182,8 +186,8 @@ class Store:
             for run, command, views, inputs, source in rows
         ]
 
-    def _versions(self, views: dict[str, Query]) -> dict[str, str]:
-        return self._rests_on | {view: digest(query.text) for view, query in views.items()}
+    def _versions(self, views: Mapping[str, Query]) -> dict[str, str]:
+        return self._depends_on | {view: digest(query.text) for view, query in views.items()}
 
     @staticmethod
     def _differing(record: Record, versions: dict[str, str]) -> list[str]:

@@ -1,84 +1,60 @@
 """A few points, farthest first, that stand for a whole cloud in a complex or a barcode."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from ductda.engine.base import Query, Relation, Table
+from ductda.engine.base import Engine, Table
 from ductda.errors import InputError
 from ductda.geometry.centres import (
     Plan,
     by_vertex,
     centres_of_groups,
     cloud_of,
-    compute,
+    default_cap,
     default_part_size,
     find_centres,
     parts_of,
     taken,
 )
-from ductda.geometry.matrix import Matrix, read_full_matrix
-from ductda.geometry.preparing import read_space
-from ductda.geometry.search.edges import (
-    EdgeSearch,
-    needed_eps,
-    plan_edges,
-    plan_edges_in,
-    search_of,
-)
-from ductda.geometry.space import Form, Space
+from ductda.geometry.distances import Distances
+from ductda.geometry.matrix import Matrix, load_matrix
+from ductda.geometry.space import Metric, Space
 from ductda.geometry.vertices import Vertices
 from ductda.io.formats.arrays import arrow_values
-from ductda.io.options import InputOptions
 from ductda.kernels.job import Floats
-from ductda.options import Help, check_count, check_distance
+from ductda.runtime.resources import Resources
+from ductda.runtime.result import Result, Summary
 from ductda.runtime.run import Run
-from ductda.tools.diversity.batch import default_cap
-from ductda.tools.diversity.request import Seed
 
 
-@dataclass(frozen=True, kw_only=True)
-class LandmarkOptions:
-    landmarks: Annotated[
-        int | None, Help("Use only this many points, spread farthest first.", "N", int)
-    ] = None
-    seed: Seed = 0
-
-    def __post_init__(self) -> None:
-        check_count("seed", self.seed, least=0)
-        if self.landmarks is not None:
-            check_count("landmarks", self.landmarks, least=1)
-
-
-def plan_landmark_edges(
-    run: Run,
-    data: Any,
-    eps: float | None,
-    reading: InputOptions,
-    by: str | int | None,
-    wanted: LandmarkOptions,
-    *,
-    until_cone: bool = False,
-) -> EdgeSearch:
-    """As `plan_edges`, but among the landmarks if any are wanted."""
-    if wanted.landmarks is None:
-        return plan_edges(run, data, eps, reading, by, until_cone=until_cone)
-    if reading.gives_distances:
-        if by is not None:
-            raise InputError(f"with --kind {reading.kind}, give --landmarks or --by, not both")
-        eps = math.inf if eps is None else check_distance("eps", eps)
-        matrix = read_full_matrix(run, data, reading, wanted.seed)
-        return search_within(run, *matrix_landmarks(run, matrix, wanted.landmarks, eps), eps)
-    eps = needed_eps(eps)
-    space = read_space(run, data, reading, by)
-    return plan_edges_in(run, choose_landmarks(run, space, wanted.landmarks, wanted.seed, eps), eps)
+class LandmarkSummary(Summary):
+    landmarks: int
+    covering_radius: float
+    error_bound: float | None
+    """None without the triangle inequality."""
 
 
 def choose_landmarks(
+    run: Run, space: Space | Distances, count: int, seed: int, eps: float
+) -> Space | Distances:
+    if isinstance(space, Space):
+        return point_landmarks(run, space, count, seed, eps)
+    if space.vertices.group_column is not None:
+        raise InputError("with given distances, give --landmarks or --by, not both")
+    chosen = matrix_landmarks(run, space, load_matrix(run, space, seed), count, eps)
+    return within(run.engine, chosen, eps)
+
+
+def within(engine: Engine, given: Distances, eps: float) -> Distances:
+    return replace(given, edges=engine.sql("diversity/9_within", edges=given.edges, eps=eps))
+
+
+def point_landmarks(
     run: Run, space: Space, count: int, seed: int, eps: float, *, distinct: bool = False
 ) -> Space:
     """At most `count` in each group, numbered afresh in the order of their ids.
@@ -86,9 +62,9 @@ def choose_landmarks(
     The farthest-first order is exact for a group, and for one part's points. With `distinct`, it
     ends once only copies of the landmarks are left.
     """
-    engine, form = run.engine, space.form
+    engine, metric = run.engine, space.metric
     # Taking most points through a core-set would cost more than taking them at once.
-    part_size = max(default_part_size(form), 8 * count)
+    part_size = max(default_part_size(metric), 8 * count)
     plan = Plan(0, count, part_size, part_size, seed)
     with run.phase("landmarks"):
         if space.vertices.group_column is not None:
@@ -104,46 +80,44 @@ def choose_landmarks(
         vertices, _, order = _renumbered(run, space.vertices, rows)
         columns = {"vertex": arrow_values(np.arange(len(rows), dtype=np.int32))}
         columns |= dict.fromkeys(space.keys[1:], rows["part"])
-        points = pa.table(columns | {x: rows[x] for x in form.columns})
+        points = pa.table(columns | {x: rows[x] for x in metric.columns})
         table = engine.keep_input("landmarks", engine.upload("landmarks", points))
-    _announce(run, vertices, order, radius, form.is_metric, eps)
-    return replace(space, vertices=vertices, table=table, count=len(rows))
+    described = space.described + _describe(run, vertices, order, radius, metric.is_metric, eps)
+    return replace(space, vertices=vertices, table=table, count=len(rows), described=described)
 
 
 def _from_parts(run: Run, space: Space, plan: Plan, count: int) -> tuple[pa.Table, float]:
     """The farthest-first order of the parts' centres, and its radius over all the points."""
-    engine, form, quiet = run.engine, space.form, run.options.quiet
+    engine, metric, resources = run.engine, space.metric, run.resources.detached
     centres = find_centres(run, space, plan).rows.drop_columns(["place", "distance"])
-    cloud = cloud_of(form, form.matrix(centres))
-    order, distances, _ = compute(lambda job: cloud.farthest_first(job, count), quiet)
+    cloud = cloud_of(metric, metric.matrix(centres))
+    order, distances, _ = resources.compute(lambda job: cloud.farthest_first(job, count))
     rows = _ranked(taken(centres, order), distances)
-    measure = partial(_radius_of_part, form, form.matrix(rows), quiet)
-    parted = parts_of(engine, space.table, form, plan.part_size)
+    measure = partial(_radius_of_part, metric, metric.matrix(rows), resources)
+    parted = parts_of(engine, space.table, metric, plan.part_size)
     radii = engine.map_parts("radii", parted, "part", measure, pa.schema({"radius": pa.float64()}))
     return rows, engine.row(engine.sql("diversity/2_radius", parts=radii))["radius"]
 
 
-def _radius_of_part(form: Form, landmarks: Floats, quiet: bool, part: pa.Table) -> pa.Table:
-    cloud, first = cloud_of(form, np.vstack([landmarks, form.matrix(part)])), len(landmarks)
-    found = compute(lambda job: cloud.farthest_first(job, first, np.arange(first)), quiet)
+def _radius_of_part(
+    metric: Metric, landmarks: Floats, resources: Resources, part: pa.Table
+) -> pa.Table:
+    cloud, first = cloud_of(metric, np.vstack([landmarks, metric.matrix(part)])), len(landmarks)
+    found = resources.compute(lambda job: cloud.farthest_first(job, first, np.arange(first)))
     return pa.table({"radius": arrow_values(np.array([found.radius]))})
 
 
-def matrix_landmarks(run: Run, matrix: Matrix, count: int, eps: float) -> tuple[Vertices, Query]:
-    """The landmarks, and all the distances among them."""
+def matrix_landmarks(
+    run: Run, given: Distances, matrix: Matrix, count: int, eps: float
+) -> Distances:
+    """All the distances among the landmarks, also those past eps."""
     with run.phase("landmarks"):
-        found = compute(lambda job: matrix.cloud.farthest_first(job, count), run.options.quiet)
+        found = run.resources.detached.compute(lambda job: matrix.cloud.farthest_first(job, count))
         rows = by_vertex(_ranked(taken(matrix.rows, found.order), found.distances))
-        vertices, places, order = _renumbered(run, matrix.vertices, rows)
-    _announce(run, vertices, order, found.radius, matrix.is_metric, eps)
-    return vertices, run.engine.sql("distances/5_renumber_edges", edges=matrix.edges, places=places)
-
-
-def search_within(run: Run, vertices: Vertices, distances: Relation, eps: float) -> EdgeSearch:
-    """The edges up to eps, from the distances of all pairs."""
-    run.summary["eps"] = eps
-    edges = run.engine.sql("diversity/9_within", edges=distances, eps=eps)
-    return search_of(run.engine, vertices, edges, math.comb(vertices.count, 2))
+        vertices, places, order = _renumbered(run, given.vertices, rows)
+    chosen = _describe(run, vertices, order, found.radius, matrix.is_metric, eps)
+    edges = run.engine.sql("distances/5_renumber_edges", edges=matrix.edges, places=places)
+    return Distances(vertices, edges, math.comb(vertices.count, 2), matrix.described + chosen)
 
 
 def _ranked(rows: pa.Table, distances: Floats) -> pa.Table:
@@ -165,20 +139,15 @@ def _renumbered(run: Run, vertices: Vertices, rows: pa.Table) -> tuple[Vertices,
     return replace(vertices, table=table, count=len(rows), first_id=None), places, order
 
 
-def _announce(
+def _describe(
     run: Run, vertices: Vertices, order: Table, radius: float, is_metric: bool, eps: float
-) -> None:
+) -> Result:
     if eps < 2 * radius:
         raise InputError(
             f"eps = {eps:g} is below twice the covering radius of {vertices.count:,} landmarks "
             f"({radius:.4g}), so they would not join up and holes would vanish; give more "
             f"--landmarks, or an --eps of at least {2.002 * radius:.4g}"
         )
-    run.view(
-        "landmarks", run.engine.sql("diversity/9_landmarks", numbered=order, vertices=vertices)
-    )
-    run.summary.update(
-        landmarks=vertices.count,
-        covering_radius=radius,
-        error_bound=2 * radius if is_metric else None,
-    )
+    view = run.engine.sql("diversity/9_landmarks", numbered=order, vertices=vertices)
+    summary = LandmarkSummary(vertices.count, radius, 2 * radius if is_metric else None)
+    return Result([summary], {"landmarks": view})

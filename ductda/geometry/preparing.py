@@ -1,16 +1,19 @@
 """From the user's data to coordinates in the form that the metric reads."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from ductda.engine.base import Engine, Query, Relation, Table
 from ductda.errors import InputError
-from ductda.geometry.space import Form, Space
-from ductda.geometry.vertices import Vertices, number_vertices, points_as_given
+from ductda.geometry.space import Metric, Space
+from ductda.geometry.vertices import Vertices, describe_input, ids_view, number_vertices
 from ductda.io.metric_options import NORMS
 from ductda.io.options import InputOptions
 from ductda.io.points import MOST_UNLISTED, Points, read_points
+from ductda.runtime.result import Lines, Result, Summary
 from ductda.runtime.run import Run
 
 # Beyond these, the square of a difference of coordinates may leave the range of a DOUBLE.
@@ -22,30 +25,37 @@ _MOST_COLUMNS_IF_LONG_TERMS = 16
 _UNIT_RESOLUTION = 1e-30
 
 
+class MetricSummary(Summary):
+    id: str | None
+    metric: str
+    period: Sequence[float] | None = None
+    standardized: bool | None = None
+
+    def lines(self) -> Lines:
+        yield "ids", "row numbers from 0" if self.id is None else f"column {self.id}"
+        yield from islice(super().lines(), 1, None)
+
+
 def read_space(run: Run, data: Any, reading: InputOptions, by: str | int | None = None) -> Space:
-    """Read and prepare the points, and describe them in the summary."""
+    """`data` may also be a source from `open_points`."""
     engine = run.engine
     with run.phase("read"):
         points = read_points(engine, data, reading, by)
         vertices = number_vertices(engine, points)
         space = prepare_space(engine, points, vertices, reading)
-    run.view("points", _points_view(engine, points, vertices))
-    run.summary.update(input=points.source, points=vertices.count, id=points.id_column)
-    if by is not None:
-        run.summary.update(by=vertices.group_column, groups=vertices.group_count)
-    run.summary.update(columns=points.columns, left_out=points.left_out, metric=reading.metric_name)
-    if space.form.periods:
-        run.summary["period"] = space.form.periods
-    if reading.standardize:
-        run.summary["standardized"] = True
-    return space
+    views = {"points": _points_view(engine, points, vertices)}
+    read = describe_input(run, vertices, views, columns=points.columns, left_out=points.left_out)
+    periods, standardized = space.metric.periods or None, reading.standardize or None
+    measured = MetricSummary(points.id_column, reading.metric_name, periods, standardized)
+    return replace(space, described=read + Result([measured]))
 
 
 def _points_view(engine: Engine, points: Points, vertices: Vertices) -> Query:
     if not points.is_listed:
-        return points_as_given(engine, points, vertices)
-    kept = ({} if points.group_column is None else {"grp": points.group_column}) | {"id": "id"}
-    names = dict(enumerate(points.columns, start=1))
+        return ids_view(
+            engine, vertices, dict(zip(points.coordinates, points.columns, strict=True))
+        )
+    kept, names = vertices.key_names, dict(enumerate(points.columns, start=1))
     if len(names) > _MOST_VIEW_COLUMNS:
         kept, names = kept | {"xs": "coordinates"}, {}
     return engine.sql("points/4_unlist", points=vertices.table, kept=kept, names=names)
@@ -54,44 +64,46 @@ def _points_view(engine: Engine, points: Points, vertices: Vertices) -> Query:
 def prepare_space(
     engine: Engine, points: Points, vertices: Vertices, options: InputOptions
 ) -> Space:
-    form = _form(points, options)
+    metric = _metric(points, options)
     # Different coordinates are never closer than this.
     resolution = max(points.least_magnitude * 1e-17, 1e-300)
     space = Space(
         vertices=vertices,
         table=vertices.table,
         count=vertices.count,
-        form=form,
+        metric=metric,
         names=points.columns,
         ranges=points.ranges,
         resolution=resolution,
         plan=options.plan,
+        column_names=points.columns,
+        id_column=points.id_column,
     )
     if options.standardize:
         space = _standardized(engine, space, points.coordinates)
-    if form.listed != points.is_listed or form.periods:
+    if metric.listed != points.is_listed or metric.periods:
         layout = engine.sql(
             "space/6_layout",
             points=space.table,
             keys=space.keys,
             coordinates=points.coordinates,
-            form=form,
+            metric=metric,
         )
         space = _moved(engine, space, engine.store("space", layout))
-    if form.periods:
+    if metric.periods:
         ranges = [
             (low, high) if max(-low, high) < period else (-period, period)
-            for (low, high), period in zip(space.ranges, form.periods, strict=True)
+            for (low, high), period in zip(space.ranges, metric.periods, strict=True)
         ]
         return replace(space, ranges=ranges)
-    if form.metric in NORMS:
+    if metric.name in NORMS:
         return space
     _check_fit(engine, points, space)
-    space = _on_globe(engine, space) if form.metric == "haversine" else _directions(engine, space)
+    space = _on_globe(engine, space) if metric.name == "haversine" else _directions(engine, space)
     return replace(space, ranges=[(-1.0, 1.0)] * len(space.names), resolution=_UNIT_RESOLUTION)
 
 
-def _form(points: Points, options: InputOptions) -> Form:
+def _metric(points: Points, options: InputOptions) -> Metric:
     count, periods = len(points.columns), options.periods
     named = f"{points.source} has {count} coordinate{'s' * (count != 1)}"
     if options.metric_name == "haversine" and count != 2:
@@ -107,7 +119,7 @@ def _form(points: Points, options: InputOptions) -> Form:
         )
     )
     most_columns = _MOST_COLUMNS_IF_LONG_TERMS if extreme or periods else MOST_UNLISTED
-    return Form(
+    return Metric(
         options.metric_name,
         count,
         listed=count > most_columns,
@@ -152,14 +164,14 @@ def _standardized(engine: Engine, space: Space, coordinates: list[str]) -> Space
 
 
 def _check_fit(engine: Engine, points: Points, space: Space) -> None:
-    on_globe = space.form.metric == "haversine"
+    on_globe = space.metric.name == "haversine"
     if on_globe and max(map(abs, points.ranges[0])) <= 90:
         return
     query = engine.sql(
         "space/1_first_misfit",
         points=space.table,
         vertices=space.vertices.table,
-        form=space.form,
+        metric=space.metric,
         grouped=points.group_column is not None,
     )
     for misfit in engine.rows(query):
@@ -173,7 +185,7 @@ def _check_fit(engine: Engine, points: Points, space: Space) -> None:
             )
         raise InputError(
             f"{points.source}, {row}: a zero vector has no direction, so no "
-            f"{space.form.metric} distance; leave it out with --where"
+            f"{space.metric.name} distance; leave it out with --where"
         )
 
 
@@ -181,7 +193,7 @@ def _on_globe(engine: Engine, space: Space) -> Space:
     query = engine.sql("space/7_globe", points=space.table, keys=space.keys)
     space = _moved(engine, space, engine.store("space", query))
     names = ["globe x", "globe y", "globe z"]
-    return replace(space, form=Form("haversine", len(names)), names=names)
+    return replace(space, metric=Metric("haversine", len(names)), names=names)
 
 
 def _directions(engine: Engine, space: Space) -> Space:
@@ -189,8 +201,8 @@ def _directions(engine: Engine, space: Space) -> Space:
     # multiples of a vector the same bits.
     for euclidean in (False, True):
         sized = engine.sql(
-            "space/7_sizes", points=space.table, form=space.form, euclidean=euclidean
+            "space/7_sizes", points=space.table, metric=space.metric, euclidean=euclidean
         )
-        query = engine.sql("space/8_divide", points=sized, keys=space.keys, form=space.form)
+        query = engine.sql("space/8_divide", points=sized, keys=space.keys, metric=space.metric)
         space = _moved(engine, space, engine.store("space", query))
     return space

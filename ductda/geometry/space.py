@@ -1,7 +1,7 @@
 """A metric space, and what its metric promises about the stored coordinates."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -14,20 +14,21 @@ from ductda.geometry.vertices import Vertices
 from ductda.io.formats.arrays import arrow_values
 from ductda.io.metric_options import NORMS
 from ductda.kernels.job import Floats, Ints, Job
+from ductda.runtime.result import Result
 
 EARTH_RADIUS = 6371.0088
 """The mean radius in kilometres."""
 # Far more than the relative error of a computed distance, up to millions of coordinates.
 ROUNDING = 1 + 1e-9
 SUMS = {"apart": pa.float64(), "together": pa.float64()}
-"""The columns that `Form.sums` makes."""
+"""The columns that `Metric.sums` makes."""
 
 
 @dataclass(frozen=True)
-class Form:
-    """How a row holds a point. In SQL, `distance(form)` measures between the rows `a` and `b`."""
+class Metric:
+    """A distance, and how a row holds a point for it. In SQL, `distance(metric)` measures between the rows `a` and `b`."""
 
-    metric: str
+    name: str
     dimensions: int
     """Of the stored coordinates. Those of haversine, cosine and angular are unit vectors."""
     listed: bool = False
@@ -43,24 +44,24 @@ class Form:
 
     @property
     def radius(self) -> float:
-        return EARTH_RADIUS if self.metric == "haversine" else 1.0
+        return EARTH_RADIUS if self.name == "haversine" else 1.0
 
     @property
     def is_metric(self) -> bool:
         """Whether the triangle inequality holds."""
-        return self.metric != "cosine"
+        return self.name != "cosine"
 
     def axis_reach(self, eps: float) -> float:
         """How far apart, up to rounding, two points within eps can be on one stored coordinate."""
-        if self.metric in NORMS:
+        if self.name in NORMS:
             return eps
-        if self.metric == "cosine":
+        if self.name == "cosine":
             return math.sqrt(2 * min(eps, 2))
         return 2 * math.sin(min(eps / self.radius, math.pi) / 2)
 
     def straight_reach(self, eps: float) -> float:
         """As `axis_reach`, but along the straight line between the stored points."""
-        diagonal = math.sqrt(self.dimensions) if self.metric == "chebyshev" else 1
+        diagonal = math.sqrt(self.dimensions) if self.name == "chebyshev" else 1
         return self.axis_reach(eps) * diagonal
 
     def matrix(self, rows: pa.Table) -> NDArray[Any]:
@@ -72,11 +73,11 @@ class Form:
         return np.stack([numpy_values(rows[column]) for column in self.columns], axis=1)
 
     def sums(self, job: Job, firsts: Floats, seconds: Floats, pairs: Ints) -> dict[str, pa.Array]:
-        """For pairs of listed points, the columns that `distance_from_sums(form)` reads in SQL."""
+        """For pairs of listed points, the columns that `distance_from_sums(metric)` reads in SQL."""
         from ductda.kernels.long_vectors import measure_pairs
 
         shape: dict[str, Any] = {"periods": self.periods, "extreme": self.extreme}
-        found = measure_pairs(job, firsts, seconds, pairs, metric=self.metric, **shape)
+        found = measure_pairs(job, firsts, seconds, pairs, metric=self.name, **shape)
         return dict(zip(SUMS, map(arrow_values, found), strict=True))
 
 
@@ -85,9 +86,9 @@ class Space:
     vertices: Vertices
     """Of the whole input, also in a subset."""
     table: Relation
-    """Columns: `keys`, `form.columns`, and perhaps others."""
+    """Columns: `keys`, `metric.columns`, and perhaps others."""
     count: int
-    form: Form
+    metric: Metric
     names: list[str]
     """What to call each stored coordinate."""
     ranges: list[tuple[float, float]]
@@ -96,6 +97,10 @@ class Space:
     """Cells finer than this tell no more points apart."""
     plan: str
     """The way to find edges that the user asked for."""
+    column_names: list[str]
+    """The input's names for its coordinates."""
+    id_column: str | None
+    described: Result = field(default_factory=Result)
 
     @property
     def grouped(self) -> bool:
@@ -108,21 +113,21 @@ class Space:
     @property
     def radius(self) -> float:
         """No stored point is farther from 0 in a straight line."""
-        if self.form.metric not in NORMS:
+        if self.metric.name not in NORMS:
             return ROUNDING
         return math.hypot(*(max(-low, high) for low, high in self.ranges)) * ROUNDING or 1.0
 
     @property
     def diameter(self) -> float:
         """No computed distance is greater."""
-        form = self.form
-        if form.metric not in NORMS:
-            return 2.0 if form.metric == "cosine" else math.pi * form.radius * ROUNDING
+        metric = self.metric
+        if metric.name not in NORMS:
+            return 2.0 if metric.name == "cosine" else math.pi * metric.radius * ROUNDING
         sides = [high - low for low, high in self.ranges]
-        if form.periods:
-            sides = [min(side, p / 2) for side, p in zip(sides, form.periods, strict=True)]
+        if metric.periods:
+            sides = [min(side, p / 2) for side, p in zip(sides, metric.periods, strict=True)]
         lengths = {"euclidean": math.hypot(*sides), "manhattan": sum(sides)}
-        return lengths.get(form.metric, max(sides)) * ROUNDING
+        return lengths.get(metric.name, max(sides)) * ROUNDING
 
     def subset(self, engine: Engine, chosen: Relation) -> "Space":
         """The points listed in the column `vertex` of `chosen`; they keep their numbers."""

@@ -1,13 +1,16 @@
 """Numbers the user's rows 0, 1, ... so that joins work on small integers whatever the ids are."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import pyarrow as pa
 
 from ductda.engine.base import Engine, Query, Relation, Table
 from ductda.errors import InputError, LimitError
 from ductda.io.points import Points
+from ductda.runtime.result import Result, Summary
+from ductda.runtime.run import Run
 
 MOST_VERTICES = 2**31 - 1
 _SIGNED_TYPES = {
@@ -18,10 +21,27 @@ _SIGNED_TYPES = {
 }
 
 
+class InputSummary(Summary):
+    input: str
+    points: int
+    by: str | None = None
+    groups: int | None = None
+    kind: str | None = None
+    columns: list[str] | None = None
+    left_out: list[str] | None = None
+    layout: str | None = None
+    labelled: bool | None = None
+    directed: bool | None = None
+    listed_edges: int | None = None
+    resources: int | None = None
+
+
 @dataclass(frozen=True)
 class Vertices:
     """Rows numbered in the order of (group, id). `expressions/vertices.sql` maps them back."""
 
+    source: str
+    """What to call the input in a message."""
     table: Relation
     """Columns: vertex, id; grp and group_number if grouped; then the input's other columns."""
     count: int
@@ -38,6 +58,11 @@ class Vertices:
     """The most that a row's group takes, in an Arrow table or as text."""
     in_id_order: bool = True
     """False once they have been renumbered, so that each result row must sort its ids."""
+
+    @property
+    def key_names(self) -> dict[str, str]:
+        """The user's names for the columns grp, if there is one, and id."""
+        return ({} if self.group_column is None else {"grp": self.group_column}) | {"id": "id"}
 
     def check_group_column(self, result_columns: Iterable[str]) -> None:
         if self.group_column is not None and self.group_column.lower() in result_columns:
@@ -69,6 +94,7 @@ def number_vertices(engine: Engine, points: Points) -> Vertices:
 
     groups = engine.row(engine.sql("points/2_count_groups", vertices=table)) if grouped else None
     return Vertices(
+        source=points.source,
         table=table,
         count=count,
         first_id=first_id,
@@ -92,7 +118,28 @@ def _rank_ids(engine: Engine, points: Table, grouped: bool) -> Table:
     return ranked
 
 
-def points_as_given(engine: Engine, points: Points, vertices: Vertices) -> Query:
-    group = {} if points.group_column is None else {"grp": points.group_column}
-    names = group | {"id": "id"} | dict(zip(points.coordinates, points.columns, strict=True))
-    return engine.sql("points/3_as_given", vertices=vertices.table, names=names)
+def renamed(engine: Engine, rows: Relation, names: dict[str, str]) -> Query:
+    """The columns that `names` lists, under the names that it gives them."""
+    return engine.sql("points/3_as_given", vertices=rows, names=names)
+
+
+def in_ids(
+    engine: Engine, vertices: Vertices, rows: Table, ids: Mapping[str, str], values: Sequence[str]
+) -> Query:
+    """Turns vertex numbers into ids. `ids` gives the result's name for each such column."""
+    return engine.sql("graph/result/in_ids", rows=rows, vertices=vertices, ids=ids, values=values)
+
+
+def describe_input(
+    run: Run, vertices: Vertices, views: Mapping[str, Query], **facts: Any
+) -> Result:
+    """Ends the reading of any input. `facts` are further fields of its `InputSummary`."""
+    run.input_is_read(views)
+    groups = None if vertices.group_column is None else vertices.group_count
+    summary = InputSummary(vertices.source, vertices.count, vertices.group_column, groups, **facts)
+    return Result([summary], views)
+
+
+def ids_view(engine: Engine, vertices: Vertices, others: dict[str, str] | None = None) -> Query:
+    """The group, the id and the `others`, under the user's names."""
+    return renamed(engine, vertices.table, vertices.key_names | (others or {}))

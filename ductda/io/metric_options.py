@@ -8,11 +8,12 @@ from typing import Annotated
 import numpy as np
 
 from ductda.errors import InputError
-from ductda.options import Help, check_choice
+from ductda.options import Choice, Option
 
 NORMS = ("euclidean", "manhattan", "chebyshev")
 """The metrics that depend only on the differences of the coordinates."""
-METRICS = (*NORMS, "haversine", "cosine", "angular")
+PRECOMPUTED = {"precomputed": "--kind matrix"}
+METRIC = Choice("NAME", (*NORMS, "haversine", "cosine", "angular"), instead=PRECOMPUTED)
 PLANS = ("auto", "grid", "principal", "blocks")
 # Twice a period is still a DOUBLE, and a cell's share of one is not subnormal.
 _SHORTEST_PERIOD, _LONGEST_PERIOD = 1e-290, 1e300
@@ -20,26 +21,30 @@ _SHORTEST_PERIOD, _LONGEST_PERIOD = 1e-290, 1e300
 
 @dataclass(frozen=True, kw_only=True)
 class MetricOptions:
+    """Distances between points."""
+
     metric: Annotated[
         str | None,
-        Help(
+        Option(
             "euclidean (the default), manhattan, chebyshev, haversine (latitude and longitude in "
             "degrees; gives km), cosine or angular (radians).",
-            "NAME",
+            METRIC,
         ),
     ] = None
     period: Annotated[
         str | float | Sequence[float] | None,
-        Help("The side of a periodic box, or one for each coordinate; inf is no wrap.", "A,B,C"),
+        Option("The side of a periodic box, or one for each coordinate; inf is no wrap.", "A,B,C"),
     ] = None
-    standardize: Annotated[bool, Help("Scale each coordinate to mean 0 and variance 1.")] = False
+    standardize: Annotated[bool, Option("Scale each coordinate to mean 0 and variance 1.")] = False
     plan: Annotated[
-        str, Help("How to find the edges: auto, grid (three axes), principal or blocks.", "NAME")
+        str,
+        Option(
+            "How to find the edges: auto, grid (three axes), principal or blocks.",
+            Choice("NAME", PLANS),
+        ),
     ] = "auto"
 
     def __post_init__(self) -> None:
-        check_choice("metric", self.metric_name, METRICS)
-        check_choice("plan", self.plan, PLANS)
         if self.standardize and self.metric == "haversine":
             raise InputError("haversine needs degrees as they are; leave out --standardize")
         if not self.periods:
@@ -71,7 +76,7 @@ class MetricOptions:
             for period in periods
         ):
             raise InputError(
-                "period must be a length above 0, or one for each coordinate such as 5,5,inf "
+                "--period must be a length above 0, or one for each coordinate such as 5,5,inf "
                 f"(inf does not wrap); got {self.period!r}"
             )
         return periods

@@ -4,16 +4,11 @@ import csv
 import io
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields
-from typing import Annotated, Any
+from typing import Annotated
 
 from ductda.errors import InputError
-from ductda.io.metric_options import MetricOptions
-from ductda.options import Help, changed, check_choice, check_count
-
-Data = Annotated[
-    Any, Help("A file, a glob, or a table in the --db database.", "INPUT", positional=True)
-]
-By = Annotated[str | int | None, Help("Analyse each group of this column apart.", "COLUMN")]
+from ductda.io.metric_options import PRECOMPUTED, MetricOptions
+from ductda.options import Choice, Count, Option, changed
 
 _MATRIX_KINDS = ("matrix", "correlation", "adjacency")
 _ANSWERS = {"yes": True, "true": True, "no": False, "false": False}
@@ -21,68 +16,84 @@ _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semic
 
 
 @dataclass(frozen=True, kw_only=True)
-class InputOptions(MetricOptions):
-    """Which rows and columns are the points, and how a text file is laid out."""
+class TextOptions:
+    """Text files and spreadsheets."""
 
-    kind: Annotated[
-        str | None,
-        Help(
-            "What the input holds: points, edges, matrix (of distances), correlation or adjacency.",
-            "KIND",
-        ),
+    delimiter: Annotated[
+        str | None, Option("What separates the values: a character, tab or space.", "CHAR")
     ] = None
-    absolute: Annotated[
-        bool, Help("With --kind correlation, the distance is 1 - abs(r) in place of 1 - r.")
-    ] = False
-    layout: Annotated[
-        str | None, Help("What a matrix lists: full, lower, upper or condensed.", "NAME")
+    decimal: Annotated[
+        str | None, Option("The decimal mark: a point or a comma.", Choice("CHAR", (".", ",")))
     ] = None
+    header: Annotated[
+        bool | str | None, Option("Whether the first row names the columns.", "yes|no")
+    ] = None
+    skip: Annotated[int, Option("Ignore this many lines at the top of the file.", Count())] = 0
+    encoding: Annotated[
+        str | None, Option("The text's encoding, such as cp1252. Default: UTF-8.", "NAME")
+    ] = None
+    sheet: Annotated[str | None, Option("The sheet of a spreadsheet to read.", "NAME")] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableOptions:
+    """Rows and columns."""
+
     id: Annotated[
         str | int | None,
-        Help(
+        Option(
             "The column that names the rows, or none for row numbers. Default: the table's key.",
             "COLUMN",
         ),
     ] = None
     columns: Annotated[
         str | Sequence[str | int] | None,
-        Help(
-            "The coordinates, by name or position from 1. Default: all numeric but keys.", "A,B,C"
+        Option(
+            "The coordinates, by name or position from 1. Default: every numeric column that is "
+            "not a key.",
+            "A,B,C",
         ),
     ] = None
-    where: Annotated[str | None, Help("Take only the rows that meet this condition.", "SQL")] = None
-    delimiter: Annotated[
-        str | None, Help("What separates a text file's values: a character, tab or space.", "CHAR")
+    where: Annotated[str | None, Option("Take only the rows that meet this condition.", "SQL")] = (
+        None
+    )
+    kind: Annotated[
+        str | None,
+        Option(
+            "What the input holds: points, edges, matrix (of distances), correlation or adjacency.",
+            Choice("KIND", ("points", "edges", *_MATRIX_KINDS), instead=PRECOMPUTED),
+        ),
     ] = None
-    decimal: Annotated[str | None, Help("The decimal mark: a point or a comma.", "CHAR")] = None
-    header: Annotated[
-        bool | str | None, Help("Whether the first row names the columns.", "yes|no")
+    absolute: Annotated[
+        bool, Option("With --kind correlation, the distance is 1 - abs(r) in place of 1 - r.")
+    ] = False
+    layout: Annotated[
+        str | None,
+        Option(
+            "Which entries a matrix lists: full, lower, upper or condensed.",
+            Choice("NAME", ("full", "lower", "upper", "condensed")),
+        ),
     ] = None
-    skip: Annotated[int, Help("Ignore this many lines at the top of the file.", "N", int)] = 0
-    encoding: Annotated[
-        str | None, Help("A text file's encoding, such as cp1252. Default: UTF-8.", "NAME")
-    ] = None
-    sheet: Annotated[str | None, Help("The sheet of a spreadsheet to read.", "NAME")] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class InputOptions(TextOptions, MetricOptions, TableOptions):
+    """All that says how to read the input."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_choice("kind", self.kind, (None, "points", "edges", *_MATRIX_KINDS))
-        check_choice("layout", self.layout, (None, "full", "lower", "upper", "condensed"))
         if self.layout is not None and self.kind not in _MATRIX_KINDS:
             raise InputError("--layout describes a matrix; add --kind matrix")
         if self.absolute and self.kind != "correlation":
             raise InputError("--absolute describes correlations; add --kind correlation")
-        check_count("skip", self.skip, least=0)
-        if self.decimal not in (None, ".", ","):
-            raise InputError(f"decimal must be '.' or ','; got {self.decimal!r}")
-        if not isinstance(self.header, bool):
-            check_choice("header", self.header, (None, *_ANSWERS))
+        if not isinstance(self.header, bool | None):
+            Choice("", _ANSWERS).check("header", self.header)
         if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
             raise InputError(
-                f"delimiter must be one character, tab or space; got {self.delimiter!r}"
+                f"--delimiter must be one character, tab or space; got {self.delimiter!r}"
             )
         if self.where is not None and not (isinstance(self.where, str) and self.where.strip()):
-            raise InputError(f"where must be a SQL condition such as x > 0; got {self.where!r}")
+            raise InputError(f"--where must be a SQL condition such as x > 0; got {self.where!r}")
 
     def refuse_unless_points(self, kind: str, allowed: Collection[str] = ()) -> None:
         """Refuse the options that would have no effect on this other kind of input."""

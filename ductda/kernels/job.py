@@ -46,7 +46,7 @@ class Job:
     """
 
     def __init__(
-        self, *, threads: int | None, memory: int | None, advice: str, quiet: bool = False
+        self, *, threads: int | None, memory: float | None, advice: str, quiet: bool = False
     ) -> None:
         self.threads = threads or usable_cores()
         self.memory = math.inf if memory is None else memory
@@ -103,7 +103,7 @@ class Job:
         if np.prod(shape, dtype=float) * np.dtype(dtype).itemsize > self.room:
             raise LimitError(
                 f"stopped: the computation needs more than the {format_size(self.memory)} of "
-                f"memory left for it. {self.advice}"
+                f"memory left for it. Try {self.advice}"
             )
         array = np.empty(shape, dtype)
         self._held[id(array)] = array.nbytes

@@ -40,9 +40,9 @@ class Block:
 class Proposer:
     """Holds one block, and finds the pairs that it has with others."""
 
-    def __init__(self, held: Block, reach: float, radius: float, threads: int | None) -> None:
+    def __init__(self, held: Block, reach: float, radius: float) -> None:
         """No point of any block is farther than `radius` from 0."""
-        self._vertices, self._groups, self._threads = held.vertices, held.groups, threads
+        self._vertices, self._groups = held.vertices, held.groups
         self._centre = np.median(held.points[:: len(held.points) // 500 + 1], axis=0)
         self._scale = 2.0 ** -np.ceil(np.log2(2 * radius + np.linalg.norm(self._centre)))
         self._squared_reach = min(reach * self._scale, 4) ** 2
@@ -53,7 +53,7 @@ class Proposer:
             self._dtype = np.float64
         self._rows = self._extended(centred, squares, -1)
 
-    def pairs(self, block: Block) -> tuple[Ints, Ints]:
+    def pairs(self, job: Job, block: Block) -> tuple[Ints, Ints]:
         """Each held point, with the later points of its group in `block` that may be in reach."""
         rows = self._extended(*self._centred(block.points), -2)
 
@@ -63,7 +63,6 @@ class Proposer:
 
         # One thread for each tile also spreads the search, which the library would leave to one.
         with one_thread():
-            job = Job(threads=self._threads, memory=None, advice="")
             found = np.hstack(job.map(of_tile, range(0, len(rows), _TILE_ROWS)))
         return found[0], found[1]
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ductda.errors import InputError
 from ductda.monoids.base import Monoid
 from ductda.monoids.hashing import Hashes, hashes, mix
-from ductda.options import check_count
+from ductda.options import Count
 
 PRECISION = 12
 """The default, and that of every saved profile."""
@@ -55,7 +55,7 @@ class HyperLogLog(_Sketch):
     """Counts distinct values in `2**precision` bytes, to about `1.04 / 2**(precision / 2)`."""
 
     def __init__(self, precision: int = PRECISION) -> None:
-        self.precision = check_count("precision", precision, least=_LEAST_PRECISION)
+        self.precision = Count(least=_LEAST_PRECISION).check("precision", precision)
         if self.precision > _MOST_PRECISION:
             raise InputError(f"precision must be at most {_MOST_PRECISION}; got {precision}")
         self._settings = {"precision": self.precision}
@@ -87,7 +87,7 @@ class BloomFilter(_Sketch):
     """Never misses a value it holds. Up to `capacity` values, it claims `error` of the others."""
 
     def __init__(self, capacity: int, error: float = 0.01) -> None:
-        capacity = check_count("capacity", capacity, least=1)
+        capacity = Count(least=1).check("capacity", capacity)
         if not (isinstance(error, float) and 0 < error < 1):
             raise InputError(f"error must be a number between 0 and 1; got {error!r}")
         self._settings = {"capacity": capacity, "error": float(error)}

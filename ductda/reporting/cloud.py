@@ -2,21 +2,16 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any
 
 from ductda.engine.base import Relation
 from ductda.errors import InputError
-from ductda.geometry.landmarks import (
-    LandmarkOptions,
-    choose_landmarks,
-    matrix_landmarks,
-    search_within,
-)
-from ductda.geometry.matrix import read_full_matrix
-from ductda.geometry.preparing import read_space
-from ductda.geometry.search.edges import EdgeSearch, plan_edges_in
+from ductda.geometry.distances import Distances, read_geometry
+from ductda.geometry.landmarks import matrix_landmarks, point_landmarks, within
+from ductda.geometry.matrix import load_matrix
+from ductda.geometry.search.edges import EdgeSearch, plan_edges
 from ductda.geometry.space import Space
 from ductda.geometry.vertices import Vertices
 from ductda.io.options import InputOptions
@@ -46,34 +41,43 @@ class Cloud:
 
 
 def read_cloud(
-    run: Run, data: Any, eps: float, homology: int, wanted: LandmarkOptions, reading: InputOptions
+    run: Run,
+    data: Any,
+    eps: float,
+    homology: int,
+    landmarks: int | None,
+    seed: int,
+    reading: InputOptions,
 ) -> Cloud:
     if reading.kind == "edges":
         raise InputError(
             "a report draws the points, so it needs their coordinates or a full --kind matrix; "
             "for an edge list, try `ductda barcode --kind edges --plot bars.png`"
         )
-    if reading.gives_distances:
-        matrix = read_full_matrix(run, data, reading, wanted.seed)
-        count = wanted.landmarks or MOST_POINTS[homology]
-        distances: Relation
-        vertices, distances = matrix.vertices, matrix.edges
-        if count < vertices.count:
-            vertices, distances = matrix_landmarks(run, matrix, count, eps)
-        return Cloud(matrix.vertices, search_within(run, vertices, distances, eps), None, distances)
-    whole = read_space(run, data, reading)
-    plan_whole = cache(partial(plan_edges_in, run, whole, eps))
-    count = wanted.landmarks or _affordable_points(run, whole, eps, homology, plan_whole)
+    whole = read_geometry(run, data, reading)
+    if isinstance(whole, Distances):
+        matrix, count = load_matrix(run, whole, seed), landmarks or MOST_POINTS[homology]
+        given = replace(
+            whole,
+            edges=run.engine.sql("output/all_rows", rows=matrix.edges),
+            described=matrix.described,
+        )
+        if count < whole.vertices.count:
+            given = matrix_landmarks(run, whole, matrix, count, eps)
+        search = plan_edges(run, within(run.engine, given, eps), eps)
+        return Cloud(whole.vertices, search, None, given.edges)
+    plan_whole = cache(partial(plan_edges, run, whole, eps))
+    count = landmarks or _affordable_points(run, whole, eps, homology, plan_whole)
     if count >= whole.count:
         return Cloud(whole.vertices, plan_whole(), whole)
-    space = choose_landmarks(run, whole, count, wanted.seed, eps, distinct=True)
-    return Cloud(whole.vertices, plan_edges_in(run, space, eps), space)
+    space = point_landmarks(run, whole, count, seed, eps, distinct=True)
+    return Cloud(whole.vertices, plan_edges(run, space, eps), space)
 
 
 def _affordable_points(
     run: Run, space: Space, eps: float, homology: int, plan: Callable[[], EdgeSearch]
 ) -> int:
-    measurable = _MOST_TERMS / space.form.dimensions
+    measurable = _MOST_TERMS / space.metric.dimensions
     least = min(MOST_POINTS[homology], max(100, int(math.sqrt(2 * measurable)) // 100 * 100))
     if space.count <= least or eps >= space.diameter:
         return least

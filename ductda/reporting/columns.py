@@ -4,6 +4,7 @@ from typing import Any
 
 from ductda.geometry.vertices import Vertices
 from ductda.io.metric_options import NORMS, MetricOptions
+from ductda.runtime.result import Result, Summary
 from ductda.runtime.run import Run
 from ductda.tools.profile.statistics import Subject, lift, result_rows
 
@@ -11,16 +12,20 @@ from ductda.tools.profile.statistics import Subject, lift, result_rows
 _OVER_ALL_OTHERS, _OVER_ANY_OTHER = 10, 100
 
 
-def profile_columns(run: Run, vertices: Vertices, options: MetricOptions) -> list[dict[str, Any]]:
-    engine, subject = run.engine, Subject(run.summary["columns"], eps=None, by=None)
+class Caution(Summary):
+    caution: str
+
+
+def profile_columns(
+    run: Run, vertices: Vertices, names: list[str], options: MetricOptions
+) -> tuple[list[dict[str, Any]], Result]:
+    engine, subject = run.engine, Subject(names, eps=None, by=None)
     with run.phase("profile"):
         statistics = lift(engine, vertices, subject).statistics(engine)
         rows = result_rows(engine, subject, engine.keep_input("profile", statistics))
-        run.view("profile", rows)
         columns = engine.rows(rows)
-    if options.metric_name in NORMS and not options.standardize and (doubt := _doubt(columns)):
-        run.summary["caution"] = doubt
-    return columns
+    doubt = options.metric_name in NORMS and not options.standardize and _doubt(columns)
+    return columns, Result([Caution(doubt)] if doubt else [], {"profile": rows})
 
 
 def _doubt(columns: list[dict[str, Any]]) -> str | None:

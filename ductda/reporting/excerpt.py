@@ -59,17 +59,19 @@ def _within_budget(rows: list[dict[str, Any]]) -> list[Bar]:
     return [Bar(**row) for row in rows]
 
 
-def picture_excerpt(run: Run, cloud: Cloud, structure: Structure, bars: list[Bar]) -> Picture:
+def picture_excerpt(
+    run: Run, cloud: Cloud, structure: Structure, bars: list[Bar], summary: dict[str, Any]
+) -> Picture:
     # Imported here because every command would wait for it.
     import pyarrow.compute as pc
 
     engine, vertices = run.engine, cloud.search.vertices
     ids = {corner for bar in bars for simplex in bar.cycle for corner in simplex}
     id_type = engine.schema(engine.sql("output/all_rows", rows=vertices.table)).field("id").type
-    names = run.summary.get("columns", [])[:MOST_LISTED_COLUMNS]
+    names = summary.get("columns", [])[:MOST_LISTED_COLUMNS]
     coordinates = [f"x{at}" for at in range(1, len(names) + 1)]
     whole = cloud.whole.table
-    if len(run.summary.get("columns", [])) > MOST_UNLISTED:
+    if len(summary.get("columns", [])) > MOST_UNLISTED:
         shown = dict(enumerate(coordinates, start=1))
         whole = engine.sql("points/4_unlist", points=whole, kept={"id": "id"}, names=shown)
     query = engine.sql(
@@ -85,8 +87,8 @@ def picture_excerpt(run: Run, cloud: Cloud, structure: Structure, bars: list[Bar
     points = engine.fetch(query)
     return Picture(
         rows=points.select(["id", *coordinates]),
-        header=[run.summary.get("id") or "id", *names],
-        projection=project(engine, cloud, points, run.summary),
+        header=[summary.get("id") or "id", *names],
+        projection=project(engine, cloud, points, summary),
         pieces=pc.index_in(points["label"], value_set=structure.pieces["label"]).to_pylist(),
         colours=points["colour"].to_pylist(),
     )

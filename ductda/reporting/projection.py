@@ -21,16 +21,16 @@ def project(engine: Engine, cloud: Cloud, points: pa.Table, summary: dict[str, A
     """`points` has the column vertex, ascending, and the first coordinates as they were given."""
     if cloud.space is None:
         return _principal(_from_distances(engine, cloud, points), "distances")
-    names, form = summary["columns"], cloud.space.form
+    names, metric = summary["columns"], cloud.space.metric
     if len(names) > _MOST_OWN_AXES:
         chosen = engine.upload("chosen", points.select(["vertex"]))
         rows = engine.fetch(engine.sql("space/subset", points=cloud.space.table, chosen=chosen))
-        return _principal(form.matrix(rows.sort_by("vertex")), "principal")
+        return _principal(metric.matrix(rows.sort_by("vertex")), "principal")
     given = np.column_stack([points[f"x{at}"].to_numpy() for at in range(1, len(names) + 1)])
-    if form.metric == "haversine":
+    if metric.name == "haversine":
         narrowing = max(math.cos(math.radians(given[:, 0].mean())), 0.1)
         return Projection(given[:, ::-1], names[::-1], "own", [360.0, math.inf], narrowing)
-    periods = list(form.periods or [math.inf] * len(names))
+    periods = list(metric.periods or [math.inf] * len(names))
     return Projection(given, names, "own", periods, None if "standardized" in summary else 1.0)
 
 

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from ductda.geometry.landmarks import LandmarkOptions
 from ductda.io.options import InputOptions
 from ductda.options import changed, flag
 from ductda.runtime.run import Run
@@ -19,12 +18,13 @@ def recipe(
     run: Run,
     data: Any,
     reading: InputOptions,
-    asked: LandmarkOptions,
+    summary: dict[str, Any],
+    asked_landmarks: int | None,
+    asked_seed: int,
     homology: int,
     cycles: int,
 ) -> list[str]:
     """Lines for a POSIX shell. Data from memory or a pipe stands as the file INPUT."""
-    summary = run.summary
     name = os.fspath(data) if isinstance(data, str | os.PathLike) else "INPUT"
     name = "INPUT" if name.startswith(("/dev/stdin", "/dev/fd/", "/proc/")) else name
     source = [shlex.quote(f"./{name}" if name.startswith("-") else name)]
@@ -33,14 +33,14 @@ def recipe(
     in_database = _flags(db=database.name if database else "shape.duckdb")
     if database and isinstance(run.options.db, str | os.PathLike):
         in_database = _flags(db=os.fspath(run.options.db))
-    seed = _flags(seed=asked.seed or None)
+    seed = _flags(seed=asked_seed or None)
     limits = _flags(eps=summary["eps"] if summary["eps"] < np.inf else None)
     limits += _flags(homology=homology if homology > 1 else None)
     landmarks = _flags(landmarks=summary.get("landmarks")) + seed
     at_scale = _flags(eps=summary["scale"], max_dim=1 if "forecast_triangles" in summary else None)
     bars, graph = ([*in_database, "--name", f"step_{step}"] for step in ("bars", "graph"))
 
-    whole = ["report", *source, *limits, *_flags(landmarks=asked.landmarks), *seed]
+    whole = ["report", *source, *limits, *_flags(landmarks=asked_landmarks), *seed]
     kept = in_database + _flags(name=changed(run.options).get("name"))
     steps = [
         [*whole, *kept * bool(database), "-o report.html"],

@@ -7,10 +7,9 @@ from typing import Literal
 import numpy as np
 import pyarrow as pa
 
-from ductda.engine.base import Engine, Table
+from ductda.engine.base import Engine, Relation, Table
 from ductda.geometry.space import ROUNDING
 from ductda.tools.profile.scale import MOST_ROUNDING, roundest
-from ductda.topology.persistence.flag import Graph
 
 # Clusters are this many times as far apart as their own points, and have so many points on average.
 _CLUSTER_GAP, _CLUSTER_SIZE = 4, 4
@@ -24,15 +23,12 @@ class Scale:
 
 
 def choose_scale(
-    engine: Engine, graph: Graph, bars: Table, standing: pa.Table, radius: float
+    engine: Engine, count: int, edges: Relation, bars: Table, standing: pa.Table, radius: float
 ) -> Scale:
     """From the edges of all pairs, all bars, those that stand out, and any covering radius."""
-    count = graph.vertices.count
     # Random points need about log n neighbours each to hang together.
     neighbours = max(1, min(math.ceil(3 * math.log(count)), count // 4))
-    query = engine.sql(
-        "report/3_spacing", edges=graph.edges, vertex_count=count, neighbours=neighbours
-    )
+    query = engine.sql("report/3_spacing", edges=edges, vertex_count=count, neighbours=neighbours)
     reaches = engine.fetch(query)["reach"].to_numpy()
     usual = float(np.quantile(reaches, 0.5, method="higher")) if len(reaches) else 0.0
     apart = _within_clusters(engine, bars, count, usual)

@@ -3,7 +3,8 @@
 from ductda.engine.database import Database
 from ductda.errors import InputError
 from ductda.kernels.job import usable_cores
-from ductda.options import RunOptions, format_size, parse_size
+from ductda.options import format_size, parse_size
+from ductda.runtime.options import RunOptions
 
 _LEAST = 100_000_000
 _PER_THREAD = 125_000_000
@@ -26,12 +27,12 @@ class MemoryPlan:
     def __init__(self, options: RunOptions, database: Database, *, collects: bool) -> None:
         given = parse_size("memory", options.memory)
         if given is not None and given < _LEAST:
-            raise InputError(f"memory must be at least {format_size(_LEAST)}")
+            raise InputError(f"--memory must be at least {format_size(_LEAST)}")
         self.total = given or int(database.memory / _DUCKDB_SHARE)
         ours = self.total * (_SHARE_BESIDE_SPARK if options.engine == "spark" else 1)
         threads = options.threads or min(database.get("threads"), usable_cores())
         self.threads: int = min(threads, max(1, int(ours // _PER_THREAD)))
         # A result that becomes one table may take half.
         self.duckdb = int(ours * _DUCKDB_SHARE / (2 if collects else 1))
-        self.duckdb_beside_kernel = int(ours * _SHARE_BESIDE_KERNEL)
         self.kernel = int(ours * _KERNEL_SHARE)
+        self.duckdb_beside_kernel = int(ours * _SHARE_BESIDE_KERNEL)

@@ -4,17 +4,24 @@ from collections.abc import Sequence
 from itertools import count, islice
 
 from ductda.engine import deferred
-from ductda.engine.base import Relation, Table
+from ductda.engine.base import Engine, Query, Relation, Table
 from ductda.geometry.search.edges import EdgeSearch
+from ductda.geometry.vertices import Vertices
+from ductda.runtime.result import Result, Summary
 from ductda.runtime.run import Run
 from ductda.topology.budget import Budget
+from ductda.topology.filtration import CellFiltration, FlagFiltration
 from ductda.topology.forecast import Forecast, estimate_counts, estimate_edges, up_to
-from ductda.topology.raising import raise_to
+from ductda.topology.raising import raise_to, vertex_columns
 
 # Past this many candidates the edges take long enough that a refusal should not wait for them.
 _SLOW_CANDIDATES = 1e8
 # Thinning can be far off in the higher dimensions, where a few dense spots make most simplices.
 _THINNING_DOUBT = 8
+
+
+class EdgeCount(Summary):
+    edges: int
 
 
 def check_edges(run: Run, search: EdgeSearch, budget: Budget) -> None:
@@ -36,13 +43,16 @@ def find_edges(run: Run, search: EdgeSearch, budget: Budget) -> Table:
         return deferred.keep(run.engine, "edges", search.edges)
 
 
-def build(run: Run, search: EdgeSearch, budget: Budget, *, keep_top: bool) -> Sequence[Relation]:
+def build(
+    run: Run, filtration: FlagFiltration | CellFiltration, budget: Budget, *, keep_top: bool
+) -> Sequence[Relation]:
     """The simplices of each dimension from 1 up to `budget.max_dim`, or until one is empty.
 
     Without `keep_top`, dimension `max_dim` may come back as a query that has not run yet, so that
     its rows can go straight to where they are wanted.
     """
-    engine, max_dim = run.engine, budget.max_dim
+    engine, search, max_dim = run.engine, filtration.search, budget.max_dim
+    filter_cliques = filtration.filter_cliques
     if max_dim == 0:
         return []
     if max_dim == 1 and not keep_top:
@@ -65,7 +75,7 @@ def build(run: Run, search: EdgeSearch, budget: Budget, *, keep_top: bool) -> Se
                     estimates = forecast.estimates_above(dim - 1, faces)
                     budget.check(known, up_to(max_dim, dim - 1, estimates))
         with run.phase(phase_name(dim)):
-            found = search.narrow(query, levels) if search.narrow else query
+            found = filter_cliques(query, levels) if filter_cliques else query
             if dim == max_dim and not keep_top:
                 return [*levels, found]
             levels.append(found if isinstance(found, Table) else engine.keep(f"dim_{dim}", found))
@@ -74,3 +84,20 @@ def build(run: Run, search: EdgeSearch, budget: Budget, *, keep_top: bool) -> Se
 
 def phase_name(dim: int) -> str:
     return "edges" if dim == 1 else f"dimension {dim}"
+
+
+def describe_graph(engine: Engine, vertices: Vertices, edges: Table) -> Result:
+    return Result([EdgeCount(edges.rows)], {"edges": edge_ids(engine, vertices, edges)})
+
+
+def edge_ids(engine: Engine, vertices: Vertices, edges: Relation) -> Query:
+    return engine.for_each_row(
+        edges, lambda part: engine.sql("rips/7_edge_ids", edges=part, vertices=vertices)
+    )
+
+
+def simplex_ids(engine: Engine, vertices: Vertices, dim: int, simplices: Relation) -> Query:
+    names = {"vertices": vertices, "columns": vertex_columns(dim)}
+    return engine.for_each_row(
+        simplices, lambda part: engine.sql("rips/7_simplex_ids", simplices=part, **names)
+    )

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from ductda.errors import InputError
-from ductda.runtime.run import PREVIEW_KEY, summary
+from ductda.runtime.result import PREVIEW_KEY, summary
 
 _GREATEST_GUDHI_VERTEX = 2**31 - 1
 

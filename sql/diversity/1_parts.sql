@@ -10,5 +10,5 @@ SELECT
     group_number AS part,
     {% endif %}
     vertex,
-    {{ form.columns | join(", ") }}
+    {{ metric.columns | join(", ") }}
 FROM {{ points }} AS points

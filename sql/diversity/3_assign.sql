@@ -35,5 +35,5 @@ INNER JOIN emitted AS b
         {% for x in axes %}
         AND floor(a.{{ x }} / {{ width }}) = b.cell_{{ x }}
         {% endfor %}
-WHERE {{ distance(form) }} <= {{ reach }}
+WHERE {{ distance(metric) }} <= {{ reach }}
 GROUP BY a.vertex

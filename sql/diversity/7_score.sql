@@ -3,13 +3,13 @@
 --     of points that are lists, only pairs (apart, together)
 -- Produces: value
 -- Version: 2
-{% if form and form.listed %}
-SELECT sum({{ distance_from_sums(form) }}) AS value
+{% if metric and metric.listed %}
+SELECT sum({{ distance_from_sums(metric) }}) AS value
 FROM {{ pairs }} AS pairs
 {% else %}
-SELECT sum({{ distance(form) if form else "given.filtration" }}) AS value
+SELECT sum({{ distance(metric) if metric else "given.filtration" }}) AS value
 FROM {{ pairs }} AS pairs
-{% if form %}
+{% if metric %}
 INNER JOIN {{ points }} AS a ON pairs.v0 = a.vertex
 INNER JOIN {{ points }} AS b ON pairs.v1 = b.vertex
 {% else %}

@@ -1,32 +1,32 @@
 -- The distance between two points, defined once so that every way in gives the same bits.
 --
--- `form` is a `Form` of ductda/analyses/space/form.py: the metric, and the columns that hold a point.
+-- `metric` is a `Metric` of ductda/geometry/space.py: its name, and the columns that hold a point.
 -- A term is an expression in {0} and {1}, one coordinate of each point, and {2}, its period.
 -- Version: 2
 
 {# Between the rows `a` and `b`. The last three metrics read unit vectors. #}
-{% macro distance(form) %}
-{% set gap = periodic_gap() if form.periods else "({0} - {1})" %}
-{% if form.metric == "manhattan" %}
-({{ sum_of_terms(form, "abs(" ~ gap ~ ")") }})
-{% elif form.metric == "chebyshev" %}
-{{ greatest_of_terms(form, "abs(" ~ gap ~ ")") }}
-{% elif form.metric == "cosine" %}
-least(({{ sum_of_squares(form, gap) }}) / 2, 2e0)
-{% elif form.metric == "angular" %}
-{{ angle(form) }}
-{% elif form.metric == "haversine" %}
-{{ form.radius }} * {{ angle(form) }}
-{% elif form.extreme %}
-{{ rescaled_root(form, gap) }}
+{% macro distance(metric) %}
+{% set gap = periodic_gap() if metric.periods else "({0} - {1})" %}
+{% if metric.name == "manhattan" %}
+({{ sum_of_terms(metric, "abs(" ~ gap ~ ")") }})
+{% elif metric.name == "chebyshev" %}
+{{ greatest_of_terms(metric, "abs(" ~ gap ~ ")") }}
+{% elif metric.name == "cosine" %}
+least(({{ sum_of_squares(metric, gap) }}) / 2, 2e0)
+{% elif metric.name == "angular" %}
+{{ angle(metric) }}
+{% elif metric.name == "haversine" %}
+{{ metric.radius }} * {{ angle(metric) }}
+{% elif metric.extreme %}
+{{ rescaled_root(metric, gap) }}
 {% else %}
-sqrt({{ sum_of_squares(form, gap) }})
+sqrt({{ sum_of_squares(metric, gap) }})
 {% endif %}
 {% endmacro %}
 
 {# The same from the columns `apart` and `together`, which kernels/long_vectors.py has summed. #}
-{% macro distance_from_sums(form) %}
-{{ "(2 * atan2(apart, together))" if form.metric == "angular" else "apart" }}
+{% macro distance_from_sums(metric) %}
+{{ "(2 * atan2(apart, together))" if metric.name == "angular" else "apart" }}
 {% endmacro %}
 
 {# To the nearest image. Each coordinate is less than one period from 0. #}
@@ -35,50 +35,50 @@ least(abs({0} - {1}), abs(abs({0} - {1}) - {2}), 2 * {2} - abs({0} - {1}))
 {%- endmacro %}
 
 {# Unlike the arc cosine of a product, this keeps its digits near 0 and near a half turn. #}
-{% macro angle(form) %}
+{% macro angle(metric) %}
 (2 * atan2(
-    sqrt({{ sum_of_squares(form, "({0} - {1})") }}),
-    sqrt({{ sum_of_squares(form, "({0} + {1})") }})
+    sqrt({{ sum_of_squares(metric, "({0} - {1})") }}),
+    sqrt({{ sum_of_squares(metric, "({0} + {1})") }})
 ))
 {% endmacro %}
 
 {# Where the sum leaves the range of a DOUBLE, a power of two brings it back with no rounding. #}
-{% macro rescaled_root(form, gap) %}
+{% macro rescaled_root(metric, gap) %}
 CASE
-    WHEN {{ sum_of_squares(form, gap) }} BETWEEN 1e-280 AND 1e308
-        THEN sqrt({{ sum_of_squares(form, gap) }})
-    WHEN {{ sum_of_squares(form, gap) }} < 1
-        THEN sqrt({{ sum_of_squares(form, "(" ~ gap ~ " * power(2e0, 600))") }}) / power(2e0, 600)
-    ELSE sqrt({{ sum_of_squares(form, "(" ~ gap ~ " / power(2e0, 600))") }}) * power(2e0, 600)
+    WHEN {{ sum_of_squares(metric, gap) }} BETWEEN 1e-280 AND 1e308
+        THEN sqrt({{ sum_of_squares(metric, gap) }})
+    WHEN {{ sum_of_squares(metric, gap) }} < 1
+        THEN sqrt({{ sum_of_squares(metric, "(" ~ gap ~ " * power(2e0, 600))") }}) / power(2e0, 600)
+    ELSE sqrt({{ sum_of_squares(metric, "(" ~ gap ~ " / power(2e0, 600))") }}) * power(2e0, 600)
 END
 {% endmacro %}
 
-{% macro sum_of_squares(form, term) %}
-{{ sum_of_terms(form, term ~ " * " ~ term) }}
+{% macro sum_of_squares(metric, term) %}
+{{ sum_of_terms(metric, term ~ " * " ~ term) }}
 {%- endmacro %}
 
 {# In column order, whether the coordinates are columns or a list. #}
-{% macro sum_of_terms(form, term) %}
-{{ sum_in_order(listed_terms(form, term)) if form.listed else column_terms(form, term, "\n+ ") }}
+{% macro sum_of_terms(metric, term) %}
+{{ sum_in_order(listed_terms(metric, term)) if metric.listed else column_terms(metric, term, "\n+ ") }}
 {%- endmacro %}
 
-{% macro greatest_of_terms(form, term) %}
-{% if form.listed %}
-{{ greatest_item(listed_terms(form, term)) }}
+{% macro greatest_of_terms(metric, term) %}
+{% if metric.listed %}
+{{ greatest_item(listed_terms(metric, term)) }}
 {% else %}
-greatest(0e0, {{ column_terms(form, term, ", ") }})
+greatest(0e0, {{ column_terms(metric, term, ", ") }})
 {% endif %}
 {% endmacro %}
 
-{% macro column_terms(form, term, separator) %}
-{% for x in form.columns %}
+{% macro column_terms(metric, term, separator) %}
+{% for x in metric.columns %}
 {{- separator if not loop.first }}
-{{- term.format("a." ~ x, "b." ~ x, double(form.periods[loop.index0]) if form.periods else "") }}
+{{- term.format("a." ~ x, "b." ~ x, double(metric.periods[loop.index0]) if metric.periods else "") }}
 {%- endfor %}
 {% endmacro %}
 
-{% macro listed_terms(form, term) %}
-{{ each_place(["a.xs", "b.xs"] + ([doubles(form.periods)] if form.periods else []), term) }}
+{% macro listed_terms(metric, term) %}
+{{ each_place(["a.xs", "b.xs"] + ([doubles(metric.periods)] if metric.periods else []), term) }}
 {% endmacro %}
 
 {# A number as text, for use inside another expression. #}
@@ -91,16 +91,16 @@ greatest(0e0, {{ column_terms(form, term, ", ") }})
 {%- endmacro %}
 
 {# One coordinate of the current row, counted from 1. #}
-{% macro coordinate(form, position) %}
-{{ item_of("xs", position) if form.listed else form.columns[position - 1] }}
+{% macro coordinate(metric, position) %}
+{{ item_of("xs", position) if metric.listed else metric.columns[position - 1] }}
 {% endmacro %}
 
 {# The greatest absolute value among the coordinates of the current row. #}
-{% macro largest_size(form) %}
-{% if form.listed %}
+{% macro largest_size(metric) %}
+{% if metric.listed %}
 {{ greatest_item(each_item("xs", "abs(item)")) }}
 {% else %}
-greatest(0e0{% for x in form.columns %}, abs({{ x }}){% endfor %})
+greatest(0e0{% for x in metric.columns %}, abs({{ x }}){% endfor %})
 {% endif %}
 {% endmacro %}
 

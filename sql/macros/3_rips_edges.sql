@@ -48,7 +48,7 @@ emitted AS (
 ),
 
 near_pairs AS (
-{{ phase("rips/5_pairs", grid_keys="emitted", cells="point_cells", form=on_axes, fenced=false, eps="coalesce(CAST(eps AS DOUBLE), 0) * " ~ widening ~ "e0 + 1e-300") }}
+{{ phase("rips/5_pairs", grid_keys="emitted", cells="point_cells", metric=on_axes, fenced=false, eps="coalesce(CAST(eps AS DOUBLE), 0) * " ~ widening ~ "e0 + 1e-300") }}
 ),
 
 measured AS (

@@ -2,7 +2,7 @@
 -- Reads: points (vertex, group_number if grouped, and x1, ... or xs)
 -- Produces: the same columns
 -- Version: 1
-SELECT {{ (keys + form.columns) | join(", ") }}
+SELECT {{ (keys + metric.columns) | join(", ") }}
 FROM {{ points }} AS points
 WHERE {{ uniform(["vertex"]) }} < {{ share }}
 ORDER BY vertex

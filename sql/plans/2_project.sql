@@ -5,7 +5,7 @@
 WITH listed AS (
     SELECT
         {{ keys | join(", ") }},
-        {{ "xs" if form.listed else list_function() ~ "(" ~ form.columns | join(", ") ~ ")" }} AS xs
+        {{ "xs" if metric.listed else list_function() ~ "(" ~ metric.columns | join(", ") ~ ")" }} AS xs
     FROM {{ points }} AS points
 )
 

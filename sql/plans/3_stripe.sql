@@ -6,6 +6,6 @@ SELECT
     CAST(floor(vertex / {{ step }}) AS INT) AS block,
     vertex,
     {{ "group_number" if grouped else "0" }} AS group_number,
-    {{ form.columns | join(", ") }}
+    {{ metric.columns | join(", ") }}
 FROM {{ points }} AS points
 WHERE vertex BETWEEN {{ stripe.first_vertex }} AND {{ stripe.last_vertex }}

@@ -7,7 +7,7 @@ WITH measured AS (
     SELECT
         pairs.v0,
         pairs.v1,
-        {{ distance(form) | indent(8) }} AS filtration
+        {{ distance(metric) | indent(8) }} AS filtration
     FROM {{ pairs }} AS pairs
     INNER JOIN {{ firsts }} AS a ON pairs.v0 = a.vertex
     INNER JOIN {{ seconds }} AS b ON pairs.v1 = b.vertex

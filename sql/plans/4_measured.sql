@@ -5,6 +5,6 @@
 SELECT
     v0,
     v1,
-    {{ distance_from_sums(form) }} AS filtration
+    {{ distance_from_sums(metric) }} AS filtration
 FROM {{ pairs }} AS pairs
-WHERE {{ distance_from_sums(form) }} <= {{ eps }}
+WHERE {{ distance_from_sums(metric) }} <= {{ eps }}

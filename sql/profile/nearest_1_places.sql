@@ -7,6 +7,6 @@ SELECT
     count(*) AS copies,
     {{ shifted_right("min(vertex)", part_bits) }} AS part,
     {{ "group_number" if grouped else "0" }} AS group_number,
-    {{ form.columns | join(", ") }}
+    {{ metric.columns | join(", ") }}
 FROM {{ points }} AS points
-GROUP BY {{ "group_number, " if grouped }}{{ form.columns | join(", ") }}
+GROUP BY {{ "group_number, " if grouped }}{{ metric.columns | join(", ") }}

@@ -22,7 +22,7 @@ SELECT
     nearest.origin,
     b.vertex,
     b.copies,
-    {{ distance_from_sums(form) if form.listed else distance(form) }} AS distance
+    {{ distance_from_sums(metric) if metric.listed else distance(metric) }} AS distance
 FROM {{ places }} AS b
 INNER JOIN nearest ON b.vertex = nearest.vertex
 INNER JOIN {{ queries }} AS a ON nearest.origin = a.vertex

@@ -8,7 +8,7 @@ WITH candidates AS (
         a.vertex AS one,
         b.vertex AS other,
         a.step,
-        {{ distance(form) | indent(8) }} AS filtration
+        {{ distance(metric) | indent(8) }} AS filtration
     FROM {{ grid_keys }} AS a
     INNER JOIN {{ cells }} AS b ON a.grid_key = b.cell
     {% if fenced %}

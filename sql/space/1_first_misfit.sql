@@ -6,10 +6,10 @@ WITH misfit AS (
     SELECT min(vertex) AS vertex
     FROM {{ points }} AS points
     WHERE
-        {% if form.metric == "haversine" %}
+        {% if metric.name == "haversine" %}
         abs(x1) > 90
         {% else %}
-        {{ largest_size(form) }} = 0
+        {{ largest_size(metric) }} = 0
         {% endif %}
 )
 

@@ -5,13 +5,13 @@
 SELECT
     {{ keys | join(", ") }},
 {% if coordinates == ["xs"] %}
-    {{ each_place(["xs", doubles(form.periods)], "{0} % {1}") if form.periods else "xs" }} AS xs
+    {{ each_place(["xs", doubles(metric.periods)], "{0} % {1}") if metric.periods else "xs" }} AS xs
 {% else %}
-    {{ list_function() ~ "(" if form.listed }}
+    {{ list_function() ~ "(" if metric.listed }}
     {% for x in coordinates %}
-    {{ x }}{% if form.periods %} % {{ form.periods[loop.index0] }}{% endif %}
-    {{ "AS " ~ x if not form.listed }}{{ "," if not loop.last }}
+    {{ x }}{% if metric.periods %} % {{ metric.periods[loop.index0] }}{% endif %}
+    {{ "AS " ~ x if not metric.listed }}{{ "," if not loop.last }}
     {% endfor %}
-    {{ ") AS xs" if form.listed }}
+    {{ ") AS xs" if metric.listed }}
 {% endif %}
 FROM {{ points }} AS points

@@ -5,11 +5,11 @@
 SELECT
     *,
     {% if not euclidean %}
-    {{ largest_size(form) }}
-    {% elif form.listed %}
+    {{ largest_size(metric) }}
+    {% elif metric.listed %}
     sqrt({{ sum_in_order(each_item("xs", "item * item")) }})
     {% else %}
-    sqrt({% for x in form.columns %}{{ " + " if not loop.first }}{{ x }} * {{ x }}{% endfor %})
+    sqrt({% for x in metric.columns %}{{ " + " if not loop.first }}{{ x }} * {{ x }}{% endfor %})
     {% endif %}
     AS size
 FROM {{ points }} AS points

@@ -3,8 +3,8 @@
 -- Produces: vertex, group_number if grouped, and x1, ... or xs
 -- Version: 1
 SELECT
-    {% for x in form.columns %}
-    {{ each_item("xs", "item / size") if form.listed else x ~ " / size" }} AS {{ x }},
+    {% for x in metric.columns %}
+    {{ each_item("xs", "item / size") if metric.listed else x ~ " / size" }} AS {{ x }},
     {% endfor %}
     {{ keys | join(", ") }}
 FROM {{ points }} AS points

@@ -11,7 +11,7 @@ from guide_runner import COMPILING
 from typer.main import get_command
 
 import ductda
-from ductda.cli.app import make_app
+from ductda.cli.commands import make_app
 
 PAIRS = "src,dst\n1,2\n2,3\n3,1\n3,4\n4,5\n5,6\n6,4\n"
 TEXTS = {

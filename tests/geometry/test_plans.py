@@ -20,10 +20,10 @@ from scipy.spatial.distance import pdist
 import ductda
 from ductda.geometry.preparing import read_space
 from ductda.geometry.search import block_join, choice, grid_join
-from ductda.geometry.search.edges import plan_edges_in
+from ductda.geometry.search.edges import plan_edges
 from ductda.io.options import InputOptions
 from ductda.kernels import products
-from ductda.options import RunOptions
+from ductda.runtime.options import RunOptions
 from ductda.runtime.run import Run
 
 WIDE_PLANS = ["principal", "blocks"]
@@ -176,7 +176,7 @@ def test_one_space_serves_several_scales_and_subsets(plan):
         space = read_space(run, points, InputOptions(metric="manhattan", plan=plan))
         subset = space.subset(engine, engine.upload("chosen", pa.table({"vertex": chosen})))
         for part, ids, eps in [(space, range(50), 2), (subset, chosen, space.diameter)]:
-            rows = engine.rows(plan_edges_in(run, part, eps).edges)
+            rows = engine.rows(plan_edges(run, part, eps).edges)
             found = {(row["v0"], row["v1"]): row["filtration"] for row in rows}
             assert found == brute_edges(points[list(ids)], eps, ids, METRICS["manhattan"])
     assert len(found) == math.comb(len(chosen), 2)

@@ -8,7 +8,7 @@ import pytest
 
 import ductda
 from ductda.errors import LimitError
-from ductda.geometry.edge_lists import number_edges
+from ductda.geometry.distances import number_edges
 from ductda.io.edge_lists import read_edge_list
 from ductda.io.options import InputOptions
 

@@ -42,9 +42,11 @@ def upper(gap):
 
 @pytest.fixture
 def entries(engine):
-    def entries(data, eps=math.inf, until_cone=False, **options):
+    def entries(data, eps=math.inf, stop_at_enclosing_radius=False, **options):
         reading = InputOptions(kind="matrix", **options)
-        found = read_matrix(engine, data, reading, eps, until_cone=until_cone)
+        found = read_matrix(
+            engine, data, reading, eps, stop_at_enclosing_radius=stop_at_enclosing_radius
+        )
         ids = sorted(i for (i,) in engine.connection.sql(f"FROM {found.vertices.table}").fetchall())
         rows = engine.connection.sql(f"FROM {found.table}").fetchall()
         assert len(rows) == len({row[:2] for row in rows})
@@ -190,7 +192,7 @@ def test_eps_is_inclusive_and_the_cone_starts_at_the_enclosing_radius(entries):
     assert len(expected) < 10
     assert entries(SQUARE, radius) == expected
     for data in (SQUARE, lower(1), upper(1)):
-        assert entries(data, until_cone=True) == expected
+        assert entries(data, stop_at_enclosing_radius=True) == expected
 
 
 def test_rounding_is_accepted(entries):

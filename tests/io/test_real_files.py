@@ -9,7 +9,7 @@ from scipy.spatial.distance import pdist, squareform
 import ductda
 from ductda.geometry.preparing import read_space
 from ductda.io.options import InputOptions
-from ductda.options import RunOptions
+from ductda.runtime.options import RunOptions
 from ductda.runtime.run import Run
 
 

@@ -1,8 +1,14 @@
 """Ranked graphs for the kernel tests, as (vertex_count, src, dst, distance)."""
 
+import math
+
 import numpy as np
 from homology_oracle import flag_filtration
 from scipy.spatial import cKDTree
+
+from ductda.kernels.homology import flag_barcode
+from ductda.kernels.homology.result import HomologyOptions
+from ductda.kernels.job import Job
 
 
 def ranked(count, pairs, distance):
@@ -57,3 +63,12 @@ def with_cycles(bars):
     simplices = [part.tolist() for part in np.split(bars.cycle_vertices, by_simplex[1:-1])]
     rows = [(*bar, simplices[by_bar[i] : by_bar[i + 1]]) for i, bar in enumerate(triples(bars))]
     return [row for row in rows if row[3]]
+
+
+def persistence(
+    count, src, dst, distance, *, group_start=(0,), threads=2, memory=None, cycles=False, **options
+):
+    job = Job(threads=threads, memory=memory, advice="a smaller --eps or --homology")
+    wanted = HomologyOptions(cycles=math.inf if cycles is True else cycles, **options)
+    bounds = np.append(group_start, count).astype(np.int64)
+    return flag_barcode(job, src, dst, distance, bounds, wanted)

@@ -5,6 +5,7 @@ import pytest
 from graphs import (
     filtration_of,
     neighbours,
+    persistence,
     random_graph,
     ranked,
     side_by_side,
@@ -12,8 +13,6 @@ from graphs import (
     with_cycles,
 )
 from homology_oracle import check_cycles, closed_walks
-
-from ductda.kernels.homology import persistence
 
 
 @pytest.mark.parametrize("homology", [1, 2])

@@ -4,11 +4,18 @@ from itertools import combinations, product
 
 import numpy as np
 import pytest
-from graphs import filtration_of, neighbours, random_graph, ranked, side_by_side, triples
+from graphs import (
+    filtration_of,
+    neighbours,
+    persistence,
+    random_graph,
+    ranked,
+    side_by_side,
+    triples,
+)
 from homology_oracle import textbook_barcode
 
 from ductda.errors import InputError, LimitError
-from ductda.kernels.homology import persistence
 
 SQUARE = [(0, 0), (1, 0), (1, 1), (0, 1)]
 LARGEST_PRIME = 2**31 - 1

@@ -85,7 +85,6 @@ def test_the_limits_of_a_batch_job_apply_as_options_would(tmp_path):
 import json, os
 os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
 from ductda.runtime.run import Run
-from ductda.options import RunOptions
 
 def limits(**options):
     with Run("edges", RunOptions(**options)) as run:

@@ -5,40 +5,71 @@ from typing import Annotated
 
 from ductda.commands.declaring import command
 from ductda.commands.graph.options import (
+    HASH_MODULUS,
     MOST_ROUNDS,
+    ONLY_FOR_POINTS,
+    PARTS,
     AnalysisOptions,
     Directed,
     Iterations,
     MaxIterations,
-    Seed,
     Sources,
     Weight,
     Weighted,
-    check_number,
-    checked_seed,
     find_sources,
-    round_limits,
 )
-from ductda.commands.graph.results import EDGE, VERTEX, deliver, deliver_classes, statistics
+from ductda.commands.graph.results import EDGE, VERTEX, classes_result, graph_result
+from ductda.commands.shared import Data, Seed
 from ductda.errors import InputError, LimitError
-from ductda.io.options import Data
-from ductda.options import Help, check_choice, check_count
+from ductda.options import Choice, Count, Number, Option
+from ductda.runtime.resources import refusal
+from ductda.runtime.result import Result, Summary
 from ductda.runtime.run import Run
 from ductda.tools.graph import communities as finding
 from ductda.tools.graph import components as connecting
 from ductda.tools.graph import paths
 from ductda.tools.graph.input import GraphOptions, read_graph
+from ductda.tools.graph.loop import Rounds
 from ductda.tools.graph.pagerank import rank_vertices
 from ductda.tools.graph.partition import STRATEGIES, assigned
 from ductda.tools.graph.triangles import count_degrees, count_triangles
 
 _TOLERANCE = 1e-9
 _METHODS = ("label-propagation", "girvan-newman")
-_MOST_PARTS = 2**20
+
+
+class DegreeSummary(Summary):
+    degree: dict[str, float]
+
+
+class TriangleSummary(Summary):
+    triangles: int
+    mean_clustering: float
+    global_clustering: float
+
+
+class CommunitySummary(Summary):
+    method: str
+    modularity: float | None = None
+
+
+class BetweennessSummary(Summary):
+    sources: int
+    exact: bool
+
+
+class PartitionSummary(Summary):
+    strategy: str
+    parts: int
+    balance: float
+    replication: float
+    most_copies: int
 
 
 @command(group="graph", example="ductda graph degrees follows.csv --directed")
-def degrees(run: Run, data: Data, *, directed: Directed = False, reading: AnalysisOptions) -> None:
+def degrees(
+    run: Run, data: Data, *, directed: Directed = False, reading: AnalysisOptions
+) -> Result:
     """Count the edges at each vertex.
 
     The result has the columns id and degree; if directed, also in_degree and out_degree.
@@ -46,13 +77,15 @@ def degrees(run: Run, data: Data, *, directed: Directed = False, reading: Analys
     graph = reading.read(run, data, directed=directed)
     with run.phase("degrees"):
         counted = run.engine.store("degrees", count_degrees(graph, graph.edges()))
-        run.summary["degree"] = statistics(graph, counted, "degree")
+        summary = DegreeSummary(graph.statistics(counted, "degree"))
     columns = ["degree", "in_degree", "out_degree"] if directed else ["degree"]
-    deliver(graph, "degrees", counted, VERTEX, columns, "degree")
+    return graph_result(
+        graph, "degrees", counted, VERTEX, columns, summary, greatest_first="degree"
+    )
 
 
 @command(group="graph", example="ductda graph components points.csv --eps 0.1 -o clusters.csv")
-def components(run: Run, data: Data, *, reading: AnalysisOptions) -> None:
+def components(run: Run, data: Data, *, reading: AnalysisOptions) -> Result:
     """Find the connected components, whatever the edges' directions.
 
     The result has the columns id and component, which is the least id in it.
@@ -60,29 +93,32 @@ def components(run: Run, data: Data, *, reading: AnalysisOptions) -> None:
     graph = reading.read(run, data)
     with run.phase("components"):
         edges = run.engine.store("merged", graph.listed)
-        labels, run.summary["rounds"] = connecting.weak_components(graph, edges)
-    deliver_classes(graph, "components", labels, "component", "components")
+        labels, rounds = connecting.weak_components(graph, edges)
+    return classes_result(graph, "components", labels, "component", Rounds(rounds))
 
 
-@command(group="graph", example="ductda graph strong-components links.csv -o components.csv")
+@command(
+    group="graph",
+    example="ductda graph strong-components links.csv -o components.csv",
+    without=ONLY_FOR_POINTS,
+)
 def strong_components(
     run: Run, data: Data, *, max_iterations: MaxIterations = MOST_ROUNDS, reading: AnalysisOptions
-) -> None:
+) -> Result:
     """Find the sets of vertices that all reach each other along directed edges.
 
     The result has the columns id and component, which is the least id in it.
     """
-    _, cap = round_limits(None, max_iterations)
     graph = reading.read(run, data, directed=True)
     with run.phase("components"):
-        labels, run.summary["rounds"] = connecting.strong_components(graph, cap)
-    deliver_classes(graph, "strong_components", labels, "component", "components")
+        labels, rounds = connecting.strong_components(graph, max_iterations)
+    return classes_result(graph, "strong_components", labels, "component", Rounds(rounds))
 
 
 @command(group="graph", example="ductda graph triangles friends.csv")
 def triangles(
     run: Run, data: Data, *, directed: Directed = False, reading: AnalysisOptions
-) -> None:
+) -> Result:
     """Count the triangles at each vertex, and how nearly its neighbours form a clique.
 
     The result has the columns id, triangles and clustering.
@@ -90,8 +126,11 @@ def triangles(
     graph = reading.read(run, data, directed=directed)
     with run.phase("triangles"):
         counted = count_triangles(graph)
-        run.summary |= run.engine.row(run.engine.sql("graph/triangles/7_totals", rows=counted))
-    deliver(graph, "triangles", counted, VERTEX, ["triangles", "clustering"], "triangles")
+        totals = run.engine.row(run.engine.sql("graph/triangles/7_totals", rows=counted))
+    columns, summary = ["triangles", "clustering"], TriangleSummary(**totals)
+    return graph_result(
+        graph, "triangles", counted, VERTEX, columns, summary, greatest_first="triangles"
+    )
 
 
 @command(group="graph", example="ductda graph pagerank links.csv --directed -o ranks.csv")
@@ -100,35 +139,40 @@ def pagerank(
     data: Data,
     *,
     directed: Directed = False,
-    damping: Annotated[float, Help("The chance of following an edge.", "X", float)] = 0.85,
+    damping: Annotated[float, Option("The chance of following an edge.", Number(most=1))] = 0.85,
     iterations: Iterations = None,
     tolerance: Annotated[
         float | None,
-        Help("Stop once a round moves the ranks this little in all. Default: 1e-9.", "X", float),
+        Option(
+            "Stop once a round moves the ranks this little in all. Default: 1e-9.",
+            Number(least=1e-15, most=2),
+        ),
     ] = None,
     max_iterations: MaxIterations = MOST_ROUNDS,
     sources: Sources = None,
     weight: Weight = None,
     reading: AnalysisOptions,
-) -> None:
+) -> Result:
     """Rank the vertices by the time that a random walk spends at each.
 
     The result has the columns id and pagerank, which sums to 1.
     """
-    damping = check_number("damping", damping, 0, 1)
-    iterations, cap = round_limits(iterations, max_iterations)
     if tolerance is not None and iterations is not None:
         raise InputError(
             "--iterations fixes the rounds; leave it out, or cap --tolerance with --max-iterations"
         )
-    tolerance = check_number("tolerance", _TOLERANCE if tolerance is None else tolerance, 1e-15, 2)
+    cap = max_iterations if iterations is None else None
     graph = reading.read(run, data, directed=directed, strength=weight)
     with run.phase("pagerank"):
         restarts = (
             graph.members if sources is None else find_sources(graph, sources, in_each_group=True)
         )
-        ranks = rank_vertices(graph, restarts, damping, tolerance, iterations, cap)
-    deliver(graph, "pagerank", ranks, VERTEX, ["pagerank"], "pagerank")
+        ranks, rounds = rank_vertices(
+            graph, restarts, damping, tolerance or _TOLERANCE, iterations, cap
+        )
+    return graph_result(
+        graph, "pagerank", ranks, VERTEX, ["pagerank"], rounds, greatest_first="pagerank"
+    )
 
 
 @command(group="graph", example="ductda graph communities friends.csv --method girvan-newman")
@@ -137,37 +181,36 @@ def communities(
     data: Data,
     *,
     directed: Directed = False,
-    method: Annotated[str, Help("label-propagation or girvan-newman.", "NAME")] = _METHODS[0],
+    method: Annotated[
+        str, Option("label-propagation or girvan-newman.", Choice("NAME", _METHODS))
+    ] = _METHODS[0],
     iterations: Iterations = None,
     count: Annotated[
-        int | None, Help("Girvan-Newman stops at this many communities.", "N", int)
+        int | None, Option("Girvan-Newman stops at this many communities.", Count(least=1))
     ] = None,
     max_iterations: MaxIterations = MOST_ROUNDS,
     reading: AnalysisOptions,
-) -> None:
+) -> Result:
     """Find sets of vertices with more edges among them than to the rest.
 
     The result has the columns id and community, which is an id too.
     """
-    method = str(method).replace("_", "-")
-    check_choice("method", method, _METHODS)
-    iterations, cap = round_limits(iterations, max_iterations)
+    cap = max_iterations if iterations is None else None
     splits = method == "girvan-newman"
     if count is not None and not splits:
         raise InputError("--count needs --method girvan-newman")
-    count = None if count is None else check_count("count", count, least=1)
     graph = reading.read(run, data, directed=directed)
     if splits and (directed or graph.vertices.group_count > 1):
         raise InputError("Girvan-Newman splits one undirected graph; leave out --directed and --by")
-    run.summary["method"] = method
     with run.phase("communities"):
         if splits:
-            labels = finding.girvan_newman(graph, count, iterations, cap)
+            labels, rounds = finding.girvan_newman(graph, count, iterations, cap)
         else:
-            labels = finding.propagate_labels(graph, iterations, cap)
-        if graph.vertices.group_count == 1:
-            run.summary["modularity"] = finding.quality(graph, labels)["modularity"]
-    deliver_classes(graph, "communities", labels, "community", "communities")
+            labels, rounds = finding.propagate_labels(graph, iterations, cap)
+        is_one = graph.vertices.group_count == 1
+        modularity = finding.quality(graph, labels)["modularity"] if is_one else None
+    summary = CommunitySummary(method, modularity)
+    return classes_result(graph, "communities", labels, "community", summary, rounds)
 
 
 @command(group="graph", example="ductda graph distances roads.csv --sources Oslo,Rome --weighted")
@@ -178,26 +221,28 @@ def distances(
     *,
     directed: Directed = False,
     weighted: Weighted = False,
-    hops: Annotated[bool, Help("Count the edges of a path, whatever their lengths.")] = False,
+    hops: Annotated[bool, Option("Count the edges of a path, whatever their lengths.")] = False,
     max_iterations: MaxIterations = MOST_ROUNDS,
     reading: AnalysisOptions,
-) -> None:
+) -> Result:
     """Measure the shortest path from each source to each vertex, in hops or by length.
 
     The result has the columns source, id and distance, which is infinite where there is no path.
     """
-    _, cap = round_limits(None, max_iterations)
     if weighted and hops:
         raise InputError("a path is measured either by --weighted or by --hops; leave one out")
     graph = reading.read(run, data, directed=directed, lengths=weighted)
     if graph.has_lengths and not (weighted or hops):
         raise InputError(
-            f"the edges of {run.summary['input']} carry numbers that may be lengths; "
+            f"the edges of {graph.vertices.source} carry numbers that may be lengths; "
             "give --weighted to add those up along a path, or --hops to count its edges"
         )
     with run.phase("distances"):
-        found = paths.shortest_distances(graph, find_sources(graph, sources), cap)
-    deliver(graph, "distances", found, {"source": "source"} | VERTEX, ["distance"])
+        found, summary = paths.shortest_distances(
+            graph, find_sources(graph, sources), max_iterations
+        )
+    ids = {"source": "source"} | VERTEX
+    return graph_result(graph, "distances", found, ids, ["distance"], summary)
 
 
 @command(group="graph", example="ductda graph betweenness friends.csv --samples 100")
@@ -206,32 +251,30 @@ def betweenness(
     data: Data,
     *,
     samples: Annotated[
-        int | None, Help("Estimate from this many random sources. Default: all.", "N", int)
+        int | None, Option("Estimate from this many random sources. Default: all.", Count(least=1))
     ] = None,
     seed: Seed = 0,
     max_iterations: MaxIterations = MOST_ROUNDS,
     reading: AnalysisOptions,
-) -> None:
+) -> Result:
     """Count the pairs of vertices whose paths of fewest hops cross each edge; ties share a pair.
 
     The result has the columns src, dst and betweenness.
     """
-    samples = None if samples is None else check_count("samples", samples, least=1)
-    seed, (_, cap) = checked_seed(seed), round_limits(None, max_iterations)
     graph = reading.read(run, data)
     edges, vertices = graph.edges(), graph.vertices
     if samples is None and vertices.count / vertices.group_count * edges.rows > paths.MOST_VISITS:
-        raise LimitError(
-            f"refused: exact betweenness would visit {edges.rows:,} edges from each of "
-            f"{vertices.count:,} vertices. Try --samples 100; --samples {vertices.count} is exact"
-        )
+        work = f"exact betweenness on {vertices.count:,} vertices"
+        excess = f"which visits {edges.rows:,} edges from each"
+        raise refusal(work, excess, f"--samples 100; --samples {vertices.count} is exact")
     with run.phase("betweenness"):
-        sources, per_group = paths.choose_sources(graph, samples, seed)
-        scores, _ = paths.edge_betweenness(graph, edges, sources, per_group, cap)
-        if not math.isfinite(statistics(graph, scores, "betweenness")["mean"] or 0):
+        sources, per_group = paths.choose_sources(graph, samples, seed % HASH_MODULUS)
+        scores, _ = paths.edge_betweenness(graph, edges, sources, per_group, max_iterations)
+        if not math.isfinite(graph.statistics(scores, "betweenness")["mean"] or 0):
             raise LimitError("two vertices have more than 1e308 shortest paths; take a subgraph")
-    run.summary.update(sources=sources.rows, exact=sources.rows == vertices.count)
-    deliver(graph, "betweenness", scores, EDGE, ["betweenness"], "betweenness")
+    summary = BetweennessSummary(sources.rows, sources.rows == vertices.count)
+    column = "betweenness"
+    return graph_result(graph, column, scores, EDGE, [column], summary, greatest_first=column)
 
 
 @command(group="graph", example="ductda graph partition links.csv --parts 16 --strategy 2d")
@@ -239,21 +282,20 @@ def partition(
     run: Run,
     data: Data,
     *,
-    parts: Annotated[int, Help("The number of parts.", "N", int)] = 16,
-    strategy: Annotated[str, Help("random, canonical, 1d or 2d.", "NAME")] = "2d",
+    parts: Annotated[int, Option("The number of parts.", PARTS)] = 16,
+    strategy: Annotated[
+        str, Option("random, canonical, 1d or 2d.", Choice("NAME", STRATEGIES))
+    ] = "2d",
     directed: Directed = False,
     reading: GraphOptions,
-) -> None:
+) -> Result:
     """Share the edges among parts, and report the balance and the copies of vertices.
 
     The result has the columns src, dst and part, from 0.
     """
-    check_choice("strategy", strategy, STRATEGIES)
-    if (parts := check_count("parts", parts, least=1)) > _MOST_PARTS:
-        raise InputError(f"parts must be at most {_MOST_PARTS:,}; got {parts:,}")
     graph, engine = read_graph(run, data, reading, directed=directed), run.engine
     with run.phase("partition"):
         edges = engine.store("parts", assigned(graph, strategy, parts))
         quality = engine.row(engine.sql("graph/partition/2_quality", edges=edges, parts=parts))
-    run.summary.update(strategy=strategy, parts=parts, **quality)
-    deliver(graph, "partition", edges, EDGE, ["part"])
+    summary = PartitionSummary(strategy, parts, **quality)
+    return graph_result(graph, "partition", edges, EDGE, ["part"], summary)

@@ -13,23 +13,23 @@ from ductda.commands.graph.options import (
     MaxIterations,
     Weight,
     Weighted,
-    round_limits,
 )
-from ductda.commands.graph.results import VERTEX, deliver
+from ductda.commands.graph.results import VERTEX, graph_result
+from ductda.commands.shared import Data
 from ductda.engine.base import Query, Relation
 from ductda.engine.failures import blamed_on_input
 from ductda.errors import InputError
-from ductda.io.options import Data
 from ductda.io.packing import may_refer_to
 from ductda.io.points import MOST_UNLISTED
-from ductda.options import Help
+from ductda.options import Option
+from ductda.runtime.result import Result, Summary
 from ductda.runtime.run import Run
 from ductda.tools.graph.input import Graph
-from ductda.tools.graph.loop import Loop
+from ductda.tools.graph.loop import Loop, Rounds
 
-Send = Annotated[str | None, Help("What src sends to dst along an edge; NULL is nothing.", "SQL")]
-SendBack = Annotated[str | None, Help("With --directed: what dst sends to src.", "SQL")]
-Merge = Annotated[str, Help("An aggregate of message, such as sum(message).", "SQL")]
+Send = Annotated[str | None, Option("What src sends to dst along an edge; NULL is nothing.", "SQL")]
+SendBack = Annotated[str | None, Option("With --directed: what dst sends to src.", "SQL")]
+Merge = Annotated[str, Option("An aggregate of message, such as sum(message).", "SQL")]
 
 _OWN_COLUMNS = ("vertex", "id", "state", "changed", "message")
 
@@ -50,7 +50,7 @@ def aggregate_messages(
     weight: Weight = None,
     weighted: Weighted = False,
     reading: AnalysisOptions,
-) -> None:
+) -> Result:
     """Send a message along each edge, and merge those that each vertex gets.
 
     The result has the columns id and message, for each vertex that gets one.
@@ -62,7 +62,7 @@ def aggregate_messages(
     states = loop.sql("1_start", vertices=vertices, attributes=attributes, initial=None)
     exchange = {"send": send, "send_back": send_back, "merge": merge, "only_changed": False}
     with run.phase("messages"), blamed_on_input("cannot use --send, --send-back or --merge"):
-        _answer(
+        return _answer(
             graph, "messages", loop.sql("2_send", edges=arcs, states=states, **exchange), "message"
         )
 
@@ -76,18 +76,18 @@ def pregel(
     run: Run,
     data: Data,
     *,
-    initial: Annotated[str, Help("A vertex's first state, from its id and attributes.", "SQL")],
+    initial: Annotated[str, Option("A vertex's first state, from its id and attributes.", "SQL")],
     send: Send = None,
     send_back: SendBack = None,
     merge: Merge,
-    update: Annotated[str, Help("The next state, from state and message.", "SQL")],
+    update: Annotated[str, Option("The next state, from state and message.", "SQL")],
     iterations: Iterations = None,
     max_iterations: MaxIterations = MOST_ROUNDS,
     directed: Directed = False,
     weight: Weight = None,
     weighted: Weighted = False,
     reading: AnalysisOptions,
-) -> None:
+) -> Result:
     """Repeat messages from the vertices whose state has just changed, until none has.
 
     The result has the columns id and state.
@@ -95,7 +95,7 @@ def pregel(
     _check_expressions(
         directed, initial=initial, send=send, send_back=send_back, merge=merge, update=update
     )
-    most, cap = round_limits(iterations, max_iterations)
+    most, cap = iterations, max_iterations if iterations is None else None
     graph = reading.read(run, data, directed=directed, strength=weight, lengths=weighted)
     loop, arcs = Loop(graph, "messages", cap), graph.arcs()
     vertices, attributes = _attributes(graph, initial, send, send_back, update)
@@ -114,8 +114,8 @@ def pregel(
             )
         with blamed_on_input("cannot use --send, --send-back, --merge or --update"):
             states = loop.pregel(states, step, most=most)
-        run.summary.update(rounds=loop.rounds, converged=most is None or not loop.changed(states))
-        _answer(graph, "pregel", states, "state")
+        rounds = Rounds(loop.rounds, most is None or not loop.changed(states))
+        return _answer(graph, "pregel", states, "state", rounds)
 
 
 def _check_expressions(directed: bool, **expressions: object) -> None:
@@ -147,10 +147,10 @@ def _attributes(graph: Graph, *expressions: str | None) -> tuple[Relation, dict[
     return vertices, used
 
 
-def _answer(graph: Graph, view: str, rows: Relation, column: str) -> None:
+def _answer(graph: Graph, view: str, rows: Relation, column: str, *summary: Summary) -> Result:
     phases = Loop(graph, "messages")
     found = graph.engine.schema(phases.sql("4_answer", rows=rows, answer=column, sql_type=None))
     kind = found.field(column).type
     sql_type = ("DOUBLE" if kind.scale else "BIGINT") if pa.types.is_decimal(kind) else None
     answer = phases.store("4_answer", rows=rows, answer=column, sql_type=sql_type)
-    deliver(graph, view, answer, VERTEX, [column])
+    return graph_result(graph, view, answer, VERTEX, [column], *summary)

@@ -1,6 +1,5 @@
 """The options that several graph commands share."""
 
-import numbers
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
@@ -10,62 +9,54 @@ import pyarrow as pa
 from ductda.engine.base import Table
 from ductda.errors import InputError
 from ductda.io.options import split_list
-from ductda.options import Help, check_choice, check_count
+from ductda.options import Choice, Count, Option
+from ductda.runtime.result import Result, Summary
 from ductda.runtime.run import Run
 from ductda.tools.graph.input import Graph, GraphOptions, read_graph
 from ductda.tools.graph.partition import STRATEGIES, laid_out
 
-Directed = Annotated[bool, Help("Each edge leads from its first end to its second.")]
-Weight = Annotated[str | int | None, Help("The column of the edges' strengths.", "COLUMN")]
-Weighted = Annotated[bool, Help("Use the edges' lengths.")]
-Sources = Annotated[Any, Help("The ids of the vertices to start from.", "A,B,C")]
-Iterations = Annotated[int | None, Help("Run this many rounds, finished or not.", "N", int)]
-MaxIterations = Annotated[int, Help("Fail if not finished after this many rounds.", "N", int)]
-Seed = Annotated[int, Help("The seed of the random choices.", "N", int)]
+Directed = Annotated[bool, Option("Each edge leads from its first end to its second.")]
+Weight = Annotated[str | int | None, Option("The column of the edges' strengths.", "COLUMN")]
+Weighted = Annotated[bool, Option("Use the edges' lengths.")]
+Sources = Annotated[Any, Option("The ids of the vertices to start from.", "A,B,C")]
+Iterations = Annotated[int | None, Option("Run this many rounds, finished or not.", Count())]
+MaxIterations = Annotated[
+    int, Option("Fail if not finished after this many rounds.", Count(least=1))
+]
 
 MOST_ROUNDS = 10_000
-_HASH_MODULUS = 2**31 - 1
+PARTS = Count(least=1, most=2**20)
+HASH_MODULUS = 2**31 - 1
+"""The SQL takes seeds below this."""
+# A graph that is directed, or has values on its edges, cannot come from points.
+ONLY_FOR_POINTS = ("eps", "metric", "period", "standardize", "plan", "absolute")
+
+
+class Layout(Summary):
+    partition: str
+    parts: int
 
 
 @dataclass(frozen=True, kw_only=True)
 class AnalysisOptions(GraphOptions):
-    """The graph, and how Spark lays out its edges."""
+    """Layout on Spark."""
 
     partition: Annotated[
-        str | None, Help("On Spark, lay out the edges by random, canonical, 1d or 2d.", "STRATEGY")
+        str | None,
+        Option(
+            "On Spark, lay out the edges by random, canonical, 1d or 2d.",
+            Choice("STRATEGY", STRATEGIES),
+        ),
     ] = None
-    parts: Annotated[int, Help("The number of parts for --partition.", "N", int)] = 16
+    parts: Annotated[int, Option("The number of parts for --partition.", PARTS)] = 16
 
     def read(self, run: Run, data: Any, **meaning: Any) -> Graph:
-        check_choice("partition", self.partition, (None, *STRATEGIES))
-        parts = check_count("parts", self.parts, least=1)
         graph = read_graph(run, data, self, **meaning)
         if self.partition is None:
             return graph
-        run.summary.update(partition=self.partition, parts=parts)
-        return replace(graph, listed=laid_out(graph, self.partition, parts), is_merged=True)
-
-
-def round_limits(iterations: int | None, max_iterations: int) -> tuple[int | None, int | None]:
-    """The rounds asked for, if any; else the cap."""
-    cap = check_count("max_iterations", max_iterations, least=1)
-    return (
-        (None, cap)
-        if iterations is None
-        else (check_count("iterations", iterations, least=0), None)
-    )
-
-
-def checked_seed(seed: int) -> int:
-    return check_count("seed", seed, least=0) % _HASH_MODULUS
-
-
-def check_number(option: str, value: object, least: float, most: float) -> float:
-    if isinstance(value, bool) or not isinstance(value, numbers.Real):
-        raise InputError(f"{option} must be a number; got {value!r}")
-    if not least <= float(value) <= most:
-        raise InputError(f"{option} must be from {least:g} to {most:g}; got {value!r}")
-    return float(value)
+        listed = laid_out(graph, self.partition, self.parts)
+        read_as = graph.read_as + Result([Layout(self.partition, self.parts)])
+        return replace(graph, listed=listed, read_as=read_as, is_merged=True, is_laid_out=True)
 
 
 def find_sources(graph: Graph, sources: Any, *, in_each_group: bool = False) -> Table:

@@ -10,11 +10,11 @@ import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ductda.engine.spark.calls import one_line_failures, quiet_loggers
 from ductda.errors import Error, InputError
-from ductda.options import RunOptions, format_size
+from ductda.options import PathLike, format_size
 
 Session = Any
 """A `pyspark.sql.SparkSession`."""
@@ -62,8 +62,14 @@ def check_shared_folder(master: str, temp_dir: object) -> None:
         )
 
 
+class SessionOptions(NamedTuple):
+    master: str | None = None
+    threads: int | None = None
+    temp_dir: PathLike | None = None
+
+
 @contextmanager
-def opened(options: RunOptions, memory: float, scratch: Path) -> Iterator[Session]:
+def opened(options: SessionOptions, memory: float, scratch: Path) -> Iterator[Session]:
     """The session of this process if there is one, which then stays the user's."""
     if options.master is not None:
         if not _MASTER.fullmatch(options.master):
@@ -87,7 +93,7 @@ def opened(options: RunOptions, memory: float, scratch: Path) -> Iterator[Sessio
 
 
 @contextmanager
-def _started(options: RunOptions, memory: float, scratch: Path) -> Iterator[Session]:
+def _started(options: SessionOptions, memory: float, scratch: Path) -> Iterator[Session]:
     if missing := missing_software():
         raise InputError(missing)
     if memory < LEAST_MEMORY:

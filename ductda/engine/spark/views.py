@@ -2,6 +2,7 @@
 
 import atexit
 import re
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -48,7 +49,7 @@ class SessionViews:
         with quiet_loggers(lambda: True), one_line_failures("Spark failed"):
             return self.session.sql(sql, parameters).toArrow()
 
-    def check_free(self, name: str, view: str) -> None:
+    def _check_free(self, name: str, view: str) -> None:
         if not isinstance(name, str) or not re.fullmatch(r"\w+", name, re.ASCII):
             raise InputError(f"on Spark, name must be letters, digits and _; got {name!r}")
         view = _view_name(name, view)
@@ -58,14 +59,21 @@ class SessionViews:
                 "choose another name"
             )
 
-    def check_replaceable(self, name: str, inputs: set[str]) -> None:
-        if record := self._records.get(name.lower()):
+    def check_replaceable(
+        self, name: str, views: Iterable[str], inputs: set[str], replace: bool
+    ) -> None:
+        for view in views:
+            self._check_free(name, view)
+        if not replace and (record := self._records.get(name.lower())):
             record.check_replaceable(name, inputs)
 
     def publish(
-        self, engine: SparkEngine, name: str, views: dict[str, Query], summary: dict[str, Any]
-    ) -> None:
-        """Replace the views of `name`. Their files stay, as a DataFrame may still read them."""
+        self, engine: SparkEngine, name: str, views: Mapping[str, Query], summary: dict[str, Any]
+    ) -> tuple[list[str], list[str]]:
+        """Replaces the views of `name`, and returns the new ones and the dropped ones.
+
+        The old files stay, as a DataFrame may still read them.
+        """
 
         def kept(query: Query) -> Any:
             written = engine.write(engine.frame(query))
@@ -84,7 +92,7 @@ class SessionViews:
             self._owners[view] = name.lower()
         inputs = frozenset(engine.journal.inputs)
         self._records[name.lower()] = Record(summary["command"], {}, inputs, summary.get("input"))
-        summary.update(views=list(frames), dropped=sorted(set(earlier) - frames.keys()))
+        return list(frames), sorted(set(earlier) - frames.keys())
 
 
 def _view_name(name: str, view: str) -> str:

@@ -18,11 +18,12 @@ from ductda.engine.base import Engine, Query, Relation
 from ductda.engine.columns import numpy_values
 from ductda.engine.deferred import Deferred
 from ductda.geometry.search.principal_join import measure, projected_reach
-from ductda.geometry.space import SUMS, Form, Space
+from ductda.geometry.space import SUMS, Metric, Space
 from ductda.io.formats.arrays import arrow_values
 from ductda.kernels.job import Job
 from ductda.kernels.principal import Projection
 from ductda.kernels.products import Block, Proposer
+from ductda.runtime.resources import Resources
 
 _PAIRS = {"v0": pa.int32(), "v1": pa.int32()}
 _MOST_STRIPE_BYTES = 128_000_000
@@ -46,12 +47,12 @@ class BlockJoin:
         space: Space,
         eps: float,
         projection: Projection | None,
-        threads: int | None,
+        resources: Resources,
     ) -> None:
         self._engine, self._space, self._eps = engine, space, eps
         self._projection = projection
         self._reach = projected_reach(space, eps, projection)
-        self._threads = threads
+        self._resources = resources
 
     def edges(self) -> Query:
         points = self._space.table
@@ -67,7 +68,7 @@ class BlockJoin:
 
     def _slowly(self, points: Relation) -> Query:
         pairs = self._engine.sql("plans/3_all_pairs", points=points, grouped=self._space.grouped)
-        return measure(self._engine, self._space.form, self._eps, pairs, points, points)
+        return measure(self._engine, self._space.metric, self._eps, pairs, points, points)
 
     def _edges_of(self, points: Relation) -> Query:
         engine = self._engine
@@ -79,16 +80,16 @@ class BlockJoin:
         return Query(whole.text, [self._measure(*stripes) for stripes in proposed])
 
     def _measure(self, pairs: Relation, firsts: Relation, seconds: Relation) -> Query:
-        engine, form = self._engine, self._space.form
-        if form.listed:
-            return engine.sql("plans/4_measured", pairs=pairs, form=form, eps=self._eps)
-        return measure(engine, form, self._eps, pairs, firsts, seconds)
+        engine, metric = self._engine, self._space.metric
+        if metric.listed:
+            return engine.sql("plans/4_measured", pairs=pairs, metric=metric, eps=self._eps)
+        return measure(engine, metric, self._eps, pairs, firsts, seconds)
 
     def _propose(self, points: Relation) -> Iterator[tuple[Relation, Relation, Relation]]:
         """For each two stripes that share a group: the proposed pairs, and the stripes."""
         engine, space = self._engine, self._space
         size = self._stripe_size()
-        schema = pa.schema(_PAIRS | (SUMS if space.form.listed else {}))
+        schema = pa.schema(_PAIRS | (SUMS if space.metric.listed else {}))
         stripes = engine.rows(
             engine.sql("plans/2_stripes", points=points, grouped=space.grouped, size=size)
         )
@@ -98,7 +99,7 @@ class BlockJoin:
             return engine.sql(
                 "plans/3_stripe",
                 points=points,
-                form=space.form,
+                metric=space.metric,
                 grouped=space.grouped,
                 stripe=stripe,
                 step=size // _BLOCKS_PER_STRIPE * max(1, round(numbers_per_point)),
@@ -106,8 +107,8 @@ class BlockJoin:
 
         for place, stripe in enumerate(stripes):
             firsts = points_of(stripe)
-            held = _as_block(space.form, engine.fetch(firsts))
-            propose = _Stripe(space, held, self._projection, self._reach, self._threads)
+            held = _as_block(space.metric, engine.fetch(firsts))
+            propose = _Stripe(space, held, self._projection, self._reach, self._resources)
             del held
             for later in stripes[place:]:
                 if later["first_group"] > stripe["last_group"]:
@@ -118,9 +119,9 @@ class BlockJoin:
 
     def _stripe_size(self) -> int:
         memory = self._engine.join_memory
-        by_points = min(_MOST_STRIPE_BYTES, memory / _COPIES) / (8 * self._space.form.dimensions)
+        by_points = min(_MOST_STRIPE_BYTES, memory / _COPIES) / (8 * self._space.metric.dimensions)
         # At worst every pair of a stripe and a block is proposed.
-        pair_bytes = _BYTES_PER_SUMMED_PAIR if self._space.form.listed else _BYTES_PER_PAIR
+        pair_bytes = _BYTES_PER_SUMMED_PAIR if self._space.metric.listed else _BYTES_PER_PAIR
         by_pairs = math.sqrt(memory * _BLOCKS_PER_STRIPE / pair_bytes / 2)
         return int(max(_BLOCKS_PER_STRIPE, min(_MOST_STRIPE_POINTS, by_points, by_pairs)))
 
@@ -134,21 +135,23 @@ class _Stripe:
         held: Block,
         projection: Projection | None,
         reach: float,
-        threads: int | None,
+        resources: Resources,
     ) -> None:
-        self._form, self._projection, self._threads = space.form, projection, threads
-        self._proposer = Proposer(self._projected(held), reach, space.radius, threads)
-        self._held = held if space.form.listed else None
+        self._metric, self._projection, self._resources = space.metric, projection, resources
+        self._proposer = Proposer(self._projected(held), reach, space.radius)
+        self._held = held if space.metric.listed else None
 
     def __call__(self, rows: pa.Table) -> pa.Table:
-        held, block = self._held, _as_block(self._form, rows)
-        v0, v1 = self._proposer.pairs(self._projected(block))
+        return self._resources.compute(partial(self._pairs, _as_block(self._metric, rows)))
+
+    def _pairs(self, block: Block, job: Job) -> pa.Table:
+        held = self._held
+        v0, v1 = self._proposer.pairs(job, self._projected(block))
         pairs = {"v0": arrow_values(v0), "v1": arrow_values(v1)}
         if held is None:
             return pa.table(pairs)
         places = np.stack([held.vertices.searchsorted(v0), block.vertices.searchsorted(v1)])
-        job = Job(threads=self._threads, memory=None, advice="", quiet=True)
-        return pa.table(pairs | self._form.sums(job, held.points, block.points, places))
+        return pa.table(pairs | self._metric.sums(job, held.points, block.points, places))
 
     def _projected(self, block: Block) -> Block:
         if self._projection is None:
@@ -156,8 +159,8 @@ class _Stripe:
         return replace(block, points=self._projection.apply(block.points))
 
 
-def _as_block(form: Form, rows: pa.Table) -> Block:
+def _as_block(metric: Metric, rows: pa.Table) -> Block:
     vertices = numpy_values(rows["vertex"])
     order = np.argsort(vertices)
     groups = numpy_values(rows["group_number"])
-    return Block(vertices[order], groups[order], form.matrix(rows)[order])
+    return Block(vertices[order], groups[order], metric.matrix(rows)[order])

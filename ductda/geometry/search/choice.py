@@ -46,23 +46,23 @@ class Plan:
 
 
 def choose_plan(engine: Engine, space: Space, eps: float) -> Plan:
-    form, wanted = space.form, space.plan
-    projectable = not form.periods and _LEAST_RADIUS < space.radius < _GREATEST_RADIUS
+    metric, wanted = space.metric, space.plan
+    projectable = not metric.periods and _LEAST_RADIUS < space.radius < _GREATEST_RADIUS
     if wanted not in ("auto", "grid") and not projectable:
         raise InputError(
             f"--plan {wanted} needs coordinates between {_LEAST_RADIUS} and {_GREATEST_RADIUS} "
             "in size; use --plan grid"
         )
-    if wanted == "grid" or not projectable or (wanted == "auto" and form.dimensions <= 3):
+    if wanted == "grid" or not projectable or (wanted == "auto" and metric.dimensions <= 3):
         return Plan("grid")
     pairs = count_pairs(engine, space)
-    is_quick = pairs * _joined_cost(form.dimensions, form.listed) < _NEGLIGIBLE
-    is_small = min(space.count**2, _JOINED_PAIRS) * form.dimensions <= _MOST_JOINED_VALUES
+    is_quick = pairs * _joined_cost(metric.dimensions, metric.listed) < _NEGLIGIBLE
+    is_small = min(space.count**2, _JOINED_PAIRS) * metric.dimensions <= _MOST_JOINED_VALUES
     if wanted == "auto" and is_quick and is_small:
         return Plan("grid")
-    if wanted == "auto" and form.listed and pairs * form.dimensions < _FEW_TERMS:
+    if wanted == "auto" and metric.listed and pairs * metric.dimensions < _FEW_TERMS:
         return Plan("blocks")
-    if wanted == "auto" and _JOINED_PAIRS * form.dimensions > _MOST_JOINED_VALUES:
+    if wanted == "auto" and _JOINED_PAIRS * metric.dimensions > _MOST_JOINED_VALUES:
         wanted = "blocks"
     with one_thread(), np.errstate(over="ignore", invalid="ignore"):
         plans = list(_Trial(engine, space, eps, pairs).plans())
@@ -80,25 +80,25 @@ class _Trial:
         wanted = min(max(pairs * _SAMPLED_SHARE, _LEAST_SAMPLED_PAIRS), _MOST_SAMPLED_PAIRS)
         share = min(
             math.sqrt(wanted / max(pairs, 1)),
-            _MOST_SAMPLED_VALUES / max(space.count * space.form.dimensions, 1),
+            _MOST_SAMPLED_VALUES / max(space.count * space.metric.dimensions, 1),
         )
         query = engine.sql(
-            "plans/1_sample", points=space.table, keys=space.keys, form=space.form, share=share
+            "plans/1_sample", points=space.table, keys=space.keys, metric=space.metric, share=share
         )
         rows = engine.fetch(query)
-        self._sample = space.form.matrix(rows)
+        self._sample = space.metric.matrix(rows)
         groups = numpy_values(rows["group_number"]) if space.grouped else np.zeros(len(rows))
         self._ends = _pairs_within(groups)
         self._weight = pairs / max(self._ends.shape[1], 1)
 
     def plans(self) -> Iterator[Plan]:
-        space, count, form = self._space, self._space.count, self._space.form
-        dimensions = form.dimensions
-        joined = _joined_cost(dimensions, form.listed)
-        measured = 200 + (20 if form.listed else 12) * dimensions
-        summed = 60 + dimensions if form.listed else measured
+        space, count, metric = self._space, self._space.count, self._space.metric
+        dimensions = metric.dimensions
+        joined = _joined_cost(dimensions, metric.listed)
+        measured = 200 + (20 if metric.listed else 12) * dimensions
+        summed = 60 + dimensions if metric.listed else measured
 
-        width = max(form.axis_reach(self._eps), space.resolution)
+        width = max(metric.axis_reach(self._eps), space.resolution)
         candidates = self._through_grid(_best_spread(self._sample, width), width)[-1]
         yield Plan("grid", count * (400 + 15 * dimensions) + candidates * joined)
 
@@ -122,7 +122,7 @@ class _Trial:
         yield Plan("blocks", self._products_cost(dimensions) + survivors * summed)
 
     def _products_cost(self, kept: int) -> float:
-        moving = self._space.count * self._space.form.dimensions * 60
+        moving = self._space.count * self._space.metric.dimensions * 60
         return _NEGLIGIBLE / 2 + moving + self._pairs * (0.4 + 0.04 * kept)
 
     def _through_grid(self, coordinates: Floats, width: float) -> list[float]:

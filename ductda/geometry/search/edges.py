@@ -1,24 +1,19 @@
-"""From the user's data to the query for its edges. Every command that needs edges starts here."""
+"""Plans the query for the edges of a space. Every command that needs edges comes here."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Annotated, Any
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
-from ductda.engine.base import Engine, Query, Relation, Table
-from ductda.errors import InputError
-from ductda.geometry.distances import read_given
-from ductda.geometry.preparing import read_space
+from ductda.engine.base import Query
+from ductda.geometry.distances import Distances
 from ductda.geometry.search.block_join import BlockJoin
 from ductda.geometry.search.choice import choose_plan
 from ductda.geometry.search.grid_join import GridJoin, best_axes
 from ductda.geometry.search.principal_join import PrincipalJoin
 from ductda.geometry.space import Space
 from ductda.geometry.vertices import Vertices
-from ductda.io.options import InputOptions
-from ductda.options import Help, check_distance
+from ductda.runtime.result import Lines, Result, Summary
 from ductda.runtime.run import Run
-
-Eps = Annotated[float | None, Help("Join points at most this far apart.", "DISTANCE", float)]
 
 
 @dataclass(frozen=True)
@@ -32,60 +27,52 @@ class EdgeSearch:
     """The pairs that the query will test, and so a bound on its rows."""
     among: Callable[[float], Query]
     """The edges among a fixed random share of the vertices."""
-    narrow: Callable[[Query, Sequence[Table]], Relation] | None = None
-    """Unless every clique is a simplex: those of the raised ones that are, given the dimensions
-    from 1 to the one below."""
+    described: Result = field(default_factory=Result)
 
 
-def plan_edges(
-    run: Run,
-    data: Any,
-    eps: float | None,
-    reading: InputOptions,
-    by: str | int | None = None,
-    *,
-    until_cone: bool = False,
-) -> EdgeSearch:
-    """`until_cone` allows leaving out the edges past the enclosing radius, which change no bar."""
-    if reading.gives_distances:
-        return search_of(run.engine, *read_given(run, data, eps, reading, by, until_cone))
-    eps = needed_eps(eps)
-    return plan_edges_in(run, read_space(run, data, reading, by), eps)
+class EpsSummary(Summary):
+    eps: float
+
+    def lines(self) -> Lines:
+        yield "eps", "no limit" if self.eps == math.inf else self.eps
 
 
-def needed_eps(eps: float | None) -> float:
-    if eps is None:
-        raise InputError(
-            "eps is needed: give --eps, the largest distance at which points are joined; "
-            "`ductda profile` suggests values"
+class SearchSummary(Summary):
+    is_detail = True
+    candidates: int
+    plan: str | None = None
+    axes: list[str] | None = None
+
+    def lines(self) -> Lines:
+        yield from (
+            ("plan", self.plan),
+            ("grid axes", self.axes),
+            ("pairs tested", self.candidates),
         )
-    return check_distance("eps", eps)
 
 
-def search_of(engine: Engine, vertices: Vertices, edges: Query, at_most: int) -> EdgeSearch:
-    """For edges that need no search, because their lengths were given."""
+def plan_edges(run: Run, space: Space | Distances, eps: float) -> EdgeSearch:
+    """Given distances must already stop at eps."""
+    engine, described = run.engine, space.described + Result([EpsSummary(eps)])
+    if isinstance(space, Distances):
+        edges = space.edges
 
-    def among(share: float) -> Query:
-        return engine.sql("distances/2_among", edges=edges, share=share)
+        def among(share: float) -> Query:
+            return engine.sql("distances/2_among", edges=edges, share=share)
 
-    return EdgeSearch(vertices, edges, at_most, among)
-
-
-def plan_edges_in(run: Run, space: Space, eps: float) -> EdgeSearch:
-    """May be called for several eps or subsets of one space; the summary describes the last."""
-    engine = run.engine
+        return EdgeSearch(space.vertices, edges, space.most_edges, among, described)
     join: GridJoin | PrincipalJoin | BlockJoin
     with run.phase("grid"):
         plan = choose_plan(engine, space, eps)
         names = [f"principal {axis + 1}" for axis in range(plan.grid_axes)]
         if plan.name == "blocks":
-            join = BlockJoin(engine, space, eps, plan.projection, run.threads)
+            join = BlockJoin(engine, space, eps, plan.projection, run.resources.detached)
         elif plan.projection is not None:
             join = PrincipalJoin(engine, space, eps, plan.projection, plan.grid_axes)
         else:
             axes = best_axes(engine, space, eps)
             names = [space.names[axis - 1] for axis in axes]
             join = GridJoin(engine, space, eps, axes)
-        search = EdgeSearch(space.vertices, join.edges(), join.count_candidates(), join.edges_among)
-    run.summary.update(eps=eps, plan=plan.name, axes=names, candidates=search.candidates)
-    return search
+        edges, candidates = join.edges(), join.count_candidates()
+    described += Result([SearchSummary(candidates, plan.name, names)])
+    return EdgeSearch(space.vertices, edges, candidates, join.edges_among, described)

@@ -17,12 +17,12 @@ _VALUES_FOR_AXES = 1_000_000
 
 def best_axes(engine: Engine, space: Space, eps: float) -> list[int]:
     """The positions, from 1, of the three coordinates that spread the points best."""
-    form = space.form
-    size = min(_POINTS_FOR_AXES, _VALUES_FOR_AXES / form.dimensions)
+    metric = space.metric
+    size = min(_POINTS_FOR_AXES, _VALUES_FOR_AXES / metric.dimensions)
     sample = engine.sql("forecast/3_thin", points=space.table, share=size / max(space.count, 1))
-    file = "rips/cases/listed_coordinates" if form.listed else "rips/0_coordinates"
-    values = engine.sql(file, points=sample, columns=form.columns)
-    dispersion = engine.sql("rips/1_dispersion", coordinates=values, eps=form.axis_reach(eps))
+    file = "rips/cases/listed_coordinates" if metric.listed else "rips/0_coordinates"
+    values = engine.sql(file, points=sample, columns=metric.columns)
+    dispersion = engine.sql("rips/1_dispersion", coordinates=values, eps=metric.axis_reach(eps))
     chosen = engine.rows(engine.sql("rips/2_axes", dispersion=dispersion))
     return [row["axis"] for row in chosen] or [1]
 
@@ -31,10 +31,10 @@ class GridJoin:
     def __init__(self, engine: Engine, space: Space, eps: float, axes: list[int]) -> None:
         self._engine = engine
         self._eps = eps
-        self._form = form = space.form
-        width = max(form.axis_reach(eps) * WIDENING, space.resolution)
+        self._metric = metric = space.metric
+        width = max(metric.axis_reach(eps) * WIDENING, space.resolution)
         periods = {
-            axis: period for axis, period in enumerate(form.periods, 1) if math.isfinite(period)
+            axis: period for axis, period in enumerate(metric.periods, 1) if math.isfinite(period)
         }
         spans = {}
         for axis in axes:
@@ -43,10 +43,10 @@ class GridJoin:
             spans[axis] = math.inf if math.isnan(span) else span
         self._grid = grid = lay_out(spans, space.vertices.group_count, periods)
         sql = partial(engine.sql, vertices=space.table, width=width)
-        if space.grouped or periods or form.listed:
-            cells = sql("rips/cases/general_cells", form=form, grid=grid)
+        if space.grouped or periods or metric.listed:
+            cells = sql("rips/cases/general_cells", metric=metric, grid=grid)
         else:
-            cells = sql("rips/3_cells", columns=form.columns, axes=grid.axes)
+            cells = sql("rips/3_cells", columns=metric.columns, axes=grid.axes)
         self._cells = engine.store("cells", cells)
         self._bounds = self._slice_bounds()
 
@@ -82,7 +82,7 @@ class GridJoin:
             "rips/5_pairs",
             grid_keys=self._keys(emitting),
             cells=reached,
-            form=self._form,
+            metric=self._metric,
             fenced=True,
             eps=self._eps,
         )
@@ -91,7 +91,7 @@ class GridJoin:
         """Keys that cut the grid, between layers, into slices of about equally many points."""
         if math.isinf(self._engine.join_memory):
             return []
-        point_bytes = _HASH_BYTES_PER_POINT + 8 * self._form.dimensions
+        point_bytes = _HASH_BYTES_PER_POINT + 8 * self._metric.dimensions
         per_slice = self._engine.join_memory / point_bytes
         if self._cells.rows <= per_slice:
             return []

@@ -4,22 +4,22 @@ from dataclasses import replace
 
 from ductda.engine.base import Engine, Query, Relation
 from ductda.geometry.search.grid_join import GridJoin
-from ductda.geometry.space import ROUNDING, Form, Space
+from ductda.geometry.space import ROUNDING, Metric, Space
 from ductda.kernels.principal import Projection
 
 
 def projected_reach(space: Space, eps: float, projection: Projection | None) -> float:
     """No edge is longer than this in a straight line, after the projection if there is one."""
     # The second term covers differences whose squares vanish.
-    reach = space.form.straight_reach(eps) * ROUNDING + space.resolution
+    reach = space.metric.straight_reach(eps) * ROUNDING + space.resolution
     return reach if projection is None else projection.reach(reach, space.radius) * ROUNDING
 
 
 def measure(
-    engine: Engine, form: Form, eps: float, pairs: Relation, firsts: Relation, seconds: Relation
+    engine: Engine, metric: Metric, eps: float, pairs: Relation, firsts: Relation, seconds: Relation
 ) -> Query:
     return engine.sql(
-        "plans/4_measure", pairs=pairs, firsts=firsts, seconds=seconds, form=form, eps=eps
+        "plans/4_measure", pairs=pairs, firsts=firsts, seconds=seconds, metric=metric, eps=eps
     )
 
 
@@ -35,14 +35,14 @@ class PrincipalJoin:
             "plans/2_project",
             points=space.table,
             keys=space.keys,
-            form=space.form,
+            metric=space.metric,
             axes=projection.weights.tolist(),
         )
         table = engine.store("projected", query)
         shadow = replace(
             space,
             table=table,
-            form=Form("euclidean", count),
+            metric=Metric("euclidean", count),
             ranges=[(-space.radius, space.radius)] * count,
         )
         reach = projected_reach(space, eps, projection)
@@ -60,7 +60,7 @@ class PrincipalJoin:
         return self._grid.count_candidates()
 
     def _measured(self, pairs: Query, points: Relation) -> Query:
-        engine, form = self._engine, self._space.form
+        engine, metric = self._engine, self._space.metric
         return engine.for_each_row(
-            pairs, lambda part: measure(engine, form, self._eps, part, points, points)
+            pairs, lambda part: measure(engine, metric, self._eps, part, points, points)
         )

@@ -37,11 +37,11 @@ def read_matrix(
     options: InputOptions,
     eps: float = math.inf,
     *,
-    until_cone: bool = False,
+    stop_at_enclosing_radius: bool = False,
 ) -> Distances:
     """The finite entries up to eps.
 
-    `until_cone` also stops at the enclosing radius, where one point is joined to all the others.
+    `stop_at_enclosing_radius` also stops at the enclosing radius, where one point is joined to all the others.
     """
     if options.kind == "adjacency":
         raise InputError(
@@ -54,7 +54,7 @@ def read_matrix(
         name, matrix = open_matrix(engine, data, options, opened)
         ids = checked_ids(name, matrix)
         check_entries(name, matrix, options)
-        if until_cone and matrix.layout != "sparse":
+        if stop_at_enclosing_radius and matrix.layout != "sparse":
             eps = min(eps, _enclosing_radius(matrix.size, _distances(matrix, options)))
         places = None if matrix.labels is None else _places(ids)
 

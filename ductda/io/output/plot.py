@@ -5,17 +5,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
 from ductda.engine.scratch import Scratch
 from ductda.errors import InputError
 from ductda.io.output.whole_file import WholeFile, writable_path
-from ductda.options import Help, PathLike
+from ductda.options import PathLike
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-PlotFile = Annotated[PathLike | None, Help("Draw the result in a .png or .svg file.", "FILE")]
 
 _STYLE: dict[Any, Any] = {
     # A name such as `$x$.csv` is neither a formula nor TeX.

@@ -31,7 +31,7 @@ class WholeFile:
 
     def __init__(self, target: PathLike, path: Path | None) -> None:
         self.summary: dict[str, Any] = {"output": os.fspath(target)}
-        self.path = path
+        self.name, self.path = os.fspath(target), path
         self._partial: Path | None = None
 
     def check_is_not(self, source: object) -> None:

@@ -4,6 +4,7 @@ The batch is one graph. Its edges are ranked group after group, which gives each
 pairs, since no simplex meets two groups.
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,19 +15,13 @@ from ductda.kernels.homology.components import merge_components
 from ductda.kernels.homology.critical import critical_simplices
 from ductda.kernels.homology.cycles import Cycles, in_bar_order, loop_cycles, void_cycles
 from ductda.kernels.homology.graph import NONE, Graph, build_graph, find_apexes
-from ductda.kernels.homology.result import Bars
+from ductda.kernels.homology.result import Bars, HomologyOptions
 from ductda.kernels.job import Floats, Ints, Job
 
 # Below this dimension, a collapse costs more than the reduction that it would shorten.
 _COLLAPSE_FROM = 2
 # Collapse again while a round leaves at most this share of the edges.
 _WORTHWHILE_SHARE = 0.7
-
-
-class Options(NamedTuple):
-    homology: int
-    field: int
-    cycles: float  # how many bars of each group get one; may be infinite
 
 
 class _Pairing(NamedTuple):
@@ -40,7 +35,7 @@ class _Pairing(NamedTuple):
 
 
 def batch_barcode(
-    job: Job, ends: Ints, distance: Floats, group_start: Ints, options: Options
+    job: Job, ends: Ints, distance: Floats, group_start: Ints, options: HomologyOptions
 ) -> Bars:
     """The bars of a batch whose vertices are numbered from 0."""
     pairing = _pair(job, ends, group_start, options)
@@ -58,14 +53,14 @@ def batch_barcode(
         ranks = pairing.given_rank(pairing.pairs[0].births[position[loops], 0])
         if pairing.entry is not None:
             # Collapse removes the shortcuts, without which the loops are about twice as long.
-            pairing = _pair(job, ends, group_start, options._replace(homology=1))
+            pairing = _pair(job, ends, group_start, replace(options, homology=1))
         position = np.searchsorted(-pairing.pairs[0].births[:, 0], -ranks)
         found.append(loop_cycles(job, pairing.graph, pairing.pairs[0], loops, position))
     sizes, vertices = in_bar_order(job, bars.dim, found)
     return bars._replace(cycle_size=sizes, cycle_vertices=vertices)
 
 
-def _pair(job: Job, ends: Ints, group_start: Ints, options: Options) -> _Pairing:
+def _pair(job: Job, ends: Ints, group_start: Ints, options: HomologyOptions) -> _Pairing:
     """Pair births with deaths up to `options.homology`, or until no class can remain."""
     entry = None
     worthwhile = options.homology >= _COLLAPSE_FROM

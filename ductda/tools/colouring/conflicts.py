@@ -1,14 +1,15 @@
 """From any input to numbered items and what conflicts among them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from ductda.engine.base import Relation, Table
 from ductda.errors import InputError
-from ductda.geometry.vertices import Vertices
+from ductda.geometry.vertices import InputSummary, Vertices
 from ductda.io.options import InputOptions
-from ductda.options import Help, changed, check_count, flag
+from ductda.options import Count, Option, changed, flag
+from ductda.runtime.result import Result, Summary
 from ductda.runtime.run import Run
 from ductda.tools.colouring.foreign_keys import foreign_key_holdings, is_database
 from ductda.tools.colouring.holdings import RESOURCE_NAME, read_holdings
@@ -20,24 +21,27 @@ class ConflictOptions(GraphOptions):
     """What counts as a conflict."""
 
     distance: Annotated[
-        int, Help("1: neighbours conflict; 2: so do those with a common neighbour.", "1|2", int)
+        int,
+        Option(
+            "1: neighbours conflict; 2: so do those with a common neighbour.",
+            Count(metavar="1|2", least=1, most=2),
+        ),
     ] = 1
     resources: Annotated[
-        bool, Help("The rows are items and resources; the holders of a resource conflict.")
+        bool, Option("The rows are items and resources; the holders of a resource conflict.")
     ] = False
     foreign_keys: Annotated[
-        bool, Help("The input is a DuckDB database; tables conflict through their foreign keys.")
+        bool, Option("The input is a DuckDB database; tables conflict through their foreign keys.")
     ] = False
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if check_count("distance", self.distance, least=1) > 2:
-            raise InputError(f"distance must be 1 or 2 steps in the graph; got {self.distance!r}")
 
     def refuse_all_but(self, source: str, allowed: set[str]) -> None:
         for name in changed(self):
             if name not in allowed:
                 raise InputError(f"{flag(name)} does not apply to {source}; leave it out")
+
+
+class ConflictDistance(Summary):
+    distance: int
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,7 @@ class Conflicts:
     links: Relation
     """src and dst, each row once: an edge, or a vertex and a resource that it holds."""
     are_holdings: bool
+    described: Result = field(default_factory=Result)
     is_small_graph: bool = False
     """One graph that fits in a part. Its links may then still hold loops and repeats."""
 
@@ -55,28 +60,33 @@ def read_conflicts(run: Run, data: Any, options: ConflictOptions, part_size: int
         options.refuse_all_but("foreign keys", {"foreign_keys", "where"})
         with run.phase("read"):
             name, rows = foreign_key_holdings(run, data)
-            vertices, links = read_holdings(run, rows, InputOptions(where=options.where), None)
-        run.summary.update(input=f"the foreign keys of {name}", columns=None, resources=None)
-        return Conflicts(vertices, links, are_holdings=True)
+            named = f"the foreign keys of {name}"
+            vertices, links, described = read_holdings(
+                run, rows, InputOptions(where=options.where), None, named
+            )
+        return Conflicts(vertices, links, True, described)
     if data is None:
         raise InputError("give the conflicts as INPUT, or a database with --foreign-keys")
     if options.resources:
         of_text = {"delimiter", "decimal", "header", "skip", "encoding", "sheet"}
         options.refuse_all_but("--resources", {"resources", "columns", "where", "by", *of_text})
         with run.phase("read"):
-            return Conflicts(*read_holdings(run, data, options, options.by), are_holdings=True)
+            vertices, links, described = read_holdings(run, data, options, options.by)
+        return Conflicts(vertices, links, True, described)
 
     graph = read_graph(run, data, options)
     if options.kind is None and options.eps is None:
-        _refuse_resources(*run.summary["columns"])
+        _refuse_resources(*graph.read_as.section(InputSummary).columns or ())
     if options.distance == 1:
         return _neighbours(graph, part_size)
-    run.summary["distance"] = 2
     around = run.engine.sql(
         "colouring/2_neighbourhoods", arcs=graph.both_ways(), vertices=graph.vertices.table
     )
     with run.phase("merge"):
-        return Conflicts(graph.vertices, run.engine.store("holdings", around), are_holdings=True)
+        holdings = run.engine.store("holdings", around)
+    return Conflicts(
+        graph.vertices, holdings, True, graph.described + Result([ConflictDistance(2)])
+    )
 
 
 def _neighbours(graph: Graph, part_size: int) -> Conflicts:
@@ -88,10 +98,10 @@ def _neighbours(graph: Graph, part_size: int) -> Conflicts:
             listed = engine.store("numbered", graph.listed) if needs_joins else graph.listed
             count = engine.count(engine.sql("output/all_rows", rows=listed))
         if vertices.count + count <= part_size:
-            return Conflicts(vertices, listed, are_holdings=False, is_small_graph=True)
+            return Conflicts(vertices, listed, False, graph.described, is_small_graph=True)
         if isinstance(listed, Table):
             engine.drop(listed)
-    return Conflicts(vertices, graph.edges(), are_holdings=False)
+    return Conflicts(vertices, graph.edges(), False, graph.described)
 
 
 def _refuse_resources(one: str, other: str) -> None:

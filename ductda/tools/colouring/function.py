@@ -7,7 +7,8 @@ import pyarrow as pa
 
 from ductda.engine.functions import SqlFunction
 from ductda.errors import InputError
-from ductda.kernels.job import Ints, Job
+from ductda.kernels.job import Ints
+from ductda.runtime.resources import Resources
 
 
 def _first_fit(orders: Any, adjacencies: Any) -> pa.Array:
@@ -37,8 +38,9 @@ def _colours(ids: pa.Array, lists: pa.ListArray) -> Ints:
     owners = order.repeat(lists.value_lengths().fill_null(0).to_numpy())
     is_given = found.is_valid().to_numpy(zero_copy_only=False)
     edges = owners[is_given], found.drop_null().to_numpy().copy()
-    job = Job(threads=1, memory=None, advice="")
-    return job.run(lambda: colour_in_order(job, from_edges(job, len(ids), lambda: [edges]), order))
+    return Resources().compute(
+        lambda job: colour_in_order(job, from_edges(job, len(ids), lambda: [edges]), order)
+    )
 
 
 FIRST_FIT = SqlFunction(

@@ -7,21 +7,25 @@ import pyarrow as pa
 
 from ductda.engine.base import Table
 from ductda.errors import InputError
-from ductda.geometry.vertices import Vertices, number_vertices
+from ductda.geometry.vertices import Vertices, describe_input, ids_view, number_vertices, renamed
 from ductda.io.opening import open_source
 from ductda.io.options import InputOptions
 from ductda.io.points import bare_vertices
 from ductda.io.source import ROW, Column, Pick, Source, listed
 from ductda.io.text.first_row import check_first_row
+from ductda.runtime.result import Result
 from ductda.runtime.run import Run
 
 RESOURCE_NAME = r"(?i)(?<![a-z])(resource|lock)s?(?![a-z])"
 
 
 def read_holdings(
-    run: Run, data: Any, options: InputOptions, by: str | int | None
-) -> tuple[Vertices, Table]:
-    """The items, and a table of src (a vertex) and dst (a resource). An item may hold nothing."""
+    run: Run, data: Any, options: InputOptions, by: str | int | None, name: str = ""
+) -> tuple[Vertices, Table, Result]:
+    """The items, and a table of src (a vertex) and dst (a resource). An item may hold nothing.
+
+    A `name` stands for rows that ductda made, whose columns mean nothing to the user.
+    """
     engine = run.engine
     with open_source(engine, data, options) as source:
         group = None if by is None else source.find(by, "by")
@@ -39,7 +43,7 @@ def read_holdings(
 
     grouping = {"grp": group.name} if group else {}
     items = bare_vertices(
-        engine, distinct("id"), source.name, item.has_text_keys, grouping.get("grp")
+        engine, distinct("id"), name or source.name, item.has_text_keys, grouping.get("grp")
     )
     vertices = number_vertices(engine, items)
     vertices.check_group_column(("id", "resource"))
@@ -49,15 +53,10 @@ def read_holdings(
     values = {"listed": rows, "vertices": vertices.table, "resources": resources, "grouped": group}
     holdings = engine.store("holdings", engine.sql("colouring/2_holdings", **values))
 
-    names = grouping | {"id": "id"}
-    run.view("points", engine.sql("points/3_as_given", vertices=vertices.table, names=names))
-    names |= {"resource": "resource"}
-    run.view("holdings", engine.sql("points/3_as_given", vertices=rows, names=names))
-    run.summary.update(input=source.name, columns=[item.name, resource.name])
-    if group:
-        run.summary.update(by=group.name, groups=vertices.group_count)
-    run.summary.update(points=vertices.count, resources=resources.rows)
-    return vertices, holdings
+    held = renamed(engine, rows, vertices.key_names | {"resource": "resource"})
+    views = {"points": ids_view(engine, vertices), "holdings": held}
+    facts = {} if name else {"columns": [item.name, resource.name], "resources": resources.rows}
+    return vertices, holdings, describe_input(run, vertices, views, **facts)
 
 
 def _roles(source: Source, options: InputOptions, group: Column | None) -> list[Column]:

@@ -8,7 +8,7 @@ from ductda.engine.base import Engine, Table
 from ductda.engine.columns import no_rows
 from ductda.kernels.colouring import MANY_RIVALS
 from ductda.tools.colouring.conflicts import Conflicts
-from ductda.tools.colouring.task import COLOURS, Task, colour_table, streamed
+from ductda.tools.colouring.task import ADVICE, COLOURS, Task, colour_table, streamed
 
 
 class LargeGroup:
@@ -77,8 +77,8 @@ class LargeGroup:
             return int(max(found["bound"], holders["holders"]))
         if found["colours"] < 3 or found["bound"] >= 3:
             return int(max(found["bound"], min(found["colours"], 2)))
-        job, edges = task.job(), partial(streamed, engine, self.links)
-        sides = job.run(lambda: two_colouring(job, self.places.rows, edges))
+        count, edges = self.places.rows, partial(streamed, engine, self.links)
+        sides = task.resources.compute(lambda job: two_colouring(job, count, edges), ADVICE)
         if sides is None:
             return 3
         self._replace_colours(engine.upload("colours", colour_table(0, sides, 2)))

@@ -11,6 +11,7 @@ from ductda.engine.base import Engine, Relation
 from ductda.engine.columns import numpy_values
 from ductda.io.formats.arrays import arrow_values
 from ductda.kernels.job import Ints, Job
+from ductda.runtime.resources import Resources
 
 if TYPE_CHECKING:
     from ductda.kernels.colouring.conflicts import Conflicts
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 COLOURS = pa.schema(dict.fromkeys(["vertex", "colour", "bound"], pa.int32()))
 
 _VERTEX, _LINK, _SIZE = range(3)
-_ADVICE = "Try more --memory, or a lower --part-size"
+ADVICE = "more --memory, or a lower --part-size"
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,7 @@ class Task:
     balance: bool
     capacity: int | None
     """The most vertices in one class."""
-    memory: int
-    quiet: bool
+    resources: Resources
     sweep: Literal["fit", "level", "spill"] = "fit"
     """For the parts of a large group: colour them, even the classes out, or enforce `capacity`."""
 
@@ -39,18 +39,15 @@ class Task:
         first, colour = int(vertex.min()), np.empty_like(given)
         colour[vertex - first] = given
         sizes = np.bincount(*_facts(rows, _SIZE)).astype(np.int32)
-        job = self.job(held=2 * rows.nbytes)
 
-        def work() -> tuple[Ints, int]:
+        def work(job: Job) -> tuple[Ints, int]:
             conflicts = self._conflicts(job, rows, first, len(colour), len(sizes))
             if len(sizes):
                 return self._extend(job, conflicts, colour, sizes), 1
             return self.search(job, conflicts)
 
-        return colour_table(first, *job.run(work))
-
-    def job(self, held: int = 0) -> Job:
-        return Job(threads=1, memory=max(0, self.memory - held), advice=_ADVICE, quiet=self.quiet)
+        found = self.resources.compute(work, ADVICE, held=2 * rows.nbytes, threads=1)
+        return colour_table(first, *found)
 
     def least_classes(self, count: int) -> int:
         return -(-count // (self.capacity or count))

@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from ductda.engine.base import Engine, Table
 from ductda.engine.columns import numpy_values
 from ductda.errors import InputError
-from ductda.geometry.edge_lists import number_edges
+from ductda.geometry.distances import Distances, describe_edges, number_edges, read_geometry
 from ductda.geometry.preparing import read_space
-from ductda.geometry.search.edges import EdgeSearch, plan_edges, plan_edges_in, search_of
-from ductda.geometry.vertices import Vertices, points_as_given
+from ductda.geometry.search.edges import EdgeSearch, plan_edges
+from ductda.geometry.vertices import Vertices
 from ductda.io.edge_lists import EdgeList, read_edge_list
 from ductda.io.options import InputOptions
 from ductda.kernels.job import Floats, Ints
@@ -29,23 +29,18 @@ def plan_network(
         return _plan_heard(run, _read_pairs(run, data, reading), broadcast)
     if reading.gives_distances:
         return _plan_measured(run, data, broadcast, reading)
-    if reading.metric_name != "euclidean" or reading.periods or reading.standardize:
-        raise InputError(
-            "coverage is proved only for discs in the plane; leave out --metric, --period and "
-            "--standardize, and project latitude and longitude first"
-        )
     # Degrees get their own refusal below, since no --metric would settle it.
     space = read_space(run, data, replace(reading, metric="euclidean"))
     if len(space.names) != 2:
         raise InputError(
-            f"coverage needs two coordinates, and {run.summary['input']} has "
+            f"coverage needs two coordinates, and {space.vertices.source} has "
             f"{len(space.names)}; give --columns X,Y"
         )
-    refuse_degrees(run, space)
+    refuse_degrees(space)
     if reading.kind is None:
-        refuse_other_unit(run, space, broadcast)
+        refuse_other_unit(space, broadcast)
         refuse_pairs(run, space, fence)
-    return plan_edges_in(run, space, broadcast)
+    return plan_edges(run, space, broadcast)
 
 
 def fetch_points(engine: Engine, vertices: Vertices) -> Floats:
@@ -63,9 +58,9 @@ def fetch_edges(engine: Engine, edges: Table) -> tuple[Ints, Ints]:
 
 
 def _plan_measured(run: Run, data: Any, broadcast: float, reading: InputOptions) -> EdgeSearch:
-    given = plan_edges(run, data, broadcast, reading)
-    edges = run.engine.sql("coverage/1_apart", edges=given.edges)
-    return search_of(run.engine, given.vertices, edges, given.candidates)
+    given = cast(Distances, read_geometry(run, data, reading, eps=broadcast))
+    apart = run.engine.sql("coverage/1_apart", edges=given.edges)
+    return plan_edges(run, replace(given, edges=apart), broadcast)
 
 
 def _plan_listed(run: Run, data: Any, broadcast: float, reading: InputOptions) -> EdgeSearch:
@@ -93,8 +88,6 @@ def _plan_heard(run: Run, pairs: EdgeList, broadcast: float) -> EdgeSearch:
     engine = run.engine
     with run.phase("read"):
         vertices, numbered = number_edges(engine, pairs)
-    run.view("points", points_as_given(engine, pairs.vertices, vertices))
-    run.summary.update(input=pairs.vertices.source, kind="edges", points=vertices.count)
-    run.summary.update(columns=pairs.columns, left_out=pairs.left_out)
     edges = engine.sql("coverage/1_heard", edges=numbered, broadcast=broadcast)
-    return search_of(engine, vertices, edges, pairs.table.rows)
+    heard = Distances(vertices, edges, pairs.table.rows, describe_edges(run, vertices, pairs))
+    return plan_edges(run, heard, broadcast)

@@ -17,14 +17,14 @@ from ductda.geometry.centres import (
     by_vertex,
     check_room,
     cloud_of,
-    compute,
+    default_cap,
     default_part_size,
     find_centres,
     parts_of,
     taken,
 )
 from ductda.geometry.preparing import read_space
-from ductda.geometry.space import Form, Space
+from ductda.geometry.space import Metric, Space
 from ductda.io.formats.arrays import arrow_values
 from ductda.io.options import InputOptions
 from ductda.io.roles import as_key
@@ -32,6 +32,7 @@ from ductda.io.source import ROW, Pick, Source
 from ductda.kernels.diversity.choice import MOST_HELD_DISTANCES
 from ductda.kernels.diversity.sequential import Coreset, match
 from ductda.kernels.job import Ints
+from ductda.runtime.result import Result, Summary
 from ductda.runtime.run import Run
 from ductda.tools.diversity import delegates
 from ductda.tools.diversity.pool import Pool, gather, joined, whole_row_picks, whole_rows
@@ -44,8 +45,10 @@ _MATCHING_WORK = 2e8
 _MOST_DELEGATE_VALUES = 1 << 23
 
 
-def default_cap(k: int) -> int:
-    return max(256, min(8 * k, k + 1024))
+class PartsSummary(Summary):
+    is_detail = True
+    parts: int
+    coreset_rounds: int
 
 
 def pool_of_table(run: Run, request: Request, source: Source, reading: InputOptions) -> Pool:
@@ -55,8 +58,8 @@ def pool_of_table(run: Run, request: Request, source: Source, reading: InputOpti
         source = replace(source, reserved=[source.find(options.category, "category")])
     space = read_space(run, source, reading)
     request.check_rows(space.count, source.name)
-    form, plan = space.form, _plan(request, space)
-    by_id = _ById(source, run.summary["id"], reading.where)
+    metric, plan = space.metric, _plan(request, space)
+    by_id = _ById(source, space.id_column, reading.where)
     # The tables, by vertex, that hold the columns of a pool beside the coordinates.
     labels: dict[str, Relation] = {"id": space.vertices.table}
     allowed, memberships, names = space, None, set[str]()
@@ -69,39 +72,39 @@ def pool_of_table(run: Run, request: Request, source: Source, reading: InputOpti
     with run.phase("centres"):
         # Parts are ranges of vertex numbers, so they depend on the count of all rows.
         centres = find_centres(run, replace(allowed, count=space.count), plan)
-    run.summary.update(parts=-(-space.count // plan.part_size), coreset_rounds=centres.rounds)
 
-    def described(rows: Relation) -> pa.Table:
+    def with_columns(rows: Relation) -> pa.Table:
         for column, table in labels.items():
             rows = joined(engine, rows, table, [column])
-        return by_vertex(engine.fetch(joined(engine, rows, space.table, form.columns)))
+        return by_vertex(engine.fetch(joined(engine, rows, space.table, metric.columns)))
 
     with run.phase("core-set"):
-        heads = centres.rows.select(["vertex", *form.columns])
+        heads = centres.rows.select(["vertex", *metric.columns])
         for column, table in labels.items():
             heads = _extended(engine, heads, "vertex", table, [column])
         included = heads[:0]
         if request.include:
             wanted = engine.upload("wanted", pa.table({"typed": request.include}))
             query = engine.sql("diversity/6_find_ids", vertices=labels["id"], wanted=wanted)
-            included = described(query)
+            included = with_columns(query)
         rounds: Iterable[pa.Table | None] = [None]
         if request.needs_delegates and len(heads) < allowed.count:
             found = _delegates(run, request, allowed, plan, centres, memberships, included)
-            rounds = map(described, found)
+            rounds = map(with_columns, found)
         for kept in rounds:
             members, clusters = gather(heads, kept, included)
-            cloud = cloud_of(form, form.matrix(members))
+            cloud = cloud_of(metric, metric.matrix(members))
             if kept is None or not cloud.has_copies:
                 break
     coreset = Coreset(cloud, clusters, centres.radius, centres.is_prefix)
-    pool = Pool(members, coreset, form, form.is_metric, names)
+    parts = Result([PartsSummary(-(-space.count // plan.part_size), centres.rounds)])
+    pool = Pool(members, coreset, metric, metric.is_metric, space.described + parts, names)
     return replace(pool, other_columns=by_id.whole_rows) if options.whole_rows else pool
 
 
 def _plan(request: Request, space: Space) -> Plan:
     options, goal = request.options, request.goal
-    part_size = options.part_size or default_part_size(space.form)
+    part_size = options.part_size or default_part_size(space.metric)
     is_small = space.count <= _FEW_POINTS
     if goal.k is None:
         # Parts go finer than asked, so that little is lost between them.
@@ -111,7 +114,7 @@ def _plan(request: Request, space: Space) -> Plan:
     cap = options.coreset_size or max(default_cap(goal.k), _FEW_POINTS if is_small else 0)
     most = min(part_size, MOST_HELD_DISTANCES / goal.k)
     if request.needs_delegates:
-        most = min(most, math.sqrt(_MATCHING_WORK / space.form.dimensions))
+        most = min(most, math.sqrt(_MATCHING_WORK / space.metric.dimensions))
     # Quotas can force many rows into one small cluster, so the centres never stop early.
     return Plan(0 if request.quotas else goal.k, cap, most, part_size, goal.seed)
 
@@ -126,9 +129,16 @@ def _delegates(
     included: pa.Table,
 ) -> Iterator[Table]:
     """Yields delegates as if all rows were distinct; then, for another pass, with copies last."""
-    engine, form, k = run.engine, space.form, request.goal.k or 0
+    engine, metric, k = run.engine, space.metric, request.goal.k or 0
     clusters = delegates.assign(
-        engine, form, space.table, centres.rows, centres.radius, centres.span, plan.part_size
+        engine,
+        run.resources.detached,
+        metric,
+        space.table,
+        centres.rows,
+        centres.radius,
+        centres.span,
+        plan.part_size,
     )
 
     def kept(hashes: Table | None) -> Table:
@@ -136,37 +146,36 @@ def _delegates(
         if memberships:
             query = delegates.by_quota(engine, assigned, memberships, k, spares=bool(hashes))
         else:
-            counts = _delegate_counts(run, form, k, centres.rows, assigned, included)
+            counts = _delegate_counts(run, metric, k, centres.rows, assigned, included)
             vertices = numpy_values(centres.rows["vertex"])
             query = delegates.first_of_each(engine, assigned, vertices, counts)
         table = engine.store("delegates", query)
-        check_room(run, "the core-set", table.rows, form)
+        check_room(run, "the core-set", table.rows, metric)
         return table
 
     yield kept(None)
-    parts, hashed = parts_of(engine, space.table, form, plan.part_size), delegates.hashes_of
-    yield kept(engine.map_parts("hashes", parts, "part", partial(hashed, form), delegates.HASHES))
+    parts, hashed = parts_of(engine, space.table, metric, plan.part_size), delegates.hashes_of
+    yield kept(engine.map_parts("hashes", parts, "part", partial(hashed, metric), delegates.HASHES))
 
 
 def _delegate_counts(
-    run: Run, form: Form, k: int, centres: pa.Table, assigned: Relation, included: pa.Table
+    run: Run, metric: Metric, k: int, centres: pa.Table, assigned: Relation, included: pa.Table
 ) -> Ints:
     """Up to k for each centre; if that is too many, only as many as the matching will take."""
     fixed = run.engine.upload("included", included.select(["vertex"]))
     query = run.engine.sql("diversity/4_counts", assigned=assigned, included=fixed, k=k)
     found = _in_order_of(run.engine.fetch(query), "centre", numpy_values(centres["vertex"]))
     sizes, distinct, free = (numpy_values(found[name]) for name in ("members", "points", "free"))
-    fits = sizes.sum() <= min(MOST_HELD_DISTANCES / k, _MOST_DELEGATE_VALUES / form.dimensions)
+    fits = sizes.sum() <= min(MOST_HELD_DISTANCES / k, _MOST_DELEGATE_VALUES / metric.dimensions)
     if fits or free.sum() + len(included) < k:
         return sizes
-    run.summary["counts_for_delegates"] = True
-    both = [form.matrix(rows) for rows in (centres, included) if len(rows)]
-    cloud, quiet = cloud_of(form, np.vstack(both)), run.options.quiet
+    both = [metric.matrix(rows) for rows in (centres, included) if len(rows)]
+    cloud, compute = cloud_of(metric, np.vstack(both)), run.resources.detached.compute
     heads, others = np.split(np.arange(len(cloud)), [len(centres)])
     # `by_matching` takes the same pairs again: these for its bound, and the next for its result.
-    uses, _ = compute(lambda job: match(job, cloud, heads, sizes, k, others[:0]), quiet)
+    uses, _ = compute(lambda job: match(job, cloud, heads, sizes, k, others[:0]), threads=1)
     if len(others) or np.any(free != sizes):
-        chosen, _ = compute(lambda job: match(job, cloud, heads, free, k, others), quiet)
+        chosen, _ = compute(lambda job: match(job, cloud, heads, free, k, others), threads=1)
         uses = np.maximum(uses, chosen + distinct - free)
     return np.maximum(1, uses)
 

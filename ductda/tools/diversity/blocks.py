@@ -12,8 +12,8 @@ import pyarrow as pa
 from ductda.engine.base import Query
 from ductda.engine.failures import blamed_on_input
 from ductda.errors import InputError
-from ductda.geometry.preparing import prepare_space
-from ductda.geometry.vertices import number_vertices
+from ductda.geometry.preparing import MetricSummary, prepare_space
+from ductda.geometry.vertices import InputSummary, number_vertices
 from ductda.io.options import InputOptions
 from ductda.io.points import (
     coordinate_picks,
@@ -27,6 +27,7 @@ from ductda.io.roles import assign_roles
 from ductda.io.source import ROW, Column, Pick
 from ductda.io.streams import in_blocks, open_stream
 from ductda.kernels.job import Flags
+from ductda.runtime.result import Result
 from ductda.runtime.run import Run
 from ductda.tools.diversity.delegates import with_categories
 from ductda.tools.diversity.pool import whole_row_picks, whole_rows
@@ -40,7 +41,7 @@ _METRIC_FAULTS = {
 
 
 class Blocks:
-    """Columns: vertex (the row number), id, the form's, and what the request needs."""
+    """Columns: vertex (the row number), id, the metric's, and what the request needs."""
 
     def __init__(self, run: Run, request: Request, data: Any, reading: InputOptions) -> None:
         self._run, self._options, self._data, self._reading = run, request.options, data, reading
@@ -58,11 +59,11 @@ class Blocks:
             self._lengths: dict[str, int] = {}
             numbers = [pick for c in self._roles.coordinates for pick in self._numbers(c)]
             self._coordinates = {f"x{at}": pick for at, pick in enumerate(numbers, start=1)}
-            # The form, and any objection to the options, is that of one point of this width.
+            # The metric, and any objection to the options, is that of one point of this width.
             sample = read_points(engine, np.ones((1, len(numbers))), InputOptions())
             sample = replace(sample, source=head.name)
             vertices = number_vertices(engine, sample)
-            self.form = prepare_space(engine, sample, vertices, self._reading).form
+            self.metric = prepare_space(engine, sample, vertices, self._reading).metric
             self._opened = opened.pop_all()
         return self
 
@@ -70,7 +71,7 @@ class Blocks:
         self._opened.close()
 
     def __iter__(self) -> Iterator[pa.Table]:
-        size = self._options.part_size or min(_BLOCK_ROWS, _BLOCK_VALUES // self.form.dimensions)
+        size = self._options.part_size or min(_BLOCK_ROWS, _BLOCK_VALUES // self.metric.dimensions)
         journal, ids, points = self._run.journal, 0, 0
         with blamed_on_input(self._source.name):
             for block in in_blocks(self._run.engine.local, self._query(), size):
@@ -78,7 +79,7 @@ class Blocks:
                     raise self._error(block.filter(block["fault"].is_valid()))
                 if journal.notes_inputs:
                     ids = zlib.crc32("".join(map(repr, block["id"].to_pylist())).encode(), ids)
-                    points = zlib.crc32(self.form.matrix(block).tobytes(), points)
+                    points = zlib.crc32(self.metric.matrix(block).tobytes(), points)
                 yield block.drop_columns("fault")
         journal.inputs.add(f"stream_{ids:08x}{points:08x}")
         self._run.input_is_read()
@@ -92,16 +93,16 @@ class Blocks:
     def no_rows(self) -> InputError:
         return no_rows(self._source, self._reading.where)
 
-    def summary(self, count: int) -> dict[str, Any]:
+    def describe(self, count: int) -> Result:
         used = {self._roles.id, *self._roles.coordinates}
-        return {
-            "input": self._source.name,
-            "points": count,
-            "id": self._id_column,
-            "columns": list(map(_label, self._coordinates.values())),
-            "left_out": [column.name for column in self._source.columns if column not in used],
-            "metric": self._reading.metric_name,
-        }
+        columns = list(map(_label, self._coordinates.values()))
+        left_out = [column.name for column in self._source.columns if column not in used]
+        read = InputSummary(self._source.name, count, columns=columns, left_out=left_out)
+        return Result([read, MetricSummary(self._id_column, self._reading.metric_name)])
+
+    @property
+    def name(self) -> str:
+        return self._source.name
 
     def other_columns(self, rows: pa.Table) -> dict[str, Any]:
         return whole_rows(self._source, self._id_column, rows) if self._options.whole_rows else {}
@@ -120,7 +121,12 @@ class Blocks:
         return [Pick(column, "number", item) for item in range(1, length + 1)]
 
     def _query(self) -> Query:
-        engine, source, form, where = self._run.engine, self._source, self.form, self._reading.where
+        engine, source, metric, where = (
+            self._run.engine,
+            self._source,
+            self.metric,
+            self._reading.where,
+        )
         if self._roles.id:
             self._picks["id"] = Pick(self._roles.id, "key")
         cells = whole_row_picks(source) if self._options.whole_rows else {}
@@ -138,18 +144,18 @@ class Blocks:
             rows=rows,
             has_ids=self._roles.id is not None,
             lengths=self._lengths,
-            metric=form.metric,
+            metric=metric.name,
             others=others,
             coordinates=coordinates,
             integers=[at for at, pick in enumerate(numbers, 1) if pick.column.kind == "integer"],
             exact=EXACT_INTEGERS,
         )
-        if form.metric == "haversine":
+        if metric.name == "haversine":
             return engine.sql("space/7_globe", points=rows, keys=keys)
-        values = {"keys": keys, "form": form}
+        values = {"keys": keys, "metric": metric}
         rows = engine.sql("space/6_layout", points=rows, coordinates=coordinates, **values)
-        for euclidean in (False, True) if form.metric in ("cosine", "angular") else ():
-            sized = engine.sql("space/7_sizes", points=rows, form=form, euclidean=euclidean)
+        for euclidean in (False, True) if metric.name in ("cosine", "angular") else ():
+            sized = engine.sql("space/7_sizes", points=rows, metric=metric, euclidean=euclidean)
             rows = engine.sql("space/8_divide", points=sized, **values)
         return rows
 

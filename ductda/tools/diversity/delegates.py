@@ -7,11 +7,12 @@ import pyarrow as pa
 
 from ductda.engine.base import Engine, Query, Relation, Table
 from ductda.engine.columns import numpy_values
-from ductda.geometry.centres import by_vertex, cloud_of, compute, parts_of, taken
-from ductda.geometry.space import Form
+from ductda.geometry.centres import by_vertex, cloud_of, parts_of, taken
+from ductda.geometry.space import Metric
 from ductda.io.formats.arrays import arrow_values
 from ductda.io.source import Column, Pick, Source
 from ductda.kernels.job import Ints, Job
+from ductda.runtime.resources import Resources
 from ductda.tools.diversity.request import Quotas
 
 # With more coordinates no grid prunes, and only the kernel is quick enough for all the pairs.
@@ -25,7 +26,8 @@ _ASSIGNED = pa.schema({"vertex": pa.int64(), "centre": pa.int64()})
 
 def assign(
     engine: Engine,
-    form: Form,
+    resources: Resources,
+    metric: Metric,
     points: Relation,
     centres: pa.Table,
     reach: float,
@@ -36,31 +38,31 @@ def assign(
 
     Those parts are of `span` vertex numbers, a multiple of `part_size`, which fit in memory.
     """
-    centres = by_vertex(centres.select(["vertex", *form.columns]))
-    if form.dimensions > _MOST_JOINED_COORDINATES:
-        function = partial(_assign_part, form, centres, reach * _SLACK, span)
-        parted = parts_of(engine, points, form, part_size)
+    centres = by_vertex(centres.select(["vertex", *metric.columns]))
+    if metric.dimensions > _MOST_JOINED_COORDINATES:
+        function = partial(_assign_part, resources, metric, centres, reach * _SLACK, span)
+        parted = parts_of(engine, points, metric, part_size)
         return engine.map_parts("assigned", parted, "part", function, _ASSIGNED)
-    extent = float(np.abs(form.matrix(centres)).max())
+    extent = float(np.abs(metric.matrix(centres)).max())
     # Wrapping into a box, too, rounds by a share of its side.
-    reach = reach * _SLACK + 1e-12 * max([0, *filter(np.isfinite, form.periods)])
-    periods = form.periods or [np.inf] * form.dimensions
-    free = [x for x, period in zip(form.columns, periods, strict=True) if period == np.inf]
+    reach = reach * _SLACK + 1e-12 * max([0, *filter(np.isfinite, metric.periods)])
+    periods = metric.periods or [np.inf] * metric.dimensions
+    free = [x for x, period in zip(metric.columns, periods, strict=True) if period == np.inf]
     query = engine.sql(
         "diversity/3_assign",
-        points=parts_of(engine, points, form, span),
-        centres=parts_of(engine, engine.upload("centres", centres), form, span),
-        form=form,
+        points=parts_of(engine, points, metric, span),
+        centres=parts_of(engine, engine.upload("centres", centres), metric, span),
+        metric=metric,
         reach=reach,
         axes=free[:_GRID_AXES],
-        width=max(form.axis_reach(reach) * _SLACK, extent * 1e-8, 1e-300),
+        width=max(metric.axis_reach(reach) * _SLACK, extent * 1e-8, 1e-300),
     )
     return engine.store("assigned", query)
 
 
-def hashes_of(form: Form, rows: pa.Table) -> pa.Table:
+def hashes_of(metric: Metric, rows: pa.Table) -> pa.Table:
     """Columns: vertex, and point, which is equal for rows with the same coordinates."""
-    hashes = cloud_of(form, form.matrix(rows)).hashes()
+    hashes = cloud_of(metric, metric.matrix(rows)).hashes()
     return pa.table([rows["vertex"].cast(pa.int64()), arrow_values(hashes)], schema=HASHES)
 
 
@@ -112,12 +114,12 @@ def with_categories(
 
 
 def _assign_part(
-    form: Form, centres: pa.Table, reach: float, span: int, part: pa.Table
+    resources: Resources, metric: Metric, centres: pa.Table, reach: float, span: int, part: pa.Table
 ) -> pa.Table:
     """What `diversity/3_assign.sql` gives."""
     vertices, numbers = (numpy_values(rows["vertex"]).astype(np.int64) for rows in (part, centres))
     own = np.flatnonzero(numbers // span == vertices[0] // span)
-    cloud = cloud_of(form, np.vstack([form.matrix(part), form.matrix(taken(centres, own))]))
+    cloud = cloud_of(metric, np.vstack([metric.matrix(part), metric.matrix(taken(centres, own))]))
     found = np.where(np.isin(vertices, numbers), vertices, -1)
 
     def first_within_reach(job: Job) -> None:
@@ -125,5 +127,5 @@ def _assign_part(
             waiting = np.flatnonzero(found < 0)
             found[waiting[cloud.between(job, np.array([place]), waiting)[0] <= reach]] = centre
 
-    compute(first_within_reach, quiet=True)
+    resources.compute(first_within_reach, threads=1)
     return pa.table({"vertex": part["vertex"], "centre": arrow_values(found)})

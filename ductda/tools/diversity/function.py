@@ -8,11 +8,12 @@ import pyarrow as pa
 
 from ductda.engine.functions import SqlFunction
 from ductda.errors import InputError
-from ductda.geometry.centres import cloud_of, compute
-from ductda.geometry.space import Form
-from ductda.io.metric_options import NORMS, MetricOptions
+from ductda.geometry.centres import cloud_of
+from ductda.geometry.space import Metric
+from ductda.io.metric_options import METRIC, NORMS, MetricOptions
 from ductda.kernels.job import Floats
-from ductda.options import check_count
+from ductda.options import Count
+from ductda.runtime.resources import Resources
 
 _RESULT = pa.list_(pa.struct({"position": pa.int64(), "distance": pa.float64()}))
 
@@ -25,7 +26,8 @@ def _farthest_first(clouds: Any, counts: Any, metrics: Any, periods: Any) -> pa.
 def _order(
     cloud: pa.ListScalar, k: int, metric: str, period: list[float] | None
 ) -> list[tuple[int, float]]:
-    k, sides = check_count("k", k, least=1), MetricOptions(metric=metric, period=period).periods
+    k, metric = Count(least=1).check("k", k), METRIC.check("metric", metric)
+    sides = MetricOptions(metric=metric, period=period).periods
     if not cloud.is_valid or not len(cloud):
         return []
     lengths = cloud.values.value_lengths().fill_null(0).to_numpy()
@@ -38,8 +40,10 @@ def _order(
     width = points.shape[1]
     if len(sides) not in (0, 1, width):
         raise InputError(f"farthest_first needs one period, or {width}; got {len(sides)}")
-    form = Form(metric, width, periods=tuple(sides * width if len(sides) == 1 else sides))
-    order, distances, _ = compute(lambda job: cloud_of(form, points).farthest_first(job, k), False)
+    measured = Metric(metric, width, periods=tuple(sides * width if len(sides) == 1 else sides))
+    order, distances, _ = Resources().compute(
+        lambda job: cloud_of(measured, points).farthest_first(job, k)
+    )
     return list(zip((order + 1).tolist(), distances.tolist(), strict=True))
 
 

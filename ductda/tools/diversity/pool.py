@@ -1,8 +1,8 @@
-"""Chooses rows from a core-set in memory, scores them and delivers the result."""
+"""Chooses rows from a core-set in memory, and scores them."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pyarrow as pa
@@ -10,27 +10,33 @@ import pyarrow as pa
 from ductda.engine.base import Engine, Query, Relation, Table
 from ductda.engine.columns import numpy_values
 from ductda.errors import InputError
-from ductda.geometry.centres import compute, taken
-from ductda.geometry.space import Form
+from ductda.geometry.centres import ADVICE, taken
+from ductda.geometry.distances import Distances, read_geometry
+from ductda.geometry.matrix import load_matrix
+from ductda.geometry.space import Metric
+from ductda.geometry.vertices import InputSummary
 from ductda.io.formats.arrays import arrow_values
+from ductda.io.options import InputOptions
 from ductda.io.source import Pick, Source, distinct_names, listed
 from ductda.kernels.diversity.choice import Choice, choose
-from ductda.kernels.diversity.measures import MEASURES
 from ductda.kernels.diversity.seating import Seating
 from ductda.kernels.diversity.sequential import Coreset
 from ductda.kernels.job import Ints
-from ductda.runtime.run import PREVIEW_ROWS, Run
+from ductda.options import flag
+from ductda.runtime.result import Result
+from ductda.runtime.run import Run
 from ductda.tools.diversity.request import Quotas, Request
 
 
 @dataclass(frozen=True)
 class Pool:
     rows: pa.Table
-    """One for each point of the core-set: vertex, id, and what the form and the request need."""
+    """One for each point of the core-set: vertex, id, and what the metric and the request need."""
     coreset: Coreset
-    geometry: Form | Table
+    geometry: Metric | Table
     """How `rows` hold a point, or all the distances: v0 < v1, filtration."""
     is_metric: bool
+    described: Result
     categories: Collection[str] = ()
     """The input's categories that `--quota` names, and a few others. The core-set may lack them."""
     other_columns: Callable[[pa.Table], dict[str, Any]] = field(default=lambda _: {})
@@ -91,46 +97,26 @@ def whole_rows(source: Source, id_column: str | None, cells: pa.Table) -> dict[s
     return dict(zip(distinct_names(names)[2:], columns, strict=True))
 
 
-def deliver_choice(run: Run, request: Request, pool: Pool) -> None:
-    engine, goal = run.engine, request.goal
-    with run.phase("choose"):
-        choice = _choose(run, request, pool)
-    with run.phase("output"):
-        chosen = taken(pool.rows, choice.points)
-        count, value = len(chosen), _score(engine, pool.geometry, chosen, choice)
-        run.summary.update(
-            coreset=len(pool.rows),
-            coreset_radius=pool.coreset.radius,
-            measure=goal.measure,
-            k=count,
-            value=None if count == 1 and goal.measure == "edge" else value,
-            value_is_exact=count <= MEASURES[goal.measure].exact_up_to,
-            upper_bound=value if count == run.summary["points"] else max(value, choice.upper_bound),
-        )
-        if not pool.is_metric or run.summary["value"] is None:
-            run.summary["upper_bound"] = None
-        columns = {"rank": arrow_values(np.arange(count, dtype=np.int32)), "id": chosen["id"]}
-        result = pa.table(columns | pool.other_columns(chosen))
-        if len(result["id"].unique()) < count:  # Only a stream's ids have not been checked.
-            raise InputError("two of the chosen rows have the same id; make the ids unique")
-        kept = engine.keep_input("diverse", engine.upload("diverse", result))
-        ranked = engine.sql("diversity/8_ranked", rows=kept)
-        run.view("diverse", ranked)
-        if run.wants_rows:
-            run.deliver(ranked)
-        elif not run.options.quiet:
-            run.preview(result[:PREVIEW_ROWS])
-            if count > PREVIEW_ROWS:
-                run.summary["rows"] = count
+def pool_of_matrix(run: Run, request: Request, data: Any, reading: InputOptions) -> Pool:
+    """A matrix is its own core-set."""
+    for name in ("category", "whole_rows", "stream", "coreset_size", "part_size"):
+        if getattr(request.options, name) not in (None, False):
+            raise InputError(f"{flag(name)} does not apply to --kind {reading.kind}; leave it out")
+    given = cast(Distances, read_geometry(run, data, reading))
+    matrix = load_matrix(run, given, request.goal.seed)
+    request.check_rows(given.vertices.count, given.vertices.source)
+    coreset = Coreset(matrix.cloud, np.arange(len(matrix.cloud)), 0.0)
+    return Pool(matrix.rows, coreset, matrix.edges, matrix.is_metric, matrix.described)
 
 
-def _choose(run: Run, request: Request, pool: Pool) -> Choice:
+def choose_rows(run: Run, request: Request, pool: Pool) -> Choice:
     included = np.zeros(0, np.int64)
     if request.include:
         places = {str(id_): place for place, id_ in enumerate(pool.rows["id"].to_pylist())}
         if missing := [id_ for id_ in request.include if id_ not in places]:
+            source = pool.described.section(InputSummary).input
             raise InputError(
-                f"no row of {run.summary['input']} has the id {listed(missing)}, or --where "
+                f"no row of {source} has the id {listed(missing)}, or --where "
                 "leaves it out; correct --include"
             )
         included = np.array([places[id_] for id_ in request.include])
@@ -141,12 +127,12 @@ def _choose(run: Run, request: Request, pool: Pool) -> Choice:
                 f"the quotas leave no room for the included id {id_!r} beside those before it; "
                 "give it a category, raise that one's quota, or leave it out of --include"
             )
-    with run.making_room():
-        choice = compute(
-            lambda job: choose(job, pool.coreset, request.goal, included, seating),
-            run.options.quiet,
-            run.kernel_memory - pool.rows.nbytes - pool.coreset.cloud.points.nbytes,
-        )
+    choice = run.resources.compute(
+        lambda job: choose(job, pool.coreset, request.goal, included, seating),
+        ADVICE,
+        held=pool.rows.nbytes + pool.coreset.cloud.points.nbytes,
+        threads=1,
+    )
     if seating and len(choice.points) != request.goal.k:
         full = sorted(name for name, free in zip(names, seating.free, strict=True) if not free)
         raise InputError(
@@ -176,19 +162,20 @@ def _seating(pool: Pool, quotas: Quotas) -> tuple[Seating, list[str]]:
     return Seating(categories, seats, pool.coreset.cloud.originals), list(codes)
 
 
-def _score(engine: Engine, geometry: Form | Table, chosen: pa.Table, choice: Choice) -> float:
-    if isinstance(geometry, Form) and geometry.listed:
-        points, places = geometry.matrix(chosen), np.array(choice.pairs)
-        sums = compute(lambda job: geometry.sums(job, points, points, places), quiet=True)
-        summed = engine.upload("pairs", pa.table(sums))
-        return (
-            engine.row(engine.sql("diversity/7_score", pairs=summed, form=geometry))["value"] or 0.0
-        )
-    ends = np.sort(numpy_values(chosen["vertex"])[np.array(choice.pairs)], axis=0)
-    pairs = engine.upload("pairs", pa.table(list(map(arrow_values, ends)), names=["v0", "v1"]))
+def score(run: Run, geometry: Metric | Table, chosen: pa.Table, choice: Choice) -> float:
+    engine, places = run.engine, np.array(choice.pairs)
+    ends = np.sort(numpy_values(chosen["vertex"])[places], axis=0)
+    given: dict[str, Any]
+    pairs = dict(zip(("v0", "v1"), map(arrow_values, ends), strict=True))
     if isinstance(geometry, Table):
-        query = engine.sql("diversity/7_score", pairs=pairs, form=None, distances=geometry)
+        given = {"metric": None, "distances": geometry}
+    elif geometry.listed:
+        points, given = geometry.matrix(chosen), {"metric": geometry}
+        pairs = run.resources.detached.compute(
+            lambda job: geometry.sums(job, points, points, places)
+        )
     else:
         rows = engine.upload("chosen", chosen.select(["vertex", *geometry.columns]))
-        query = engine.sql("diversity/7_score", pairs=pairs, form=geometry, points=rows)
+        given = {"metric": geometry, "points": rows}
+    query = engine.sql("diversity/7_score", pairs=engine.upload("pairs", pa.table(pairs)), **given)
     return engine.row(query)["value"] or 0.0

@@ -15,9 +15,7 @@ from ductda.errors import InputError, LimitError
 from ductda.io.options import split_list
 from ductda.kernels.diversity.choice import Goal
 from ductda.kernels.diversity.measures import MEASURES
-from ductda.options import Help, check_choice, check_count, check_distance
-
-Seed = Annotated[int, Help("Another seed starts from another row.", "N", int)]
+from ductda.options import DISTANCE, Count, Option
 
 # Every measure but `edge` holds all the distances among the chosen points.
 _MOST_SUMMED = 4096
@@ -32,61 +30,54 @@ class Quotas:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options:
+class DiversityOptions:
+    """Constraints and effort."""
+
     category: Annotated[
-        str | int | None, Help("The column of categories, or of lists of them.", "COLUMN")
+        str | int | None, Option("The column of categories, or of lists of them.", "COLUMN")
     ] = None
     quota: Annotated[
         int | str | Mapping[Any, int] | None,
-        Help("The most rows of each category (default 1), or such as a=2,b=3,*=1.", "QUOTA"),
+        Option("The most rows of each category (default 1), or such as a=2,b=3,*=1.", "QUOTA"),
     ] = None
     include: Annotated[
-        Any, Help("Ids that must be in the result. With no -k, they are only scored.", "A,B,C")
+        Any, Option("Ids that must be in the result. With no -k, they are only scored.", "A,B,C")
     ] = None
     min_distance: Annotated[
         float | None,
-        Help(
+        Option(
             "Stop when the next row would be closer than this to a row already chosen.",
-            "DISTANCE",
-            float,
+            DISTANCE,
         ),
     ] = None
-    whole_rows: Annotated[bool, Help("Give the chosen rows with all their columns.")] = False
-    stream: Annotated[bool, Help("Read the input once, in bounded memory; - is stdin.")] = False
+    whole_rows: Annotated[bool, Option("Give the chosen rows with all their columns.")] = False
+    stream: Annotated[bool, Option("Read the input once, in bounded memory; - is stdin.")] = False
     coreset_size: Annotated[
-        int | None, Help("The most centres that a part or a stream keeps.", "N", int)
+        int | None, Option("The most centres that a part or a stream keeps.", Count(least=1))
     ] = None
     part_size: Annotated[
-        int | None, Help("The rows in a part, or in a block of a stream.", "N", int)
+        int | None, Option("The rows in a part, or in a block of a stream.", Count(least=1))
     ] = None
     effort: Annotated[
-        int, Help("How long to search for a better set; 0 is the quickest.", "N", int)
+        int, Option("How long to search for a better set; 0 is the quickest.", Count())
     ] = 1
-    seed: Seed = 0
+    seed: Annotated[int, Option("Another seed starts from another row.", Count())] = 0
 
 
 class Request:
-    def __init__(self, k: int | None, measure: str | None, options: Options) -> None:
+    def __init__(self, k: int | None, measure: str | None, options: DiversityOptions) -> None:
         self.options = options
         self.include = _ids(options.include)
         self.quotas = None if options.category is None else _quotas(options.quota)
         measure = measure or ("clique" if self.quotas else "edge")
-        check_choice("measure", measure, tuple(MEASURES))
         if options.quota is not None and not self.quotas:
             raise InputError("--quota needs --category, the column that holds the categories")
         if self.quotas and measure != "clique":
             raise InputError(f"quotas work with --measure clique, not {measure}")
-        self.goal = Goal(
-            measure,
-            self._count(k, measure),
-            self._min_distance(measure),
-            check_count("effort", options.effort, least=0),
-            check_count("seed", options.seed, least=0),
-        )
+        k, min_distance = self._count(k, measure), self._min_distance(measure)
+        self.goal = Goal(measure, k, min_distance, options.effort, options.seed)
         if options.coreset_size is not None:
-            check_count("coreset_size", options.coreset_size, least=self.goal.k or 1)
-        if options.part_size is not None:
-            check_count("part_size", options.part_size, least=1)
+            Count(least=k or 1).check("coreset_size", options.coreset_size)
 
     @cached_property
     def needs_delegates(self) -> bool:
@@ -100,12 +91,11 @@ class Request:
         if k is None and self.options.min_distance is not None:
             return None
         if k is None and self.quotas and self.quotas.named and not self.quotas.rest:
-            k = sum(self.quotas.named.values())
+            k = Count(least=1).check("k", sum(self.quotas.named.values()))
         elif k is None and self.include:
             k = len(self.include)
         elif k is None:
             raise InputError("k is needed: give -k, the number of rows to pick, or --min-distance")
-        k = check_count("k", k, least=1)
         if len(self.include) > k:
             raise InputError(f"--include has {len(self.include):,} ids, more than k = {k:,}")
         if measure != "edge" and k > _MOST_SUMMED:
@@ -117,7 +107,7 @@ class Request:
             return 0
         if measure != "edge":
             raise InputError(f"--min-distance works with --measure edge, not {measure}")
-        distance = check_distance("min_distance", self.options.min_distance)
+        distance = self.options.min_distance
         if not 0 < distance < math.inf:
             raise InputError(f"min_distance must be finite and above 0; got {distance}")
         return distance
@@ -154,7 +144,7 @@ def _quotas(given: int | str | Mapping[Any, int] | None) -> Quotas:
     else:
         pairs = [(_OTHERS, 1 if given is None else given)]
     # No larger quota can bind, and this one fits any integer type.
-    named = {name: min(check_count("quota", n, least=0), _MOST_SUMMED) for name, n in pairs}
+    named = {name: min(Count().check("quota", n), _MOST_SUMMED) for name, n in pairs}
     if len(named) < len(pairs):
         raise InputError(f"--quota names a category twice; got {given!r}")
     rest = named.pop(_OTHERS, 0)

@@ -17,8 +17,8 @@ from ductda.engine.columns import numpy_values
 from ductda.engine.database import Database
 from ductda.engine.duck import DuckDBEngine
 from ductda.errors import InputError
-from ductda.geometry.centres import by_vertex, check_room, cloud_of, compute, start_of, taken
-from ductda.geometry.space import Form
+from ductda.geometry.centres import ADVICE, by_vertex, check_room, cloud_of, start_of, taken
+from ductda.geometry.space import Metric
 from ductda.io.formats.arrays import arrow_values
 from ductda.io.options import InputOptions
 from ductda.kernels.diversity.cloud import Cloud
@@ -40,7 +40,7 @@ def pool_of_stream(run: Run, request: Request, data: Any, reading: InputOptions)
     if reading.standardize:
         raise InputError("--standardize needs a pass of its own; leave it or --stream out")
     with run.phase("stream"), Blocks(run, request, data, reading) as blocks:
-        sketch, count, included = _Sketch(run, request, blocks.form), 0, []
+        sketch, count, included = _Sketch(run, request, blocks.metric), 0, []
         for block in blocks:
             count += len(block)
             sketch.add(block)
@@ -51,20 +51,27 @@ def pool_of_stream(run: Run, request: Request, data: Any, reading: InputOptions)
                     raise InputError("an id of --include is in the input twice; make them unique")
     if sketch.centres is None:
         raise blocks.no_rows()
-    run.summary.update(blocks.summary(count))
-    request.check_rows(count, run.summary["input"])
+    request.check_rows(count, blocks.name)
     wanted = pa.concat_tables(included) if included else None
     rows, centre_places = gather(sketch.centres, sketch.delegates, wanted)
-    cloud = cloud_of(blocks.form, blocks.form.matrix(rows))
+    cloud = cloud_of(blocks.metric, blocks.metric.matrix(rows))
     coreset = Coreset(cloud, centre_places, sketch.radius)
-    form = _fit_for(blocks.form, cloud)
-    return Pool(rows, coreset, form, form.is_metric, sketch.categories, blocks.other_columns)
+    metric = _fit_for(blocks.metric, cloud)
+    return Pool(
+        rows,
+        coreset,
+        metric,
+        metric.is_metric,
+        blocks.describe(count),
+        sketch.categories,
+        blocks.other_columns,
+    )
 
 
 class _Sketch:
-    def __init__(self, run: Run, request: Request, form: Form) -> None:
-        self._run, self._request, self._form = run, request, form
-        goal = request.goal
+    def __init__(self, run: Run, request: Request, metric: Metric) -> None:
+        self._run, self._request, self._metric = run, request, metric
+        self._resources, goal = run.resources.detached, request.goal
         default = max(256, 8 * goal.k) if goal.k else _CAP_WITH_NO_K
         self._cap = request.options.coreset_size or default
         self._finest = 0 if goal.k else goal.min_distance / 2
@@ -84,8 +91,8 @@ class _Sketch:
             DuckDBEngine(
                 database,
                 self._run.journal,
-                memory=self._run.kernel_memory // 2,
-                threads=self._run.threads,
+                memory=int(self._resources.kernel_memory // 2),
+                threads=self._resources.threads,
             ) as engine,
         ):
             memberships = None
@@ -105,14 +112,14 @@ class _Sketch:
             if len(block):
                 self._renew_delegates(engine, block, memberships)
 
-    def _renew_centres(self, block: pa.Table) -> tuple[Form, pa.Table, float]:
-        """Returns the form that suits the block, the anchors, and how far a row is from them."""
+    def _renew_centres(self, block: pa.Table) -> tuple[Metric, pa.Table, float]:
+        """Returns the metric that suits the block, the anchors, and how far a row is from them."""
         rows = block if self.centres is None else pa.concat_tables([self.centres, block])
-        check_room(self._run, "a block", len(rows), self._form)
-        cloud = cloud_of(self._form, self._form.matrix(rows))
-        order, reach = compute(partial(self._traverse, cloud), self._run.options.quiet)
+        check_room(self._run, "a block", len(rows), self._metric)
+        cloud = cloud_of(self._metric, self._metric.matrix(rows))
+        order, reach = self._resources.compute(partial(self._traverse, cloud), ADVICE, threads=1)
         self.centres = taken(rows, order)
-        return _fit_for(self._form, cloud), self.centres[: self._anchors], reach
+        return _fit_for(self._metric, cloud), self.centres[: self._anchors], reach
 
     def _traverse(self, cloud: Cloud, job: Job) -> tuple[Ints, float]:
         """The new centres, and how near to its anchors all of the cloud is."""
@@ -134,10 +141,12 @@ class _Sketch:
         """Renews the centres. New rows join an anchor; delegates of a removed anchor follow it."""
         k = self._request.goal.k or 0
         old_anchors = block[:0] if self.centres is None else self.centres[: self._anchors]
-        form, anchors, reach = self._renew_centres(block)
-        moving = pa.concat_tables([old_anchors, block]).select(["vertex", *form.columns])
+        metric, anchors, reach = self._renew_centres(block)
+        moving = pa.concat_tables([old_anchors, block]).select(["vertex", *metric.columns])
         points = engine.upload("block", moving)
-        found = delegates.assign(engine, form, points, anchors, reach, _ONE_PART, _ONE_PART)
+        found = delegates.assign(
+            engine, self._resources, metric, points, anchors, reach, _ONE_PART, _ONE_PART
+        )
         homes = by_vertex(engine.fetch(engine.sql("output/all_rows", rows=found)))
         rows = block.append_column("centre", block["vertex"])
         if self.delegates is not None:
@@ -147,7 +156,7 @@ class _Sketch:
         rows = rows.append_column("centre", homes["centre"].take(arrow_values(follows)))
 
         clusters = engine.upload("assigned", rows.select(["vertex", "centre"]))
-        hashes = delegates.hashes_of(form, rows)
+        hashes = delegates.hashes_of(metric, rows)
         has_copies = len(hashes["point"].unique()) < len(rows)
         assigned = delegates.with_copies(
             engine, clusters, engine.upload("hashes", hashes) if has_copies else None
@@ -159,9 +168,9 @@ class _Sketch:
             query = delegates.first_of_each(engine, assigned, vertices, np.full_like(vertices, k))
         stay = np.sort(numpy_values(engine.fetch(query)["vertex"]))
         self.delegates = taken(rows, np.searchsorted(numpy_values(rows["vertex"]), stay))
-        check_room(self._run, "the core-set", len(self.delegates), form)
+        check_room(self._run, "the core-set", len(self.delegates), metric)
 
 
-def _fit_for(form: Form, cloud: Cloud) -> Form:
+def _fit_for(metric: Metric, cloud: Cloud) -> Metric:
     """Tells SQL whether squares could overflow, which a stream shows only block by block."""
-    return replace(form, extreme=cloud.chord_to is None and cloud.unit != 1)
+    return replace(metric, extreme=cloud.chord_to is None and cloud.unit != 1)

@@ -1,19 +1,21 @@
 """Communities, by label propagation or by removing the edges that most paths cross."""
 
+from dataclasses import replace
 from typing import Any
 
 from ductda.engine.base import Query, Table
-from ductda.errors import InputError, LimitError
+from ductda.errors import InputError
+from ductda.runtime.resources import refusal
 from ductda.tools.graph.components import weak_components
 from ductda.tools.graph.input import Graph
-from ductda.tools.graph.loop import Loop
+from ductda.tools.graph.loop import Loop, Rounds
 from ductda.tools.graph.paths import MOST_VISITS, choose_sources, edge_betweenness
 from ductda.tools.graph.triangles import count_degrees
 
 _ROUNDING = 1e-12
 
 
-def propagate_labels(graph: Graph, iterations: int | None, cap: int | None) -> Table:
+def propagate_labels(graph: Graph, iterations: int | None, cap: int | None) -> tuple[Table, Rounds]:
     loop, arcs = Loop(graph, "communities", cap), graph.both_ways()
     states = loop.store("1_start", members=graph.members)
 
@@ -25,18 +27,15 @@ def propagate_labels(graph: Graph, iterations: int | None, cap: int | None) -> T
         # The labels repeat every second round, so one more stands for all that are left.
         states = loop.pregel(states, step, most=1)
     unsettled = loop.changed(loop.sql("3_alternating", states=states))
-    graph.run.summary.update(
-        rounds=iterations or loop.rounds, converged=loop.rounds > 0 and not unsettled
-    )
+    rounds = Rounds(iterations or loop.rounds, loop.rounds > 0 and not unsettled)
     if iterations is not None:
-        return states
-    graph.run.summary["alternating"] = unsettled
-    return loop.store("3_alternating", states=states)
+        return states, rounds
+    return loop.store("3_alternating", states=states), replace(rounds, alternating=unsettled)
 
 
 def girvan_newman(
     graph: Graph, count: int | None, iterations: int | None, cap: int | None
-) -> Table:
+) -> tuple[Table, Rounds]:
     """The components after `iterations` removals, or once there are `count`; else the best ones."""
     vertices, edges = graph.vertices, graph.edges()
     if count is not None and count > vertices.count:
@@ -45,10 +44,9 @@ def girvan_newman(
         )
     removals = edges.rows if iterations is None else min(iterations, edges.rows)
     if vertices.count * edges.rows * removals > MOST_VISITS:
-        raise LimitError(
-            f"refused: Girvan-Newman on {vertices.count:,} vertices and {edges.rows:,} edges may "
-            f"visit more than {MOST_VISITS:.0e} edges. Try label propagation, or few --iterations"
-        )
+        work = f"Girvan-Newman on {vertices.count:,} vertices and {edges.rows:,} edges"
+        excess = f"which may visit more than {MOST_VISITS:.0e} edges"
+        raise refusal(work, excess, "label propagation, or few --iterations")
     loop = Loop(graph, "communities", cap)
     sources, per_group = choose_sources(graph, None, seed=0)
 
@@ -69,8 +67,7 @@ def girvan_newman(
             or (count is not None and found["communities"] >= count)
             or (seeks_best and _ceiling(graph, labels) <= best[0])
         ):
-            graph.run.summary["rounds"] = loop.rounds
-            return best[1]
+            return best[1], Rounds(loop.rounds)
         if reached is None:
             scores, reached = score(edges)
         # The components stay the same for as long as the sources reach as many vertices.

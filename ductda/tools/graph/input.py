@@ -1,43 +1,48 @@
 """From any graph input to numbered vertices and merged edges. Every graph command starts here."""
 
-from dataclasses import dataclass, replace
+import math
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 
-from ductda.commands.complexes import edge_ids
-from ductda.engine.base import Engine, Query, Table
+from ductda.engine.base import Engine, Query, Relation, Table
 from ductda.engine.failures import blamed_on_input
 from ductda.errors import InputError
-from ductda.geometry.edge_lists import number_edges
+from ductda.geometry.distances import Distances, number_edges, read_geometry
 from ductda.geometry.search.edges import plan_edges
-from ductda.geometry.vertices import Vertices
+from ductda.geometry.space import Space
+from ductda.geometry.vertices import Vertices, describe_input, ids_view, renamed
 from ductda.io.edge_lists import EdgeList, read_edge_list
-from ductda.io.options import By, InputOptions
+from ductda.io.options import InputOptions
 from ductda.io.points import bare_vertices
-from ductda.options import Help
+from ductda.options import DISTANCE, InputFile, Option
+from ductda.runtime.result import Result
 from ductda.runtime.run import Run
 from ductda.tools.graph.stored import stored_analysis
-from ductda.topology.budget import Budget, SizeOptions
-from ductda.topology.complex import find_edges
+from ductda.topology.budget import Budget
+from ductda.topology.complex import EdgeCount, describe_graph, find_edges
 
 
 @dataclass(frozen=True, kw_only=True)
 class GraphOptions(InputOptions):
-    """Which graph the input stands for."""
+    """The graph."""
 
     eps: Annotated[
         float | None,
-        Help("The input is points; join those at most this far apart.", "DISTANCE", float),
+        Option("The input is points; join those at most this far apart.", DISTANCE),
     ] = None
     vertices: Annotated[
-        Any, Help("A table of vertices: their attributes, and those with no edge.", "INPUT")
+        InputFile, Option("A table of vertices: their attributes, and those with no edge.", "INPUT")
     ] = None
     vertex_where: Annotated[
-        str | None, Help("Take only the vertices that meet this, and the edges among them.", "SQL")
+        str | None,
+        Option("Take only the vertices that meet this, and the edges among them.", "SQL"),
     ] = None
-    by: By = None
+    by: Annotated[
+        str | int | None, Option("Analyse each group of this column separately.", "COLUMN")
+    ] = None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Graph:
     """Vertices 0, 1, ... in the order of (group, id). No edge joins two groups."""
 
@@ -50,10 +55,20 @@ class Graph:
     """The aggregate that makes one value of a repeated edge's; None if edges have no value."""
     attributes: dict[str, str]
     """The user's name for each further column of `vertices.table`."""
+    read_as: Result = field(default_factory=Result)
     is_merged: bool = False
     """Whether `listed` is known to be as `edges` would make it."""
     has_lengths: bool = True
     """Whether the input gives what may be lengths, even if they were not asked for."""
+    is_laid_out: bool = False
+    """Whether `listed` is in an order that the user chose with --partition."""
+    _edge_count: int | None = None
+
+    @property
+    def described(self) -> Result:
+        """Gives the number of edges only if they had to be merged anyway."""
+        counted = [] if self._edge_count is None else [EdgeCount(self._edge_count)]
+        return self.read_as + Result(counted)
 
     @property
     def engine(self) -> Engine:
@@ -71,8 +86,14 @@ class Graph:
         )
         with self.run.phase("merge"):
             table = self.engine.store("merged", self.listed if self.is_merged else merged)
-        self.run.summary["edges"] = table.rows
+        self._edge_count = table.rows
         return table
+
+    def statistics(self, rows: Relation, column: str) -> dict[str, Any]:
+        """The mean and the greatest value of a column."""
+        return self.engine.row(
+            self.engine.sql("graph/result/statistics", rows=rows, measure=column)
+        )
 
     def both_ways(self) -> Query:
         """Each of `edges`, and its reverse."""
@@ -93,7 +114,7 @@ def read_graph(
     strength: str | int | None = None,
     signed: bool = False,
 ) -> Graph:
-    """Read the graph, describe it in the summary, and name the views that results rest on.
+    """Reads an edge list, an adjacency matrix, a stored analysis, or points to join.
 
     An edge's value is its length with `lengths`, or the column `strength`, which `signed` allows to
     be negative.
@@ -142,31 +163,33 @@ def _neighbour_graph(
         raise InputError(
             "--eps does not apply to --kind adjacency; choose edges with --where 'weight <= ...'"
         )
-    search = plan_edges(run, data, options.eps, options, options.by)
-    vertices = search.vertices
-    budget = Budget(run, vertices, SizeOptions(), 1, None, "a smaller --eps", adjustable=False)
-    edges = find_edges(run, search, budget)
-    if options.kind == "matrix" and options.eps is None and run.summary["layout"] != "sparse":
-        _check_has_no_zeros(run, edges)
-    run.view("edges", edge_ids(run.engine, vertices, edges))
-    run.summary["edges"] = edges.rows
-    names = [] if options.gives_distances else run.summary["columns"]
+    if options.eps is None and not options.gives_distances:
+        raise InputError("--eps is needed: give the largest distance at which points are joined")
+    engine, eps = run.engine, math.inf if options.eps is None else options.eps
+    space = read_geometry(run, data, options, options.by, eps)
+    search, vertices = plan_edges(run, space, eps), space.vertices
+    edges = find_edges(run, search, Budget(run, vertices, 1, "a smaller --eps"))
+    is_dense = isinstance(space, Distances) and space.is_dense
+    if options.kind == "matrix" and options.eps is None and is_dense:
+        _check_has_no_zeros(engine, edges, vertices.source)
+    names = space.column_names if isinstance(space, Space) else []
     return Graph(
         run,
         vertices,
         directed=False,
-        listed=run.engine.sql("graph/input/3_neighbours", edges=edges, lengths=lengths),
+        listed=engine.sql("graph/input/3_neighbours", edges=edges, lengths=lengths),
         merge="min" if lengths else None,
         attributes={f"x{at}": name for at, name in enumerate(names, start=1)},
+        read_as=describe_graph(engine, vertices, edges) + search.described,
         is_merged=True,
     )
 
 
-def _check_has_no_zeros(run: Run, edges: Table) -> None:
+def _check_has_no_zeros(engine: Engine, edges: Table, source: str) -> None:
     """Read as distances, the zeros of an adjacency matrix would join the vertices that it parts."""
-    if run.engine.rows(run.engine.sql("graph/input/3_zero_length", edges=edges)):
+    if engine.rows(engine.sql("graph/input/3_zero_length", edges=edges)):
         raise InputError(
-            f"{run.summary['input']} has zeros off its diagonal; give --kind adjacency if they "
+            f"{source} has zeros off its diagonal; give --kind adjacency if they "
             "mean no edge, or --eps (inf for all pairs) if they are distances"
         )
 
@@ -180,27 +203,24 @@ def _listed_graph(
     group = {} if given.vertices.group_column is None else {"grp": given.vertices.group_column}
     if options.vertex_where is not None:
         given = _induced(engine, given, group | {"id": "id"} | attributes, options.vertex_where)
+    views = {}
     if run.keeps_result:
         # Without the values, so that results with and without weights stay side by side.
-        ends = _named(engine, given.table, {column: column for column in ("src", "dst", *group)})
+        ends = renamed(engine, given.table, {column: column for column in ("src", "dst", *group)})
         kept = engine.keep_input("edge_list", engine.store("ends", ends))
-        run.view("graph_edges", _named(engine, kept, group | {"src": "src", "dst": "dst"}))
+        views["graph_edges"] = renamed(engine, kept, group | {"src": "src", "dst": "dst"})
     vertices, listed = number_edges(engine, given)
     if is_here:
-        run.view("graph_vertices", _named(engine, vertices.table, group | {"id": "id"}))
+        views["graph_vertices"] = ids_view(engine, vertices)
     else:
-        run.view("points", _named(engine, vertices.table, group | {"id": "id"} | attributes))
-    run.summary.update(input=given.vertices.source, columns=given.columns, left_out=given.left_out)
-    if group:
-        run.summary.update(by=vertices.group_column, groups=vertices.group_count)
-    run.summary.update(directed=directed, points=vertices.count, listed_edges=given.table.rows)
+        views["points"] = ids_view(engine, vertices, attributes)
+    facts = {"columns": given.columns, "left_out": given.left_out, "listed_edges": given.table.rows}
+    read_as = describe_input(run, vertices, views, directed=directed, **facts)
     of_strengths = "max" if given.is_matrix else "sum"
     merge = "min" if lengths else of_strengths if len(given.columns) > 2 else None
-    return Graph(run, vertices, directed, listed, merge, attributes, has_lengths=given.has_lengths)
-
-
-def _named(engine: Engine, rows: Table | Query, names: dict[str, str]) -> Query:
-    return engine.sql("points/3_as_given", vertices=rows, names=names)
+    return Graph(
+        run, vertices, directed, listed, merge, attributes, read_as, has_lengths=given.has_lengths
+    )
 
 
 def _induced(engine: Engine, given: EdgeList, names: dict[str, str], where: str) -> EdgeList:

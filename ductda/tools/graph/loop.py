@@ -5,7 +5,15 @@ from typing import Any
 
 from ductda.engine.base import Query, Table
 from ductda.errors import LimitError
+from ductda.runtime.result import Summary
 from ductda.tools.graph.input import Graph
+
+
+class Rounds(Summary):
+    rounds: int
+    converged: bool | None = None
+    alternating: int | None = None
+    """The vertices whose label changed back and forth at the end."""
 
 
 class Loop:

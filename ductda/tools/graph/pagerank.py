@@ -5,7 +5,7 @@ import math
 from ductda.engine.base import Relation, Table
 from ductda.errors import InputError
 from ductda.tools.graph.input import Graph
-from ductda.tools.graph.loop import Loop
+from ductda.tools.graph.loop import Loop, Rounds
 
 
 def rank_vertices(
@@ -15,13 +15,13 @@ def rank_vertices(
     tolerance: float,
     iterations: int | None,
     cap: int | None,
-) -> Table:
+) -> tuple[Table, Rounds]:
     """Runs `iterations` rounds, or else until one moves the ranks by `tolerance` or less in all."""
     loop = Loop(graph, "pagerank", cap)
     weighted = graph.merge is not None
     # Sorting would undo a layout that the user chose.
     arcs = graph.arcs()
-    if "partition" not in graph.run.summary:
+    if not graph.is_laid_out:
         arcs = loop.store("1_arcs", arcs=arcs)
     ranks = loop.store(
         "2_start", members=graph.members, arcs=arcs, sources=sources, weighted=weighted
@@ -38,6 +38,6 @@ def rank_vertices(
         ranks = loop.store("3_round", ranks=ranks, arcs=arcs, damping=damping, weighted=weighted)
         if iterations is None and is_settled():
             break
-    graph.run.summary.update(rounds=loop.rounds, converged=iterations is None or is_settled())
+    rounds = Rounds(loop.rounds, iterations is None or is_settled())
     loop.free(ranks)
-    return ranks
+    return ranks, rounds

@@ -2,10 +2,9 @@
 
 import math
 
-from ductda.commands.graph.results import statistics
 from ductda.engine.base import Table
-from ductda.errors import LimitError
 from ductda.runtime.resources import Needs
+from ductda.runtime.result import Summary
 from ductda.tools.graph.input import Graph
 from ductda.tools.graph.loop import Loop
 
@@ -16,7 +15,14 @@ _VISITS_PER_BATCH = 10_000_000
 _LEVELS_PER_SUM = 16
 
 
-def shortest_distances(graph: Graph, sources: Table, cap: int | None) -> Table:
+class PathSummary(Summary):
+    reached: int
+    farthest: float
+    sources: int
+    rounds: int
+
+
+def shortest_distances(graph: Graph, sources: Table, cap: int | None) -> tuple[Table, PathSummary]:
     """Columns: source, vertex, distance."""
     vertices = graph.vertices
     rows = sources.rows * vertices.count / vertices.group_count
@@ -26,18 +32,15 @@ def shortest_distances(graph: Graph, sources: Table, cap: int | None) -> Table:
         parquet=rows * 16,
         text=rows * (2 * vertices.id_length + 20),
     )
-    if excess := graph.run.room.excess(needs):
-        raise LimitError(f"refused: about {rows:,.0f} distances, {excess}. Try fewer --sources")
+    graph.run.resources.require(needs, f"about {rows:,.0f} distances", "fewer --sources")
     loop, arcs, weighted = Loop(graph, "distances", cap), graph.arcs(), graph.merge is not None
     reached = loop.pregel(
         loop.store("1_start", sources=sources),
         lambda states: loop.sql("2_relax", states=states, arcs=arcs, weighted=weighted),
     )
-    farthest = statistics(graph, reached, "distance")["greatest"]
-    graph.run.summary.update(
-        sources=sources.rows, rounds=loop.rounds, reached=reached.rows, farthest=farthest
-    )
-    return loop.store("3_all", sources=sources, members=graph.members, states=reached)
+    farthest = graph.statistics(reached, "distance")["greatest"]
+    found = loop.store("3_all", sources=sources, members=graph.members, states=reached)
+    return found, PathSummary(reached.rows, farthest, sources.rows, loop.rounds)
 
 
 def choose_sources(graph: Graph, samples: int | None, seed: int) -> tuple[Table, int]:
@@ -52,7 +55,7 @@ def choose_sources(graph: Graph, samples: int | None, seed: int) -> tuple[Table,
     sources = graph.engine.store("sources", query)
     if graph.vertices.group_count == 1:
         return sources, sources.rows
-    return sources, statistics(graph, sources, "place")["greatest"] + 1
+    return sources, graph.statistics(sources, "place")["greatest"] + 1
 
 
 def edge_betweenness(

@@ -63,7 +63,7 @@ def _in_own_database(run: Run, name: str) -> Stored | None:
         return None
     is_here = name.lower() == run.options.name.lower()
     if is_here:
-        run.rest_on("points", "edges")
+        run.depends_on("points", "edges")
     group = _group_column([column.name for column in edges.columns])
     return Stored(f"{name}.edges", _vertices(run.database.connection, name, group), group, is_here)
 

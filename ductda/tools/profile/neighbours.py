@@ -8,8 +8,9 @@ import numpy as np
 import pyarrow as pa
 
 from ductda.errors import LimitError
-from ductda.geometry.space import SUMS, Form, Space
+from ductda.geometry.space import SUMS, Metric, Space
 from ductda.kernels.job import Floats, Job
+from ductda.runtime.resources import Resources
 from ductda.runtime.run import Run
 
 MOST_SAMPLED = 20_000
@@ -32,34 +33,39 @@ class Neighbours:
 
 
 def sample_neighbours(
-    run: Run, space: Space, wanted: int, sample: int | None = None, seed: int = 0
+    run: Run,
+    resources: Resources,
+    space: Space,
+    wanted: int,
+    sample: int | None = None,
+    seed: int = 0,
 ) -> Neighbours:
     """A kernel proposes the `wanted` nearest in each part, and SQL measures the best of them.
 
     `space` must be a whole input, not a subset.
     """
-    engine, form, grouped = run.engine, space.form, len(space.keys) > 1
-    usual = min(max(_SAMPLED_VALUES // form.dimensions, _LEAST_DEFAULT), _MOST_DEFAULT)
+    engine, metric, grouped = run.engine, space.metric, len(space.keys) > 1
+    usual = min(max(_SAMPLED_VALUES // metric.dimensions, _LEAST_DEFAULT), _MOST_DEFAULT)
     size = min(sample or usual, space.count)
     if size > MOST_SAMPLED:
         raise LimitError(f"a sample of {size:,} points is too large; the most is {MOST_SAMPLED:,}")
     drawn = np.random.default_rng(seed).choice(space.count, size, replace=False)
     chosen = engine.upload("chosen", pa.table({"vertex": pa.array(drawn, pa.int32())}))
     queries = space.subset(engine, chosen).table
-    part_bits = max(8, _PART_BITS - (form.dimensions - 1).bit_length())
+    part_bits = max(8, _PART_BITS - (metric.dimensions - 1).bit_length())
     places = engine.store(
         "places",
         engine.sql(
             "profile/nearest_1_places",
             points=space.table,
-            form=form,
+            metric=metric,
             grouped=grouped,
             part_bits=part_bits,
         ),
     )
     rows = engine.fetch(engine.sql("output/all_rows", rows=queries))
-    propose = partial(_propose, form, rows, wanted + 1, run.threads, run.options.quiet)
-    schema = pa.schema(_PROPOSALS | (SUMS if form.listed else {}))
+    propose = partial(_propose, metric, rows, wanted + 1, resources)
+    schema = pa.schema(_PROPOSALS | (SUMS if metric.listed else {}))
     proposals = engine.map_parts("proposals", places, "part", propose, schema)
     found = engine.fetch(
         engine.sql(
@@ -67,7 +73,7 @@ def sample_neighbours(
             proposals=proposals,
             places=places,
             queries=queries,
-            form=form,
+            metric=metric,
             wanted=wanted + 1,
         )
     ).sort_by([(name, "ascending") for name in ("origin", "distance", "vertex")])
@@ -89,13 +95,18 @@ def sample_neighbours(
 
 
 def _propose(
-    form: Form, queries: pa.Table, wanted: int, threads: int | None, quiet: bool, part: pa.Table
+    metric: Metric, queries: pa.Table, wanted: int, resources: Resources, part: pa.Table
+) -> pa.Table:
+    return resources.compute(partial(_nearest_in_part, metric, queries, wanted, part))
+
+
+def _nearest_in_part(
+    metric: Metric, queries: pa.Table, wanted: int, part: pa.Table, job: Job
 ) -> pa.Table:
     from ductda.kernels.nearest import nearest
 
     grouped = "group_number" in queries.column_names
-    job = Job(threads=threads, memory=None, advice="", quiet=quiet)
-    points, origins = form.matrix(part), form.matrix(queries)
+    points, origins = metric.matrix(part), metric.matrix(queries)
     # Haversine, cosine and angular distances grow with the Euclidean one between unit vectors.
     query, point, key = nearest(
         job,
@@ -104,10 +115,10 @@ def _propose(
         origins,
         queries["group_number"].to_numpy() if grouped else np.zeros(queries.num_rows, np.int32),
         wanted=wanted,
-        norm=form.metric,
-        periods=np.array(form.periods or [math.inf] * form.dimensions),
-        extreme=form.extreme,
+        norm=metric.name,
+        periods=np.array(metric.periods or [math.inf] * metric.dimensions),
+        extreme=metric.extreme,
     )
     origin = queries["vertex"].take(query)
-    sums = form.sums(job, origins, points, np.stack([query, point])) if form.listed else {}
+    sums = metric.sums(job, origins, points, np.stack([query, point])) if metric.listed else {}
     return pa.table({"origin": origin, "vertex": part["vertex"].take(point), "key": key} | sums)

@@ -1,15 +1,17 @@
 """From the distances between neighbours to values of eps worth trying, and what each would cost."""
 
 import math
-from contextlib import AbstractContextManager
 from decimal import ROUND_CEILING, Decimal
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from ductda.geometry.search.edges import plan_edges_in
+from ductda.geometry.search.edges import plan_edges
 from ductda.geometry.space import ROUNDING, Space
+from ductda.runtime.result import Lines, Summary
 from ductda.runtime.run import Run
+from ductda.runtime.text import as_text
 from ductda.tools.profile.neighbours import Neighbours, sample_neighbours
 from ductda.topology.forecast import estimate_counts
 
@@ -19,29 +21,32 @@ QUANTILES = {"min": 0, "10%": 0.1, "25%": 0.25, "50%": 0.5, "75%": 0.75, "90%": 
 _NEIGHBOUR_RANGES = ((3, 5), (10, 14), (30, 40))
 MOST_ROUNDING = 1.15
 _MEASURED_NEIGHBOURS = 48
-# The compiler and the parts on their way to the kernel.
-_KERNEL_BYTES = 120_000_000
+
+
+class ScaleSummary(Summary):
+    suggestions: list[dict[str, Any]]
+    nearest_neighbour: dict[str, float] | None
+    duplicates: int
+    sampled: int
+    forecast: dict[str, Any] | None = None
+
+    def lines(self) -> Lines:
+        for forecast in self.suggestions:
+            yield "suggested eps", _forecast_text(forecast)
+        yield "given eps", self.forecast and _forecast_text(self.forecast)
+        yield from islice(super().lines(), 1, 4)
 
 
 def describe_scale(
-    run: Run, space: Space, eps: float | None = None, sample: int | None = None, seed: int = 0
-) -> dict[str, Any]:
-    """The summary's entries about the cloud. `eps`, if given, gets a forecast too."""
-    with _room_for_kernel(run):
+    run: Run, space: Space, eps: float | None, sample: int | None, seed: int
+) -> ScaleSummary:
+    """`eps`, if given, gets a forecast too."""
+    with run.resources.beside_queries() as resources:
         with run.phase("neighbours"):
-            found = sample_neighbours(run, space, _MEASURED_NEIGHBOURS, sample, seed)
-        scale: dict[str, Any] = {"duplicates": found.duplicates, "sampled": found.sampled}
-        scale["nearest_neighbour"] = _quantiles(found)
-        scale["suggestions"] = [_forecast(run, space, found, e) for e in suggest_eps(found)]
-        if eps is not None:
-            scale["forecast"] = _forecast(run, space, found, eps)
-    return scale
-
-
-def _room_for_kernel(run: Run) -> AbstractContextManager[None]:
-    """DuckDB sorts and joins beside the loaded kernel, so `run.making_room` would starve it."""
-    memory = run.engine.local.memory
-    return run.database.settings(memory_limit=f"{max(memory - _KERNEL_BYTES, memory // 2)}B")
+            found = sample_neighbours(run, resources, space, _MEASURED_NEIGHBOURS, sample, seed)
+        suggestions = [_forecast(run, space, found, each) for each in suggest_eps(found)]
+        given = None if eps is None else _forecast(run, space, found, eps)
+    return ScaleSummary(suggestions, _quantiles(found), found.duplicates, found.sampled, given)
 
 
 def suggest_eps(neighbours: Neighbours) -> list[float]:
@@ -80,9 +85,7 @@ def _quantiles(neighbours: Neighbours) -> dict[str, float] | None:
 
 
 def _forecast(run: Run, space: Space, neighbours: Neighbours, eps: float) -> dict[str, Any]:
-    before = run.summary.copy()
-    search = plan_edges_in(run, space, eps)
-    run.summary = before  # A plan that is only tried is not this run's plan.
+    search = plan_edges(run, space, eps)
     with run.phase("forecast"):
         edges, triangles, *_ = [*estimate_counts(run.engine, search, 2, thinned=True), 0.0]
     return {
@@ -91,3 +94,11 @@ def _forecast(run: Run, space: Space, neighbours: Neighbours, eps: float) -> dic
         "isolated": 1 - int(np.sum(neighbours.nearest <= eps)) / neighbours.sampled,
         "simplices": [space.count, round(edges), round(triangles)],
     }
+
+
+def _forecast_text(forecast: dict[str, Any]) -> str:
+    _, edges, triangles = (as_text(int(float(f"{count:.2g}"))) for count in forecast["simplices"])
+    return (
+        f"{forecast['eps']!r}: {forecast['mean_neighbours']:.3g} neighbours each, "
+        f"{forecast['isolated']:.1%} isolated, about {edges} edges and {triangles} triangles"
+    )

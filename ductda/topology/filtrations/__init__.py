@@ -1,1 +1,43 @@
-"""One module for each kind of filtration."""
+"""One module for each value of `--complex`, and the table that finds it."""
+
+from dataclasses import replace
+from typing import Any, Protocol
+
+from ductda.geometry.distances import Distances, read_geometry
+from ductda.geometry.space import Space
+from ductda.io.options import InputOptions
+from ductda.runtime.result import Result, Summary
+from ductda.runtime.run import Run
+from ductda.topology.filtration import Filtration, FiltrationOptions
+from ductda.topology.filtrations import cech, rips
+
+
+class Builder(Protocol):
+    def check(self, options: FiltrationOptions, reading: InputOptions) -> None:
+        """Refuse the options that do not suit this complex, before the input is read."""
+
+    def build(self, run: Run, space: Space | Distances, options: FiltrationOptions) -> Filtration:
+        """Plan the filtration. Its simplices are found only when they are asked for."""
+
+
+COMPLEXES: dict[str, Builder] = {"rips": rips, "cech": cech}
+
+
+class ComplexName(Summary):
+    complex: str
+
+
+def read_filtration(
+    run: Run, data: Any, reading: InputOptions, by: str | int | None, options: FiltrationOptions
+) -> Filtration:
+    builder = COMPLEXES[options.complex]
+    builder.check(options, reading)
+    if options.landmarks is None:
+        space = read_geometry(run, data, reading, by, options.eps, options.for_barcode)
+    else:  # Landmarks are chosen by all the distances, also those past eps.
+        space = read_geometry(run, data, reading, by)
+    filtration = builder.build(run, space, options)
+    if options.complex == "rips":
+        return filtration
+    named = Result([ComplexName(options.complex)])
+    return replace(filtration, described=named + filtration.described)

@@ -2,29 +2,30 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import combinations
-from typing import Any
 
 import pyarrow as pa
 
 from ductda.engine.base import Engine, Query, Relation, Table
 from ductda.engine.columns import numpy_values
 from ductda.errors import InputError
-from ductda.geometry.preparing import read_space
-from ductda.geometry.search.edges import EdgeSearch, plan_edges_in
+from ductda.geometry.distances import Distances
+from ductda.geometry.search.edges import plan_edges
 from ductda.geometry.space import Space
 from ductda.io.formats.arrays import arrow_values
 from ductda.io.options import InputOptions
 from ductda.kernels.balls import diameters
 from ductda.runtime.run import Run
+from ductda.topology.filtration import CellFiltration, FiltrationOptions
 from ductda.topology.raising import vertex_columns
 
 _LENGTHS_PER_PART = 500_000
 
 
-def check_euclidean(reading: InputOptions) -> None:
+def check(options: FiltrationOptions, reading: InputOptions) -> None:
+    if options.sparse is not None or options.landmarks is not None:
+        raise InputError("--sparse and --landmarks are for Rips; leave them or --complex out")
     if reading.gives_distances or reading.metric_name != "euclidean" or reading.periods:
         option = "--period" if reading.periods else f"--metric {reading.metric}"
         option = f"--kind {reading.kind}" if reading.gives_distances else option
@@ -33,14 +34,17 @@ def check_euclidean(reading: InputOptions) -> None:
         )
 
 
-def read_euclidean(run: Run, data: Any, reading: InputOptions, by: str | int | None) -> Space:
-    check_euclidean(reading)
-    return read_space(run, data, reading, by)
-
-
-def plan_cech(run: Run, space: Space, eps: float) -> EdgeSearch:
-    narrow = partial(_in_small_balls, run.engine, space.form.dimensions, eps)
-    return replace(plan_edges_in(run, space, eps), narrow=narrow)
+def build(run: Run, space: Space | Distances, options: FiltrationOptions) -> CellFiltration:
+    assert isinstance(space, Space)
+    eps, ambient = options.eps, space.metric.dimensions
+    search, in_balls = (
+        plan_edges(run, space, eps),
+        partial(_in_small_balls, run.engine, ambient, eps),
+    )
+    # The complex has the shape of a union of balls, which has no hole of the space's dimension.
+    return CellFiltration(
+        space.vertices, eps, search.described, ["--complex rips"], search, in_balls, ambient
+    )
 
 
 def _in_small_balls(

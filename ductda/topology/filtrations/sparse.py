@@ -6,10 +6,8 @@ such points in turn collapses either complex onto the same one, so the reduction
 """
 
 import math
-import numbers
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Annotated, Any
 
 import numpy as np
 import pyarrow as pa
@@ -17,25 +15,16 @@ import pyarrow as pa
 from ductda.engine.base import Query, Relation, Table
 from ductda.engine.columns import numpy_values
 from ductda.engine.deferred import Deferred
-from ductda.errors import InputError
 from ductda.geometry.centres import by_vertex, cloud_of, parts_of, start_of
-from ductda.geometry.landmarks import LandmarkOptions
-from ductda.geometry.preparing import read_space
-from ductda.geometry.search.edges import EdgeSearch, plan_edges_in
-from ductda.geometry.space import ROUNDING, Form, Space
+from ductda.geometry.search.edges import EdgeSearch, EpsSummary, SearchSummary, plan_edges
+from ductda.geometry.space import ROUNDING, Metric, Space
 from ductda.io.formats.arrays import arrow_values
-from ductda.io.options import InputOptions
-from ductda.kernels.job import Floats, Job
-from ductda.options import Help, check_distance
+from ductda.kernels.job import Floats
+from ductda.runtime.resources import Resources
+from ductda.runtime.result import Result, Summary
 from ductda.runtime.run import Run
+from ductda.topology.filtration import FlagFiltration
 from ductda.topology.raising import vertex_columns
-
-Sparse = Annotated[
-    float | None,
-    Help(
-        "Thin the complex, so that it needs no eps; values grow by at most 1 / (1 - E).", "E", float
-    ),
-]
 
 # The coarsest scale takes at least this many points: testing all their pairs is quicker than grids.
 _FIRST_NET = 1000
@@ -44,21 +33,17 @@ _SCALE_STEP = 2
 _ORDER = pa.schema({"vertex": pa.int32(), "distance": pa.float64()})
 
 
-def plan_sparse(
-    run: Run,
-    data: Any,
-    eps: float | None,
-    reading: InputOptions,
-    by: str | int | None,
-    landmarks: LandmarkOptions,
-    sparse: float,
-) -> EdgeSearch:
-    """As `plan_edges`. Each scale is one search among the points that are still far apart."""
-    engine, sparse = run.engine, _checked(sparse, reading, landmarks)
-    eps = math.inf if eps is None else check_distance("eps", eps)
-    space = read_space(run, data, reading, by)
+class SparseSummary(Summary):
+    sparse: float
+    error_factor: float
+    guarantee: str
+
+
+def build_sparse(run: Run, space: Space, eps: float, sparse: float, seed: int) -> FlagFiltration:
+    """Each scale is one search among the points that are still far apart."""
+    engine = run.engine
     with run.phase("order"):
-        radii = _find_radii(run, space, landmarks.seed)
+        radii = _find_radii(run, space, seed)
         values = engine.fetch(engine.sql("sparse/2_net", radii=radii, low=0.0))["radius"]
     # A little longer than in exact arithmetic, so that no rounding can undo the collapse.
     lifetime = 2 / sparse / (1 - sparse) * ROUNDING
@@ -67,7 +52,7 @@ def plan_sparse(
         net = engine.sql("sparse/2_net", radii=radii, low=low)
         reach = min(eps, space.diameter, high * (1 / sparse + lifetime / 2) * ROUNDING)
         with run.phase("grid"):
-            search = plan_edges_in(run, space.subset(engine, net), reach)
+            search = plan_edges(run, space.subset(engine, net), reach)
         shape = {"high": high, "sparse": sparse, "lifetime": lifetime, "eps": eps}
         scales.append((search, partial(engine.sql, "sparse/3_edges", net=net, **shape)))
     copies = engine.sql("sparse/3_copies", radii=radii)
@@ -97,51 +82,42 @@ def plan_sparse(
         edges = Deferred(edges, partial(union, pairs))
     candidates = sum(search.candidates for search, _ in scales) + space.count - len(values)
     factor = 1 / (1 - sparse)
-    run.summary.pop("axes", None)
-    run.summary.update(
-        eps=eps,
-        candidates=candidates,
-        sparse=sparse,
-        error_factor=factor,
-        guarantee=f"each birth and death is 1 to {factor:.4g} times the exact one; "
-        f"a bar with death / birth up to {factor:.4g} may be missing or extra",
+    guarantee = (
+        f"each birth and death is 1 to {factor:.4g} times the exact one; "
+        f"a bar with death / birth up to {factor:.4g} may be missing or extra"
     )
-    return EdgeSearch(space.vertices, edges, candidates, among, in_time)
-
-
-def _checked(sparse: object, reading: InputOptions, landmarks: LandmarkOptions) -> float:
-    if not isinstance(sparse, numbers.Real) or not 0 < float(sparse) < 1:
-        raise InputError(f"sparse must be above 0 and below 1, such as 0.5; got {sparse!r}")
-    if landmarks.landmarks is not None:
-        raise InputError("--sparse and --landmarks are two ways to thin a cloud; give one of them")
-    if reading.gives_distances:
-        raise InputError(f"--sparse needs points, not --kind {reading.kind}; try --landmarks")
-    if reading.metric == "cosine":
-        raise InputError("--sparse needs the triangle inequality; use --metric angular, not cosine")
-    return float(sparse)
+    thinned = [EpsSummary(eps), SparseSummary(sparse, factor, guarantee), SearchSummary(candidates)]
+    search = EdgeSearch(space.vertices, edges, candidates, among)
+    described = space.described + Result(thinned)
+    return FlagFiltration(space.vertices, eps, described, ["a larger --sparse"], search, in_time)
 
 
 def _find_radii(run: Run, space: Space, seed: int) -> Table:
-    engine, form = run.engine, space.form
-    groups = parts_of(engine, space.table, form, None if space.grouped else space.count)
-    traverse = partial(_order_of_group, form, seed, run.kernel_memory, run.options.quiet)
+    engine, metric = run.engine, space.metric
+    groups = parts_of(engine, space.table, metric, None if space.grouped else space.count)
+    traverse = partial(_order_of_group, metric, seed, run.resources.detached)
     order = engine.keep_input("order", engine.map_parts("order", groups, "part", traverse, _ORDER))
     # Too large a radius only adds edges. This covers what the order's kernel loses where a square
     # vanishes, and in moving points into a periodic box.
-    rounding = max(space.radius * 1e-50, 1e-300) + 1e-15 * sum(filter(math.isfinite, form.periods))
-    place = space.keys[1:] + form.columns
+    rounding = max(space.radius * 1e-50, 1e-300) + 1e-15 * sum(
+        filter(math.isfinite, metric.periods)
+    )
+    place = space.keys[1:] + metric.columns
     query = engine.sql(
         "sparse/1_radii", points=space.table, taken=order, place=place, rounding=rounding
     )
     return engine.keep("radii", query)
 
 
-def _order_of_group(form: Form, seed: int, memory: int, quiet: bool, group: pa.Table) -> pa.Table:
+def _order_of_group(metric: Metric, seed: int, resources: Resources, group: pa.Table) -> pa.Table:
     group = by_vertex(group)
-    cloud = cloud_of(form, form.matrix(group))
-    job = Job(threads=1, memory=memory, advice="Try fewer rows, or more --memory", quiet=quiet)
+    cloud = cloud_of(metric, metric.matrix(group))
     first = [start_of(seed, len(cloud))]
-    order, distances, _ = job.run(lambda: cloud.farthest_first(job, len(cloud), first))
+    order, distances, _ = resources.compute(
+        lambda job: cloud.farthest_first(job, len(cloud), first),
+        "fewer rows, or more --memory",
+        threads=1,
+    )
     vertices = numpy_values(group["vertex"])[order]
     return pa.table({"vertex": arrow_values(vertices), "distance": arrow_values(distances)})
 

@@ -10,13 +10,13 @@ SELECT
     {{ grid.group_stride }} * CAST(group_number AS BIGINT) +
     {% endif %}
     {% for axis in grid.axes %}
-    {% set x = coordinate(form, axis.position) %}
+    {% set x = coordinate(metric, axis.position) %}
     {{ axis.stride }} * (
         {% if not axis.ring %}
         CAST(floor(({{ x }} % ({{ width }} * {{ axis.cells }})) / {{ width }}) AS BIGINT)
         & {{ axis.cells - 1 }}
         {% elif axis.wraps %}
-        (CAST(floor({{ x }} / {{ form.periods[axis.position - 1] / axis.ring }}) AS BIGINT) + {{ 2 * axis.ring }})
+        (CAST(floor({{ x }} / {{ metric.periods[axis.position - 1] / axis.ring }}) AS BIGINT) + {{ 2 * axis.ring }})
         % {{ axis.ring }}
         {% else %}
         CAST(0 AS BIGINT)
@@ -24,6 +24,6 @@ SELECT
     ) {{ "AS cell," if loop.last else "+" }}
     {% endfor %}
     vertex,
-    {{ form.columns | join(", ") }}
+    {{ metric.columns | join(", ") }}
 FROM {{ vertices }} AS vertices
 ORDER BY cell

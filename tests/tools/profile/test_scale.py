@@ -7,7 +7,7 @@ from scipy.spatial.distance import cdist
 import ductda
 from ductda.geometry.preparing import read_space
 from ductda.io.options import InputOptions
-from ductda.options import RunOptions
+from ductda.runtime.options import RunOptions
 from ductda.runtime.run import Run
 from ductda.tools.profile.neighbours import sample_neighbours
 from ductda.tools.profile.scale import QUANTILES, suggest_eps
@@ -16,7 +16,11 @@ from ductda.tools.profile.scale import QUANTILES, suggest_eps
 def neighbours_of(data, by=None, sample=None, **options):
     with Run("profile", RunOptions(quiet=True)) as run:
         return sample_neighbours(
-            run, read_space(run, data, InputOptions(**options), by), 48, sample
+            run,
+            run.resources.detached,
+            read_space(run, data, InputOptions(**options), by),
+            48,
+            sample,
         )
 
 

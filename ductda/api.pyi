@@ -1,0 +1,290 @@
+# Written by scripts/write_stubs.py from the signatures in ductda/commands.
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pyarrow as pa
+
+
+from ductda.errors import Error as Error
+from ductda.errors import InputError as InputError
+from ductda.errors import LimitError as LimitError
+from ductda.workspace import Workspace as Workspace
+from ductda.version import __version__ as __version__
+from ductda.workspace import connect as connect
+from ductda import graph as graph
+from ductda.commands.macros import macros as macros
+from ductda import monoids as monoids
+from ductda.runtime.result import summary as summary
+from ductda.topology.conversions import to_persim as to_persim
+from ductda.topology.conversions import to_simplex_tree as to_simplex_tree
+
+__all__ = [
+    'Error', 'InputError', 'LimitError', 'Workspace', '__version__', 'barcode', 'betti', 'cech',
+    'colour', 'connect', 'coverage', 'diverse', 'edges', 'graph', 'macros', 'merge_profiles',
+    'monoids', 'profile', 'query', 'report', 'rips', 'schedule', 'summary', 'to_persim',
+    'to_simplex_tree'
+]
+
+def colour(
+    data: Any = None, *, balance: bool = False, effort: str | int = 'normal', seed: int = 0,
+    part_size: int = 10000000, id: str | int | None = None,
+    columns: str | Sequence[str | int] | None = None, where: str | None = None,
+    kind: str | None = None, absolute: bool = False, layout: str | None = None,
+    metric: str | None = None, period: str | float | Sequence[float] | None = None,
+    standardize: bool = False, plan: str = 'auto', delimiter: str | None = None,
+    decimal: str | None = None, header: bool | str | None = None, skip: int = 0,
+    encoding: str | None = None, sheet: str | None = None, eps: float | None = None,
+    vertices: Any = None, vertex_where: str | None = None, by: str | int | None = None,
+    distance: int = 1, resources: bool = False, foreign_keys: bool = False,
+    output: str | os.PathLike[str] | None = None, db: Any = None, name: str = 'ductda',
+    replace: bool = False, fetch: str | None = None, quiet: bool = False, show_sql: bool = False,
+    memory: str | int | None = None, threads: int | None = None, temp_dir: Any = None,
+    temp_limit: str | int | None = None, engine: str | None = None, master: str | None = None
+) -> pa.Table:
+    """Give each vertex a colour that none of its neighbours has, using few colours.
+
+    The result has the columns id and colour, from 0.
+    """
+
+def schedule(
+    data: Any = None, workers: int | None = None, *, effort: str | int = 'normal', seed: int = 0,
+    part_size: int = 10000000, id: str | int | None = None,
+    columns: str | Sequence[str | int] | None = None, where: str | None = None,
+    kind: str | None = None, absolute: bool = False, layout: str | None = None,
+    metric: str | None = None, period: str | float | Sequence[float] | None = None,
+    standardize: bool = False, plan: str = 'auto', delimiter: str | None = None,
+    decimal: str | None = None, header: bool | str | None = None, skip: int = 0,
+    encoding: str | None = None, sheet: str | None = None, eps: float | None = None,
+    vertices: Any = None, vertex_where: str | None = None, by: str | int | None = None,
+    distance: int = 1, resources: bool = False, foreign_keys: bool = False,
+    output: str | os.PathLike[str] | None = None, db: Any = None, name: str = 'ductda',
+    replace: bool = False, fetch: str | None = None, quiet: bool = False, show_sql: bool = False,
+    memory: str | int | None = None, threads: int | None = None, temp_dir: Any = None,
+    temp_limit: str | int | None = None, engine: str | None = None, master: str | None = None
+) -> pa.Table:
+    """Give each item a round and a worker, so that no two in conflict share a round.
+
+    It looks for the fewest rounds, and then the fewest workers for them. The result has the columns
+    id, round and worker, from 0.
+    """
+
+def edges(
+    data: Any, eps: float | None = None, *, by: str | int | None = None,
+    id: str | int | None = None, columns: str | Sequence[str | int] | None = None,
+    where: str | None = None, kind: str | None = None, absolute: bool = False,
+    layout: str | None = None, metric: str | None = None,
+    period: str | float | Sequence[float] | None = None, standardize: bool = False,
+    plan: str = 'auto', delimiter: str | None = None, decimal: str | None = None,
+    header: bool | str | None = None, skip: int = 0, encoding: str | None = None,
+    sheet: str | None = None, dry_run: bool = False, count_only: bool = False,
+    max_simplices: int | None = None, output: str | os.PathLike[str] | None = None, db: Any = None,
+    name: str = 'ductda', replace: bool = False, fetch: str | None = None, quiet: bool = False,
+    show_sql: bool = False, memory: str | int | None = None, threads: int | None = None,
+    temp_dir: Any = None, temp_limit: str | int | None = None, engine: str | None = None,
+    master: str | None = None
+) -> pa.Table:
+    """Find every pair of points at most eps apart, eps included.
+
+    The result has the columns src, dst and distance: each pair once, with src < dst.
+    """
+
+def rips(
+    data: Any, eps: float | None = None, max_dim: int | None = 2, *, by: str | int | None = None,
+    sparse: float | None = None, landmarks: int | None = None, seed: int = 0,
+    id: str | int | None = None, columns: str | Sequence[str | int] | None = None,
+    where: str | None = None, kind: str | None = None, absolute: bool = False,
+    layout: str | None = None, metric: str | None = None,
+    period: str | float | Sequence[float] | None = None, standardize: bool = False,
+    plan: str = 'auto', delimiter: str | None = None, decimal: str | None = None,
+    header: bool | str | None = None, skip: int = 0, encoding: str | None = None,
+    sheet: str | None = None, dry_run: bool = False, count_only: bool = False,
+    max_simplices: int | None = None, output: str | os.PathLike[str] | None = None, db: Any = None,
+    name: str = 'ductda', replace: bool = False, fetch: str | None = None, quiet: bool = False,
+    show_sql: bool = False, memory: str | int | None = None, threads: int | None = None,
+    temp_dir: Any = None, temp_limit: str | int | None = None, engine: str | None = None,
+    master: str | None = None
+) -> pa.Table:
+    """Build the Vietoris-Rips complex: every set of points that are pairwise at most eps apart.
+
+    The result has the columns dim, vertices (ids, ascending) and filtration (the longest edge).
+    """
+
+def cech(
+    data: Any, eps: float | None = None, max_dim: int | None = 2, *, by: str | int | None = None,
+    id: str | int | None = None, columns: str | Sequence[str | int] | None = None,
+    where: str | None = None, kind: str | None = None, metric: str | None = None,
+    standardize: bool = False, plan: str = 'auto', delimiter: str | None = None,
+    decimal: str | None = None, header: bool | str | None = None, skip: int = 0,
+    encoding: str | None = None, sheet: str | None = None, dry_run: bool = False,
+    count_only: bool = False, max_simplices: int | None = None,
+    output: str | os.PathLike[str] | None = None, db: Any = None, name: str = 'ductda',
+    replace: bool = False, fetch: str | None = None, quiet: bool = False, show_sql: bool = False,
+    memory: str | int | None = None, threads: int | None = None, temp_dir: Any = None,
+    temp_limit: str | int | None = None, engine: str | None = None, master: str | None = None
+) -> pa.Table:
+    """Build the Čech complex: every set of points that fits in a ball of diameter eps.
+
+    The result has the columns dim, vertices (ids, ascending) and filtration (the diameter of the
+    smallest such ball).
+    """
+
+def coverage(
+    data: Any, fence: Any, broadcast: float, cover: float, *,
+    plot: str | os.PathLike[str] | None = None, id: str | int | None = None,
+    columns: str | Sequence[str | int] | None = None, where: str | None = None,
+    kind: str | None = None, absolute: bool = False, layout: str | None = None,
+    delimiter: str | None = None, decimal: str | None = None, header: bool | str | None = None,
+    skip: int = 0, encoding: str | None = None, sheet: str | None = None,
+    output: str | os.PathLike[str] | None = None, db: Any = None, name: str = 'ductda',
+    replace: bool = False, fetch: str | None = None, quiet: bool = False, show_sql: bool = False,
+    memory: str | int | None = None, threads: int | None = None, temp_dir: Any = None,
+    temp_limit: str | int | None = None, engine: str | None = None, master: str | None = None
+) -> pa.Table:
+    """Certify that sensors cover the region inside a fence, and find those that may sleep.
+
+    The result has the columns id and needed. With no certificate, every sensor is needed, and the
+    summary has the loops that stand in the way and, given coordinates, the true gaps.
+    """
+
+def diverse(
+    data: Any, k: int | None = None, measure: str | None = None, *,
+    category: str | int | None = None, quota: int | str | Mapping[Any, int] | None = None,
+    include: Any = None, min_distance: float | None = None, whole_rows: bool = False,
+    stream: bool = False, coreset_size: int | None = None, part_size: int | None = None,
+    effort: int = 1, seed: int = 0, id: str | int | None = None,
+    columns: str | Sequence[str | int] | None = None, where: str | None = None,
+    kind: str | None = None, absolute: bool = False, layout: str | None = None,
+    metric: str | None = None, period: str | float | Sequence[float] | None = None,
+    standardize: bool = False, delimiter: str | None = None, decimal: str | None = None,
+    header: bool | str | None = None, skip: int = 0, encoding: str | None = None,
+    sheet: str | None = None, output: str | os.PathLike[str] | None = None, db: Any = None,
+    name: str = 'ductda', replace: bool = False, fetch: str | None = None, quiet: bool = False,
+    show_sql: bool = False, memory: str | int | None = None, threads: int | None = None,
+    temp_dir: Any = None, temp_limit: str | int | None = None, engine: str | None = None,
+    master: str | None = None
+) -> pa.Table:
+    """Pick k rows that are as different from each other as possible.
+
+    The result has the columns rank (from 0) and id. The summary gives the set's value, and an
+    upper bound on that of any other.
+    """
+
+def barcode(
+    data: Any, eps: float | None = None, homology: int = 1, *, field: int = 2,
+    complex: str = 'rips', cycles: bool | int = False, longest: int | None = None,
+    plot: str | os.PathLike[str] | None = None, by: str | int | None = None,
+    sparse: float | None = None, landmarks: int | None = None, seed: int = 0,
+    id: str | int | None = None, columns: str | Sequence[str | int] | None = None,
+    where: str | None = None, kind: str | None = None, absolute: bool = False,
+    layout: str | None = None, metric: str | None = None,
+    period: str | float | Sequence[float] | None = None, standardize: bool = False,
+    plan: str = 'auto', delimiter: str | None = None, decimal: str | None = None,
+    header: bool | str | None = None, skip: int = 0, encoding: str | None = None,
+    sheet: str | None = None, output: str | os.PathLike[str] | None = None, db: Any = None,
+    name: str = 'ductda', replace: bool = False, fetch: str | None = None, quiet: bool = False,
+    show_sql: bool = False, memory: str | int | None = None, threads: int | None = None,
+    temp_dir: Any = None, temp_limit: str | int | None = None, engine: str | None = None,
+    master: str | None = None
+) -> pa.Table:
+    """Compute persistent homology: the distances at which each hole appears and is filled.
+
+    The result has the columns dim, birth, death and cut_off, which marks the bars that are still
+    alive at eps. With no eps, every bar is followed to its end.
+    """
+
+def betti(
+    data: Any, eps: float | None = None, homology: int = 1, *, field: int = 2,
+    complex: str = 'rips', by: str | int | None = None, id: str | int | None = None,
+    columns: str | Sequence[str | int] | None = None, where: str | None = None,
+    kind: str | None = None, absolute: bool = False, layout: str | None = None,
+    metric: str | None = None, period: str | float | Sequence[float] | None = None,
+    standardize: bool = False, plan: str = 'auto', delimiter: str | None = None,
+    decimal: str | None = None, header: bool | str | None = None, skip: int = 0,
+    encoding: str | None = None, sheet: str | None = None,
+    output: str | os.PathLike[str] | None = None, db: Any = None, name: str = 'ductda',
+    replace: bool = False, fetch: str | None = None, quiet: bool = False, show_sql: bool = False,
+    memory: str | int | None = None, threads: int | None = None, temp_dir: Any = None,
+    temp_limit: str | int | None = None, engine: str | None = None, master: str | None = None
+) -> pa.Table:
+    """Count the components, loops and voids of the complex at eps.
+
+    The result has the columns dim and betti, for every dimension up to homology.
+    """
+
+def profile(
+    data: Any, eps: float | None = None, *, by: str | int | None = None,
+    save: str | os.PathLike[str] | None = None, sample: int | None = None, seed: int = 0,
+    id: str | int | None = None, columns: str | Sequence[str | int] | None = None,
+    where: str | None = None, kind: str | None = None, metric: str | None = None,
+    period: str | float | Sequence[float] | None = None, standardize: bool = False,
+    plan: str = 'auto', delimiter: str | None = None, decimal: str | None = None,
+    header: bool | str | None = None, skip: int = 0, encoding: str | None = None,
+    sheet: str | None = None, output: str | os.PathLike[str] | None = None, db: Any = None,
+    name: str = 'ductda', replace: bool = False, fetch: str | None = None, quiet: bool = False,
+    show_sql: bool = False, memory: str | int | None = None, threads: int | None = None,
+    temp_dir: Any = None, temp_limit: str | int | None = None, engine: str | None = None,
+    master: str | None = None
+) -> pa.Table:
+    """Describe each coordinate, measure how close the points lie, and suggest values of eps.
+
+    The result has the columns name, count, mean, variance, skewness, kurtosis, min, max and
+    distinct_count; with eps, also non_dispersion. The suggestions are in the summary.
+    """
+
+def merge_profiles(
+    files: Any, *, save: str | os.PathLike[str] | None = None,
+    output: str | os.PathLike[str] | None = None, db: Any = None, name: str = 'ductda',
+    replace: bool = False, fetch: str | None = None, quiet: bool = False, show_sql: bool = False,
+    memory: str | int | None = None, threads: int | None = None, temp_dir: Any = None,
+    temp_limit: str | int | None = None
+) -> pa.Table:
+    """Merge saved profiles into that of all their rows, without the data.
+
+    The result has the columns of profile. Neighbours need the data, so there are no suggestions.
+    """
+
+def query(
+    sql: str, *, output: str | os.PathLike[str] | None = None, db: Any = None,
+    fetch: str | None = None, quiet: bool = False, show_sql: bool = False,
+    memory: str | int | None = None, threads: int | None = None, temp_dir: Any = None,
+    temp_limit: str | int | None = None
+) -> pa.Table:
+    """Run SQL on DuckDB with all of ductda's macros and functions loaded.
+    """
+
+def report(
+    data: Any, eps: float | None = None, *, output: str | os.PathLike[str] | None = None,
+    homology: int = 1, landmarks: int | None = None, seed: int = 0, id: str | int | None = None,
+    columns: str | Sequence[str | int] | None = None, where: str | None = None,
+    kind: str | None = None, absolute: bool = False, layout: str | None = None,
+    metric: str | None = None, period: str | float | Sequence[float] | None = None,
+    standardize: bool = False, plan: str = 'auto', delimiter: str | None = None,
+    decimal: str | None = None, header: bool | str | None = None, skip: int = 0,
+    encoding: str | None = None, sheet: str | None = None, db: Any = None, name: str = 'ductda',
+    replace: bool = False, fetch: str | None = None, quiet: bool = False, show_sql: bool = False,
+    memory: str | int | None = None, threads: int | None = None, temp_dir: Any = None,
+    temp_limit: str | int | None = None, engine: str | None = None, master: str | None = None
+) -> pa.Table:
+    """Start here: find the shape of a table, and show it on one page that works offline.
+
+    It profiles the columns, picks landmarks if the rows are many, computes the barcode, tells holes
+    from noise, and builds the complex, its graph and a colouring at a scale that it chooses. The
+    result is the barcode, with the columns dim, birth, death, cut_off, cycle and stands_out.
+    """
+
+class _Commands:
+    from ductda import graph as graph
+    colour = staticmethod(colour)
+    schedule = staticmethod(schedule)
+    edges = staticmethod(edges)
+    rips = staticmethod(rips)
+    cech = staticmethod(cech)
+    coverage = staticmethod(coverage)
+    diverse = staticmethod(diverse)
+    barcode = staticmethod(barcode)
+    betti = staticmethod(betti)
+    profile = staticmethod(profile)
+    merge_profiles = staticmethod(merge_profiles)
+    query = staticmethod(query)
+    report = staticmethod(report)

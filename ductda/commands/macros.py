@@ -1,0 +1,70 @@
+"""The SQL macros for a plain DuckDB shell, built from the same files as the phases."""
+
+import math
+import re
+from functools import cache
+
+import duckdb
+
+from ductda.engine import functions, sqlfiles
+from ductda.engine.macros import MARK, install
+from ductda.geometry.search.grid import WIDENING, lay_out
+from ductda.io import column_names
+from ductda.tools.colouring.function import FIRST_FIT
+from ductda.tools.diversity.function import FARTHEST_FIRST
+from ductda.version import __version__
+
+_HELPER = "ductda_"
+_AXES = ["x1", "x2", "x3"]
+
+
+def _phase(name: str, /, **values: object) -> str:
+    return sqlfiles.render(name, "duckdb", **values)
+
+
+@cache
+def definitions(temporary: bool) -> dict[str, str]:
+    """Each macro's statements by its name."""
+    grid = lay_out(dict.fromkeys(range(1, len(_AXES) + 1), math.inf))
+    statements, kind = {}, "TEMP MACRO" if temporary else "MACRO"
+    bodies: dict[str, tuple[list[str], str]] = {}
+    for file in sqlfiles.names_in("macros"):
+        body = _phase(
+            file, phase=_phase, axes=_AXES, grid=grid, widening=WIDENING, patterns=column_names
+        )
+        [(macro, parameters)] = re.findall(r"^-- Macro: (\w+)(.*)$", body, re.MULTILINE)
+        body = _with_calls_inlined(body, bodies)
+        bodies[macro] = re.findall(r"[(,] ?(\w+)", parameters), re.sub(r"(?m)^--.*\n", "", body)
+        if macro.startswith(_HELPER):
+            continue
+        statements[macro] = (
+            f"CREATE OR REPLACE {kind} {macro}{parameters} AS TABLE\n{body};\n"
+            f"COMMENT ON MACRO TABLE {macro} IS {sqlfiles.literal(MARK)};\n"
+        )
+    return statements
+
+
+def _with_calls_inlined(body: str, earlier: dict[str, tuple[list[str], str]]) -> str:
+    """A macro that calls another fails through ATTACH, and makes IMPORT DATABASE fail."""
+
+    def inline(call: re.Match[str]) -> str:
+        if call[1] not in earlier:
+            return call[0]
+        parameters, text = earlier[call[1]]
+        for parameter, argument in zip(parameters, call[2].split(", "), strict=True):
+            text = re.sub(rf"\b{parameter}\b", argument, text)
+        return f"FROM (\n{text}\n)"
+
+    return re.sub(r"FROM (\w+)\(([\w, ]*)\)", inline, body)
+
+
+def macros() -> str:
+    """The SQL that defines ductda's macros in a plain DuckDB shell."""
+    title = f"-- The macros of ductda {__version__}. In a DuckDB shell: .read ductda.sql\n"
+    return "\n".join([title, *definitions(False).values()])
+
+
+def load(connection: duckdb.DuckDBPyConnection) -> None:
+    """Give a connection the macros and the functions, for as long as it is open."""
+    install(connection, definitions(True))
+    functions.install(connection, [FARTHEST_FIRST, FIRST_FIT])

@@ -1,0 +1,99 @@
+"""Help and errors are written once, for the command line. This respells them for Python."""
+
+import difflib
+import inspect
+import re
+import shlex
+from collections.abc import Mapping
+
+from ductda.commands.parameters import REQUIRED, Parameter
+from ductda.options import Choice, Count, Number
+
+# The keywords of ripser.py, GUDHI and scikit-learn, each with ours in the order of preference.
+_PEERS_KEYWORDS = {
+    "maxdim": ("--homology", "--max-dim"),
+    "max_dimension": ("--max-dim", "--homology"),
+    "max_dim": ("--homology",),
+    "thresh": ("--eps",),
+    "max_edge_length": ("--eps",),
+    "coeff": ("--field",),
+    "homology_coeff_field": ("--field",),
+    "distance_matrix": ("--kind matrix",),
+    "do_cocycles": ("--cycles",),
+    "n_perm": ("--landmarks",),
+    "n_jobs": ("--threads",),
+    "random_state": ("--seed",),
+}
+# Quoted text is the user's and stays. After a flag may come its value, or just the next word.
+_FLAG = re.compile(
+    r"""(?<!\w)'[^']*'|(?<![\w-])(?P<flag>--[a-z][a-z-]*|-[ok])(?![\w./-])"""
+    r"""(?: (?P<word>"[^"]*"|'[^']*'|[^\s;()]*[^\s;(),.:]|[.,](?= )))?"""
+)
+_VALUE = re.compile(r"""["'].*|[A-Z][A-Z,_]*|[-\d.]+[A-Za-z]*|\S+[,.]\S+|yes|no|[.,]""")
+
+
+def in_python(text: str, parameters: Mapping[str, Parameter]) -> str:
+    """`add --kind matrix or --skip 1` as `add kind="matrix" or skip=1`."""
+
+    def respell(match: re.Match[str]) -> str:
+        parameter = _find(match["flag"], parameters) if match["flag"] else None
+        if parameter is None:
+            return match[0]
+        name, word = parameter.name, match["word"]
+        rest = f" {word}" if word else ""
+        if parameter.default is False and match.start():
+            return f"{name}=True{rest}"
+        is_choice = isinstance(parameter.values, Choice) and word in parameter.values.names
+        if word and (is_choice or _VALUE.fullmatch(word)):
+            return f"{name}={_literal(parameter, word)}"
+        # As the subject of the sentence, the bare name reads best.
+        return f"{name}{'=' if match.start() else ''}{rest}"
+
+    text = _FLAG.sub(respell, text)
+    return re.sub(r"`ductda ([a-z]+)`", r"ductda.\1()", text)
+
+
+def unknown_keyword(command: str, keyword: str, parameters: Mapping[str, Parameter]) -> str:
+    known = [f for f in _PEERS_KEYWORDS.get(keyword, ()) if _find(f.split()[0], parameters)]
+    known += [f"{name}=" for name in difflib.get_close_matches(keyword, parameters, 1, 0.75)]
+    advice = f"use {known[0]}" if known else f"help(ductda.{command}) lists its options"
+    return f"{command} has no option {keyword}=; {advice}"
+
+
+def docstring(purpose: str, command: str, example: str, parameters: Mapping[str, Parameter]) -> str:
+    lines = [inspect.cleandoc(purpose), "", "Parameters", "----------"]
+    for parameter in parameters.values():
+        default = "" if parameter.default is REQUIRED else f", default {parameter.default!r}"
+        lines.append(f"{parameter.name} : {type_name(parameter)}{default}")
+        lines.append(f"    {parameter.option.help}")
+    lines += ["", "Examples", "--------", f">>> {_call(command, example, parameters)}"]
+    return in_python("\n".join(lines), parameters)
+
+
+def type_name(parameter: Parameter) -> str:
+    written = inspect.formatannotation(parameter.type)
+    return re.sub(r"\b(collections\.abc|typing)\.", "", written)
+
+
+def _call(command: str, example: str, parameters: Mapping[str, Parameter]) -> str:
+    words = iter(shlex.split(example)[2 + command.count(".") :])
+    inputs, keywords = [], []
+    for word in words:
+        if parameter := _find(word, parameters):
+            value = True if parameter.default is False else _literal(parameter, next(words))
+            keywords.append(f"{parameter.name}={value}")
+        else:
+            inputs.append(f'"{word}"')
+    data = f"[{', '.join(inputs)}]" if len(inputs) > 1 else inputs[0]
+    return f"result = ductda.{command}({', '.join([data, *keywords])})"
+
+
+def _find(flag: str, parameters: Mapping[str, Parameter]) -> Parameter | None:
+    if flag.startswith("--"):
+        return parameters.get(flag[2:].replace("-", "_"))
+    return next((each for each in parameters.values() if each.option.short == flag), None)
+
+
+def _literal(parameter: Parameter, word: str) -> str:
+    is_number = isinstance(parameter.values, Count | Number)
+    return word if is_number or word[0] in "\"'" or word.isupper() else f'"{word}"'
