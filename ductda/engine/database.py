@@ -197,7 +197,7 @@ class Database:
 def check_is_duckdb(path: PathLike) -> None:
     """Call this before opening a file: for one of SQLite's, DuckDB would download an extension."""
     try:
-        duckdb.connect(path, read_only=True, config={_NO_DOWNLOADS: False}).close()
+        duckdb.connect(Path(path), read_only=True, config={_NO_DOWNLOADS: False}).close()
     except duckdb.ConnectionException:
         return  # This process has it open, and would lose its lock by reading the header.
     except duckdb.Error as error:
