@@ -26,7 +26,10 @@ SUMS = {"apart": pa.float64(), "together": pa.float64()}
 
 @dataclass(frozen=True)
 class Metric:
-    """A distance, and how a row holds a point for it. In SQL, `distance(metric)` measures between the rows `a` and `b`."""
+    """A distance, and how a row holds a point for it.
+
+    In SQL, `distance(metric)` measures between the rows `a` and `b`.
+    """
 
     name: str
     dimensions: int
@@ -73,7 +76,7 @@ class Metric:
         return np.stack([numpy_values(rows[column]) for column in self.columns], axis=1)
 
     def sums(self, job: Job, firsts: Floats, seconds: Floats, pairs: Ints) -> dict[str, pa.Array]:
-        """For pairs of listed points, the columns that `distance_from_sums(metric)` reads in SQL."""
+        """For pairs of listed points, the columns that `distance_from_sums` reads in SQL."""
         from ductda.kernels.long_vectors import measure_pairs
 
         shape: dict[str, Any] = {"periods": self.periods, "extreme": self.extreme}

@@ -3,7 +3,7 @@
 -- Produces: src < dst, distance
 -- Macro: rips_edges(source, eps)
 -- Version: 1
-{% set on_axes = {"metric": "euclidean", "extreme": true, "periods": [], "listed": false, "columns": axes} %}
+{% set on_axes = {"name": "euclidean", "extreme": true, "periods": [], "listed": false, "columns": axes} %}
 {% set in_full = dict(on_axes, listed=true) %}
 WITH ductda_read AS MATERIALIZED (
     SELECT

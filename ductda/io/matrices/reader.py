@@ -41,7 +41,7 @@ def read_matrix(
 ) -> Distances:
     """The finite entries up to eps.
 
-    `stop_at_enclosing_radius` also stops at the enclosing radius, where one point is joined to all the others.
+    The enclosing radius is the least at which one point is joined to all the others.
     """
     if options.kind == "adjacency":
         raise InputError(

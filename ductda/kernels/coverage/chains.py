@@ -9,14 +9,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ductda.kernels.coverage.network import NONE, Link, Network, joined, load_link, new_link, wide
+from ductda.kernels.homology import matrix
+from ductda.kernels.homology.matrix import Chains, Reduction, Vector, add_terms, eliminate
 from ductda.kernels.homology.result import offsets
+from ductda.kernels.homology.rows import Rows, add_row, new_rows, with_room
 from ductda.kernels.jit import helper, inline, kernel, poll
-from ductda.kernels.job import Flags, Ints, Job
+from ductda.kernels.job import Ints, Job
 
 PRIME = 2**31 - 1
 """More than any winding number. Modulo 2, a fence would not see what it goes around twice."""
-# The fields of a reduced column: its triangle, its terms, and 1 over its first coefficient.
-_EDGE, _APEX, _BEGIN, _END, _INVERSE = range(5)
 
 
 class Chain(NamedTuple):
@@ -24,116 +25,81 @@ class Chain(NamedTuple):
     coefficients: Ints
 
 
-class _Matrix(NamedTuple):
-    first_edge: Ints  # [vertex] -> where its edges to lesser vertices begin
+class _Edges(NamedTuple):
+    first: Ints  # [vertex] -> where its edges to lesser vertices begin
     high: Ints  # [edge] -> its greater end
     low: Ints
-    apex: Ints  # [edge] -> the third vertex of the first triangle with this pivot, or NONE
-    column: Ints  # [edge] -> else the reduced column with this pivot, or NONE
-    columns: Ints
-    terms: Ints  # the columns' rows of (edge, coefficient), each from its pivot down
-    weight: Ints  # [edge] -> how often the column with this pivot has been subtracted
-    cycle: Ints  # [edge] -> its coefficient in the cycle being reduced, or NONE if not in `heap`
-    heap: Ints  # cell 0 is its size
-    stop: Flags
 
 
 def fill(job: Job, network: Network, fence: Ints) -> Chain | None:
     """A chain whose boundary is the fence, if there is one."""
-    matrix, count = _reduced(job, network)
-    _add_walk(matrix, fence, 1)
-    if _reduce(matrix, NONE) != NONE:
+    edges, reduction = _reduced(job, network, fence)
+    if reduction.pivots[-1] != NONE:
         return None
-    _expand_columns(matrix, count)
-    pivots = np.flatnonzero(matrix.weight)
-    edges, apexes, column = pivots.copy(), matrix.apex[pivots], matrix.column[pivots]
-    stored = column != NONE
-    edges[stored], apexes[stored] = matrix.columns[column[stored], : _APEX + 1].T
-    triangles = np.column_stack([matrix.high[edges], matrix.low[edges], apexes])
-    signed = (matrix.weight[pivots].astype(np.int64) + PRIME // 2) % PRIME - PRIME // 2
+    last = np.array([len(reduction.pivots) - 1])
+    # The fence plus the boundaries of these triangles is zero.
+    columns, factors = matrix.reduced_columns(job, reduction, last, sources=True).terms[:0:-1].T
+    ab, ac = (reduction.matrix.terms[3 * columns + side] >> 1 for side in (0, 1))
+    triangles = np.column_stack([edges.high[ab], edges.low[ab], edges.low[ac]])
+    signed = (PRIME // 2 - factors.astype(np.int64)) % PRIME - PRIME // 2
     return Chain(network.name[triangles], signed)
 
 
 def obstacles(job: Job, network: Network, fence: Ints) -> list[Ints]:
     """Short loops, independent in homology, of which the fence is a combination."""
-    matrix, _ = _reduced(job, network)
-    count = len(network.name)
+    edges, reduction = _reduced(job, network, fence)
+    count, unrecorded = len(network.name), matrix.new_vector(job, 0, PRIME)
     came_from, queue, walk = job.full(count, NONE), job.empty(count), job.empty(count)
-    loops = []
-    _add_walk(matrix, fence, 1)
-    while (edge := _reduce(matrix, NONE)) != NONE:
-        high, low = int(matrix.high[edge]), int(matrix.low[edge])
-        loop = walk[: _shortest_loop(network, high, low, came_from, queue, walk)]
-        _add_walk(matrix, loop, int(matrix.cycle[edge]))
-        loops.append(network.name[loop])
+    loops, length, walk[: len(fence)] = [], len(fence), fence
+    while length := _next_loop(
+        network, edges, reduction, unrecorded, came_from, queue, walk, length
+    ):
+        loops.append(network.name[walk[:length]])
     return loops
 
 
-def _reduced(job: Job, network: Network) -> tuple[_Matrix, int]:
-    """The reduced matrix, with no weights yet, and the number of its stored columns."""
+def _reduced(job: Job, network: Network, fence: Ints) -> tuple[_Edges, Reduction]:
+    """The reduced boundaries of the triangles that matter, then the fence as a last column."""
     high = np.repeat(np.arange(len(network.name), dtype=np.int32), np.diff(network.start))
     down = network.neighbours < high
-    edge_count = len(high) // 2
-    high, low = (
-        np.compress(down, ends, out=job.empty(edge_count)) for ends in (high, network.neighbours)
+    count = len(high) // 2
+    high, low = (np.compress(down, end, out=job.empty(count)) for end in (high, network.neighbours))
+    edges = _Edges(offsets(np.bincount(high, minlength=len(network.name))), high, low)
+    link, position = new_link(job, network), np.zeros(2, np.int64)
+    (triangles,) = with_room(
+        job,
+        lambda triangles: _list_triangles(network, link, edges, position, triangles),
+        new_rows(job, 3, count),
     )
-    first_edge = offsets(np.bincount(high, minlength=len(network.name)))
-    link, room = new_link(job, network), edge_count // 16 + 4
-    while True:
-        matrix = _Matrix(
-            first_edge=first_edge,
-            high=high,
-            low=low,
-            apex=job.full(edge_count, NONE),
-            column=job.full(edge_count, NONE),
-            columns=job.empty((room, _INVERSE + 1), np.int64),
-            terms=job.empty((4 * room, 2)),
-            weight=job.full(edge_count, 0),
-            cycle=job.full(edge_count, NONE),
-            heap=job.full(edge_count + 1, 0),
-            stop=job.stop,
-        )
-        if (count := _reduce_triangles(network, link, matrix)) != NONE:
-            matrix.weight.fill(0)
-            return matrix, count
-        del matrix
-        room *= 4
+    size = triangles.used.size
+    terms = job.empty(size + len(fence))
+    terms[:size] = triangles.used.ravel()
+    del triangles
+    _walk_terms(edges, fence, terms[size:])
+    terms[size:][::-1].sort()
+    start = np.append(np.arange(0, size + 1, 3), len(terms))
+    return edges, matrix.reduce_matrix(job, Chains(terms, start), count, PRIME)
 
 
 @kernel
-def _reduce_triangles(network: Network, link: Link, m: _Matrix) -> int:
-    """Returns the number of columns stored, or NONE if they need more room."""
-    stored = used = wide(0)
-    for vertex in range(len(network.name)):
-        first = m.first_edge[vertex]
-        count = m.first_edge[vertex + 1] - first
+def _list_triangles(
+    network: Network, link: Link, edges: _Edges, position: Ints, triangles: Rows
+) -> None:
+    """Write each triangle's boundary. `position` is the vertex and the row at which to resume."""
+    triangles.size[0] = position[1]
+    for vertex in range(position[0], len(network.name)):
+        position[0], position[1], first = vertex, triangles.size[0], edges.first[vertex]
+        count = edges.first[vertex + 1] - first
         for i in range(count):
-            link.members[i] = m.low[first + i]
+            link.members[i] = edges.low[first + i]
         load_link(network, link, count)
         for i in range(count):
-            poll(m.stop)
+            poll(network.stop)
             for j in range(i):
-                if not joined(link.rows, i, j) or _share_earlier(link.rows, i, j):
-                    continue
-                if m.apex[first + i] == NONE:
-                    m.apex[first + i] = link.members[j]
-                    continue
-                _add_triangle(m, first + i, wide(link.members[j]), wide(1))
-                pivot = _reduce(m, wide(NONE))
-                if pivot == NONE:
-                    continue
-                if stored == len(m.columns) or used + m.heap[0] > len(m.terms):
-                    return NONE
-                column, m.column[pivot] = m.columns[stored], stored
-                column[_EDGE], column[_APEX], column[_BEGIN] = first + i, link.members[j], used
-                column[_INVERSE] = _inverse(m.cycle[pivot])
-                while m.heap[0]:
-                    m.terms[used, 0], m.terms[used, 1] = m.heap[1], m.cycle[m.heap[1]]
-                    used += m.terms[used, 1] != 0
-                    _pop(m)
-                column[_END] = used
-                stored += 1
-    return int(stored)
+                if joined(link.rows, i, j) and not _share_earlier(link.rows, i, j):
+                    terms = triangles.data[add_row(triangles)]
+                    terms[0], terms[1] = 2 * (first + i), 2 * (first + j) + 1
+                    terms[2] = 2 * _edge(edges, link.members[i], link.members[j])
 
 
 @inline
@@ -146,49 +112,35 @@ def _share_earlier(rows: Ints, i: int, j: int) -> bool:
 
 
 @kernel
-def _reduce(m: _Matrix, until: int) -> int:
-    """Subtract columns until the cycle's pivot has none, or is `until`; NONE if nothing is left."""
-    while m.heap[0]:
-        poll(m.stop)
-        pivot = wide(m.heap[1])
-        factor = wide(m.cycle[pivot])
-        if factor == 0:
-            _pop(m)
-            continue
-        if m.apex[pivot] != NONE:
-            _add_triangle(m, pivot, wide(m.apex[pivot]), PRIME - factor)
-        elif m.column[pivot] == NONE or pivot == until:
-            return int(pivot)
-        else:
-            column = m.columns[m.column[pivot]]
-            factor = factor * column[_INVERSE] % PRIME
-            for term in range(column[_BEGIN], column[_END]):
-                _add(m, wide(m.terms[term, 0]), (PRIME - factor) * m.terms[term, 1])
-        m.weight[pivot] = (m.weight[pivot] + factor) % PRIME
-    return NONE
-
-
-@kernel
-def _expand_columns(m: _Matrix, count: int) -> None:
-    """Turn weights of columns into weights of their triangles, by replaying the reductions."""
-    for stored in range(count - 1, -1, -1):
-        column = m.columns[stored]
-        pivot = wide(m.terms[column[_BEGIN], 0])
-        if m.weight[pivot]:
-            _add_triangle(m, column[_EDGE], column[_APEX], PRIME - m.weight[pivot])
-            _reduce(m, pivot)
-            while m.heap[0]:
-                _pop(m)
-
-
-@kernel
-def _add_walk(m: _Matrix, walk: Ints, factor: int) -> None:
+def _walk_terms(edges: _Edges, walk: Ints, terms: Ints) -> None:
     for i in range(len(walk)):
         a, b = walk[i - 1], walk[i]
-        _add(m, _edge(m, max(a, b), min(a, b)), factor if a > b else PRIME - factor)
+        terms[i] = 2 * _edge(edges, max(a, b), min(a, b)) + (a < b)
 
 
 @kernel
+def _next_loop(
+    network: Network,
+    edges: _Edges,
+    reduction: Reduction,
+    unrecorded: Vector,
+    came_from: Ints,
+    queue: Ints,
+    walk: Ints,
+    length: int,
+) -> int:
+    """Cancel the pivot of what remains of the fence with the loop in `walk`, or begin with that
+    walk if there is no pivot. Write the next pivot's loop, and return its length or 0."""
+    work = reduction.work
+    _walk_terms(edges, walk[:length], queue)
+    add_terms(work, queue[:length], wide(work.coefficient[work.heap[1]] if work.heap[0] else 1))
+    edge = eliminate(reduction, len(reduction.pivots) - 1, unrecorded)
+    if edge == NONE:
+        return 0
+    return _shortest_loop(network, edges.high[edge], edges.low[edge], came_from, queue, walk)
+
+
+@helper
 def _shortest_loop(
     network: Network, high: int, low: int, came_from: Ints, queue: Ints, walk: Ints
 ) -> int:
@@ -215,52 +167,9 @@ def _shortest_loop(
 
 
 @helper
-def _add_triangle(m: _Matrix, edge: int, apex: int, factor: int) -> None:
-    _add(m, edge, factor)
-    _add(m, _edge(m, m.low[edge], apex), factor)
-    _add(m, _edge(m, m.high[edge], apex), PRIME - factor)
-
-
-@helper
-def _edge(m: _Matrix, high: int, low: int) -> int:
-    begin, end = m.first_edge[high], m.first_edge[high + 1]
-    while end - begin > 1:
-        middle = (begin + end) >> 1
-        begin, end = (middle, end) if m.low[middle] <= low else (begin, middle)
+def _edge(edges: _Edges, high: int, low: int) -> int:
+    begin, count = edges.first[high], edges.first[high + 1] - edges.first[high]
+    while count > 1:
+        begin += (count >> 1) * (edges.low[begin + (count >> 1)] <= low)
+        count -= count >> 1
     return int(begin)
-
-
-@helper
-def _add(m: _Matrix, edge: int, amount: int) -> None:
-    if m.cycle[edge] == NONE:
-        m.cycle[edge] = 0
-        m.heap[0] += 1
-        at = wide(m.heap[0])
-        while at > 1 and m.heap[at >> 1] < edge:
-            m.heap[at] = m.heap[at >> 1]
-            at >>= 1
-        m.heap[at] = edge
-    m.cycle[edge] = (m.cycle[edge] + amount) % PRIME
-
-
-@helper
-def _pop(m: _Matrix) -> None:
-    heap = m.heap
-    m.cycle[heap[1]] = NONE
-    last, at = heap[heap[0]], 1
-    heap[0] -= 1
-    while 2 * at <= heap[0]:
-        child = 2 * at + (2 * at < heap[0] and heap[2 * at + 1] > heap[2 * at])
-        if heap[child] < last:
-            break
-        heap[at], at = heap[child], child
-    heap[at] = last
-
-
-@helper
-def _inverse(value: int) -> int:
-    """By Fermat's little theorem."""
-    result = 1
-    for bit in range(30, -1, -1):
-        result = result * result % PRIME * (value if (PRIME - 2) >> bit & 1 else 1) % PRIME
-    return result

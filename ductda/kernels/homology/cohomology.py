@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ductda.kernels.homology.graph import NEVER, NONE, Graph, common_neighbours, prefetch_list
+from ductda.kernels.homology.matrix import inverse
 from ductda.kernels.homology.rows import (
     Index,
     Rows,
@@ -207,15 +208,3 @@ def _combine_terms(state: _Reduction, cochains: Rows, start: int, sorter: Rows, 
     while pop_pivot(sorter, state.field, term):
         term[-1] = term[-1] * scale % state.field
         append(cochains, term)
-
-
-@inline
-def inverse(value: int, prime: int) -> int:
-    """value ** (prime - 2), by Fermat's little theorem. Products of two residues fit 64 bits."""
-    result, exponent = 1, prime - 2
-    while exponent:
-        if exponent & 1:
-            result = result * value % prime
-        value = value * value % prime
-        exponent >>= 1
-    return result

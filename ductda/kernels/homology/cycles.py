@@ -8,10 +8,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ductda.kernels.homology.boundaries import Chains, reduce_boundaries
+from ductda.kernels.homology.boundaries import flag_cycles
 from ductda.kernels.homology.cohomology import Pairs
 from ductda.kernels.homology.graph import NONE, Graph
 from ductda.kernels.homology.loops import short_loops
+from ductda.kernels.homology.matrix import Chains
 from ductda.kernels.homology.result import offsets
 from ductda.kernels.job import Ints, Job
 
@@ -21,7 +22,7 @@ Cycles = tuple[Ints, Chains]  # some bars, and a cycle for each as rows of verti
 def loop_cycles(job: Job, graph: Graph, pairs: Pairs, bars: Ints, position: Ints) -> Cycles:
     """Cycles for `bars`, which are at `position` in the pairs of dimension 1."""
     deaths, columns = _deaths_needed(pairs, position)
-    reduced = reduce_boundaries(job, graph, deaths, keep_chains=False)
+    reduced = flag_cycles(job, graph, deaths, np.arange(len(deaths)), dying=True)
     order = np.argsort(columns, kind="stable")
     births = pairs.births[position[order], 0]
     return bars[order], short_loops(job, graph, reduced, births, columns[order])
@@ -33,15 +34,14 @@ def void_cycles(
     """Cycles for `bars`, which are at `position` in the pairs of dimension 2."""
     deaths, columns = _deaths_needed(pairs[1], position)
     dies = columns != NONE
-    boundaries = reduce_boundaries(job, graph, deaths, keep_chains=False).boundaries
-    yield bars[dies], _triangles(graph, boundaries, columns[dies])
+    yield bars[dies], _triangles(graph, flag_cycles(job, graph, deaths, columns[dies], dying=True))
     if not dies.all():
         # A void that never dies is the chain that reduces the boundary of its birth to zero.
         births = pairs[1].births[position[~dies]]
         deaths, _ = _deaths_needed(pairs[0], np.arange(len(pairs[0].births)))
         deaths = deaths[deaths[:, 0] <= births[:, 0].max()]
-        reduced = reduce_boundaries(job, graph, np.concatenate([deaths, births]), keep_chains=True)
-        yield bars[~dies], _triangles(graph, reduced.chains, len(deaths) + np.arange(len(births)))
+        cells, chosen = np.concatenate([deaths, births]), len(deaths) + np.arange(len(births))
+        yield bars[~dies], _triangles(graph, flag_cycles(job, graph, cells, chosen, dying=False))
 
 
 def in_bar_order(job: Job, dim: Ints, found: list[Cycles]) -> tuple[Ints, Ints]:
@@ -52,7 +52,9 @@ def in_bar_order(job: Job, dim: Ints, found: list[Cycles]) -> tuple[Ints, Ints]:
     start = offsets(sizes * (dim + 1))
     vertices = job.empty(start[-1])
     for bars, cycles in found:
-        vertices[ranges(start[bars], start[bars + 1])] = cycles.terms.ravel()
+        lengths = start[bars + 1] - start[bars]
+        shift = np.repeat(start[bars] - offsets(lengths)[:-1], lengths)
+        vertices[np.arange(len(shift)) + shift] = cycles.terms.ravel()
     return sizes, vertices
 
 
@@ -67,15 +69,7 @@ def _deaths_needed(pairs: Pairs, chosen: Ints) -> tuple[Ints, Ints]:
     return keys[order[:count]], column[chosen]
 
 
-def _triangles(graph: Graph, chains: Chains, chosen: Ints) -> Chains:
-    """The chosen chains, with each term as its three vertices in ascending order."""
-    begin, end = chains.start[chosen], chains.start[chosen + 1]
-    keys = ~chains.terms[ranges(begin, end)]
-    vertices = np.column_stack([graph.ends[keys[:, 0]], keys[:, 1]])
-    return Chains(np.sort(vertices, axis=1), offsets(end - begin))
-
-
-def ranges(begin: Ints, end: Ints) -> Ints:
-    """The concatenation of range(begin[i], end[i])."""
-    start = offsets(end - begin)
-    return np.arange(start[-1]) + np.repeat(begin - start[:-1], end - begin)
+def _triangles(graph: Graph, chains: Chains) -> Chains:
+    """The same chains, with each key as its three vertices in ascending order."""
+    vertices = np.column_stack([graph.ends[chains.terms[:, 0]], chains.terms[:, 1]])
+    return Chains(np.sort(vertices, axis=1), chains.start)

@@ -162,6 +162,19 @@ def _degree(graph: Graph, vertex: int) -> int:
 
 
 @inline
+def edge_rank(graph: Graph, a: int, b: int) -> int:
+    """The rank of an edge that is known to exist."""
+    if graph.dense:
+        return int(graph.ranks[graph.row_start[a] + b])
+    # Walk both lists, so that the shorter one sets the cost.
+    from_a, from_b = graph.extent[a, 0], graph.extent[b, 0]
+    while graph.arcs[from_a, 0] != b and graph.arcs[from_b, 0] != a:
+        from_a += 1
+        from_b += 1
+    return int(graph.arcs[from_a if graph.arcs[from_a, 0] == b else from_b, 1])
+
+
+@inline
 def prefetch_list(graph: Graph, vertex: int) -> None:
     """Fetch the first two cache lines of an adjacency list."""
     prefetch(graph.arcs, graph.extent[vertex, 0])

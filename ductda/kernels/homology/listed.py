@@ -1,7 +1,7 @@
 """Persistent homology of a complex that is not a flag complex, from the list of its simplices.
 
-One reduction of a sparse matrix serves twice: on coboundaries, with clearing, it pairs births with
-deaths; on the boundaries of those deaths it finds cycles.
+Reducing the coboundaries, with clearing, pairs births with deaths. Reducing the boundaries of
+those deaths finds cycles.
 """
 
 from collections.abc import Sequence
@@ -10,26 +10,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ductda.kernels.homology.barcode import longest_bars
-from ductda.kernels.homology.boundaries import Chains
-from ductda.kernels.homology.cohomology import inverse
+from ductda.kernels.homology.boundaries import boundary_cycles
 from ductda.kernels.homology.components import merge_components
-from ductda.kernels.homology.cycles import in_bar_order, ranges
+from ductda.kernels.homology.cycles import in_bar_order
 from ductda.kernels.homology.graph import NONE, build_graph
 from ductda.kernels.homology.loops import in_walking_order
+from ductda.kernels.homology.matrix import Chains, reduce_matrix
 from ductda.kernels.homology.result import Bars, HomologyOptions
-from ductda.kernels.homology.rows import (
-    Index,
-    Rows,
-    append,
-    enter,
-    look_up,
-    new_index,
-    new_rows,
-    pop_pivot,
-    push,
-    with_room,
-)
-from ductda.kernels.jit import inline, kernel, poll
+from ductda.kernels.homology.rows import Index, enter, look_up, new_index
+from ductda.kernels.jit import kernel, poll
 from ductda.kernels.job import Flags, Floats, Ints, Job
 
 
@@ -38,22 +27,6 @@ class Level(NamedTuple):
 
     vertices: Ints  # a row for each, ascending
     values: Floats
-
-
-class _Matrix(NamedTuple):
-    entries: Ints  # twice the row, plus 1 for a coefficient of -1; ascending in each column
-    start: Ints  # [column] -> where its entries begin
-
-
-class _Reduction(NamedTuple):
-    field: int
-    columns: Ints  # in the order in which they are reduced
-    pivots: Ints  # [step] -> the least row of that reduced column, or NONE
-    owners: Ints  # [row] -> the step that has it as pivot, or NONE
-    start: Ints  # [step] -> where the terms begin that sum to its reduced column
-    next_step: Ints  # one cell: where to resume after a buffer was enlarged
-    pivot: Ints  # scratch: a row and its coefficient
-    term: Ints  # scratch: a row or a column, and its coefficient
 
 
 def listed_barcode(
@@ -73,12 +46,13 @@ def listed_barcode(
     pairs, births = [(every, deaths)], loops[:, 0].copy()
     for dim in range(1, len(levels) - 1):
         faces, cofaces = levels[dim].vertices, levels[dim + 1].vertices
-        matrix = _coboundaries(job, _facets(job, faces, cofaces), len(faces))
-        state, _ = _reduce(job, matrix, len(cofaces), births, options.field)
-        pairs.append((births, state.pivots))
+        matrix = _coboundaries(job, _facets(job, faces, cofaces), len(faces), births)
+        reduction = reduce_matrix(job, matrix, len(cofaces), options.field)
+        pivots = reduction.pivots
+        pairs.append((births, np.where(pivots == NONE, NONE, len(cofaces) - 1 - pivots)))
         if dim + 2 < len(levels):
-            births = np.flatnonzero(state.owners == NONE)[::-1].astype(np.int32)
-        del matrix, state
+            births = len(cofaces) - 1 - np.flatnonzero(reduction.owners == NONE).astype(np.int32)
+        del matrix, reduction, pivots
 
     by_dim = []
     for dim, (born, dead) in enumerate(pairs):
@@ -114,23 +88,11 @@ def listed_barcode(
 def _cycles(
     job: Job, faces: Level, cofaces: Level, deaths: Ints, last: Ints, dying: bool
 ) -> Chains:
-    """Over Z/2, the reduced boundaries of `last`, some of `deaths`; or, if they are not `dying`
-    but births, the chains that reduce their boundaries to zero."""
+    """The cycles of `last`, which are some of `deaths` or, if they are not `dying`, births."""
     columns = np.union1d(deaths[(deaths != NONE) & (deaths < last.max())], last)
     facets = _facets(job, faces.vertices, cofaces.vertices[columns])
-    count, width = len(faces.vertices), facets.shape[1]
-    # The rows count backwards, so that the pivot is the latest facet.
-    entries = np.sort(2 * (count - 1 - facets), axis=1).ravel()
-    matrix = _Matrix(entries, np.arange(len(columns) + 1) * width)
-    state, terms = _reduce(job, matrix, count, np.arange(len(columns), dtype=np.int32), 2)
-    steps = np.searchsorted(columns, last)
-    begin, end = state.start[steps], state.start[steps + 1]
-    chain, bar = terms[ranges(begin, end), 0], np.repeat(np.arange(len(last)), end - begin)
-    if dying:
-        keys, times = np.unique(bar[:, np.newaxis] * count + facets[chain], return_counts=True)
-        bar, chain = np.divmod(keys[times % 2 == 1], count)
-    simplices = faces.vertices[chain] if dying else cofaces.vertices[columns[chain]]
-    return Chains(simplices, np.searchsorted(bar, np.arange(len(last) + 1)))
+    terms, start = boundary_cycles(job, facets, np.searchsorted(columns, last), dying)
+    return Chains(faces.vertices[terms] if dying else cofaces.vertices[columns[terms]], start)
 
 
 def _facets(job: Job, faces: Ints, cofaces: Ints) -> Ints:
@@ -155,92 +117,28 @@ def _find_facets(
             facets[coface, gap] = look_up(index, key)
 
 
-def _coboundaries(job: Job, facets: Ints, face_count: int) -> _Matrix:
-    matrix = _Matrix(job.empty(facets.size), job.full(face_count + 1, 0, np.int64))
-    _transpose(facets, matrix, job.stop)
+def _coboundaries(job: Job, facets: Ints, face_count: int, births: Ints) -> Chains:
+    """A column for each birth. The rows count backwards, so that a pivot is the first cofacet."""
+    column_of = job.full(face_count, NONE)
+    column_of[births] = np.arange(len(births))
+    matrix = Chains(job.empty(facets.size), job.full(len(births) + 1, 0, np.int64))
+    _transpose(facets, column_of, matrix, job.stop)
     return matrix
 
 
 @kernel
-def _transpose(facets: Ints, matrix: _Matrix, stop: Flags) -> None:
+def _transpose(facets: Ints, column_of: Ints, matrix: Chains, stop: Flags) -> None:
     """A counting sort, which fills each column from its end."""
-    for row in range(len(facets)):
+    for coface in range(len(facets)):
         for gap in range(facets.shape[1]):
-            matrix.start[facets[row, gap]] += 1
+            column = facets[coface, gap] = column_of[facets[coface, gap]]
+            matrix.start[column] += column != NONE
     for column in range(1, len(matrix.start)):
         matrix.start[column] += matrix.start[column - 1]
-    for row in range(len(facets) - 1, -1, -1):
+    for row in range(len(facets)):
         poll(stop)
         for gap in range(facets.shape[1]):
-            matrix.start[facets[row, gap]] -= 1
-            matrix.entries[matrix.start[facets[row, gap]]] = 2 * row + (gap & 1)
-
-
-def _reduce(
-    job: Job, matrix: _Matrix, row_count: int, columns: Ints, field: int
-) -> tuple[_Reduction, Ints]:
-    """Only the terms behind each reduced column are kept, as rows of (column, coefficient)."""
-    state = _Reduction(
-        field=field,
-        columns=columns,
-        pivots=job.full(len(columns), NONE),
-        owners=job.full(row_count, NONE),
-        start=job.full(len(columns) + 1, 0, np.int64),
-        next_step=np.zeros(1, np.int64),
-        pivot=job.empty(2),
-        term=job.empty(2),
-    )
-    *_, terms = with_room(
-        job,
-        lambda *buffers: _reduce_columns(matrix, state, *buffers),
-        *(new_rows(job, 2) for _ in range(3)),
-    )
-    return state, terms.data
-
-
-@kernel
-def _reduce_columns(
-    matrix: _Matrix, state: _Reduction, column: Rows, added: Rows, terms: Rows
-) -> None:
-    field, pivot, term = state.field, state.pivot, state.term
-    for step in range(state.next_step[0], len(state.columns)):
-        state.next_step[0] = step
-        terms.size[0] = state.start[step]
-        column.size[0] = added.size[0] = 0
-        own = state.columns[step]
-        first, end = matrix.start[own], matrix.start[own + 1]
-        # Most columns are reduced as they stand, so their other rows are never looked at.
-        is_reduced = first < end and state.owners[matrix.entries[first] >> 1] == NONE
-        pivot[0] = NONE
-        _add(matrix, state, own, 1, first + 1 if is_reduced else end, column, added)
-        row, scale = NONE, 1
-        while pop_pivot(column, field, pivot):
-            owner = state.owners[pivot[0]]
-            if owner == NONE:
-                row, scale = pivot[0], inverse(pivot[1], field)
-                break
-            for i in range(state.start[owner], state.start[owner + 1]):
-                other, factor = terms.data[i, 0], terms.data[i, 1] * (field - pivot[1]) % field
-                _add(matrix, state, other, factor, matrix.start[other + 1], column, added)
-        # Scaled so that the pivot's coefficient is 1.
-        while pop_pivot(added, field, term):
-            term[1] = term[1] * scale % field
-            append(terms, term)
-        state.start[step + 1] = terms.size[0]
-        if row != NONE:
-            state.pivots[step], state.owners[row] = row, step
-
-
-@inline
-def _add(
-    matrix: _Matrix, state: _Reduction, other: int, factor: int, end: int, column: Rows, added: Rows
-) -> None:
-    """Add a multiple of another column. Its rows up to the pivot are known to cancel."""
-    term = state.term
-    term[0], term[1] = other, factor
-    push(added, term)
-    for i in range(matrix.start[other], end):
-        entry = matrix.entries[i]
-        if entry >> 1 > state.pivot[0]:
-            term[0], term[1] = entry >> 1, state.field - factor if entry & 1 else factor
-            push(column, term)
+            column = facets[len(facets) - 1 - row, gap]
+            if column != NONE:
+                matrix.start[column] -= 1
+                matrix.terms[matrix.start[column]] = 2 * row + (gap & 1)

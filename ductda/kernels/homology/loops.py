@@ -10,18 +10,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ductda.kernels.homology.boundaries import Chains, Reduced, push_chain, push_facets
-from ductda.kernels.homology.graph import NONE, Graph
-from ductda.kernels.homology.rows import (
-    TWO,
-    Rows,
-    drain,
-    look_up,
-    new_rows,
-    pop_pivot,
-    push,
-    with_room,
+from ductda.kernels.homology.graph import NONE, Graph, edge_rank
+from ductda.kernels.homology.matrix import (
+    Chains,
+    Vector,
+    add,
+    clear,
+    greatest,
+    move_terms,
+    new_vector,
+    pop,
 )
+from ductda.kernels.homology.rows import Rows, new_rows, with_room
 from ductda.kernels.jit import helper, kernel, poll
 from ductda.kernels.job import Ints, Job
 
@@ -29,45 +29,39 @@ from ductda.kernels.job import Ints, Job
 class _Search(NamedTuple):
     births: Ints  # the ranks of the bars' birth edges
     columns: Ints  # the bars' columns among the reduced boundaries; NONE if they never die
+    owners: Ints  # [rank] -> the column that has it as pivot, or NONE
     bar_of: Ints  # [column] -> its bar, or NONE
     start: Ints  # [bar] -> where its edges begin in the result
     next_bar: Ints  # one cell: where to resume after a buffer was enlarged
     reached_by: Ints  # [vertex] -> the rank of the edge by which a search got there, or NONE
     queue: Ints
-    pivot: Ints  # scratch: a term
-    term: Ints  # scratch: a term
-    triangle: Ints  # scratch: a key
-    vertices: Ints  # scratch: a triangle's
+    rest: Vector  # what remains of the reduced boundary
+    loops: Vector  # the sum of the loops taken from it
 
 
-def short_loops(job: Job, graph: Graph, reduced: Reduced, births: Ints, columns: Ints) -> Chains:
+def short_loops(job: Job, graph: Graph, reduced: Chains, births: Ints, columns: Ints) -> Chains:
     """A cycle for each bar, as rows of (from, to) that form one or more closed walks.
 
-    The bars come in ascending order of `columns`.
+    `reduced` holds the reduced boundaries. The bars come in ascending order of `columns`.
     """
-    vertex_count = len(graph.extent)
-    bar_of = job.full(len(reduced.pivots.keys), NONE)
-    bar_of[columns[columns != NONE]] = np.flatnonzero(columns != NONE)
+    vertex_count, pivots = len(graph.extent), reduced.terms[reduced.start[:-1], 0]
+    edge_count = max(pivots.max(initial=0), births.max()) + 1
     search = _Search(
         births=births,
         columns=columns,
-        bar_of=bar_of,
+        owners=job.full(edge_count, NONE),
+        bar_of=job.full(len(pivots), NONE),
         start=job.full(len(births) + 1, 0, np.int64),
         next_bar=np.zeros(1, np.int64),
         reached_by=job.full(vertex_count, NONE),
         queue=job.empty(vertex_count),
-        pivot=job.empty(2),
-        term=job.empty(2),
-        triangle=job.empty(2),
-        vertices=job.empty(3),
+        rest=new_vector(job, edge_count, 2),
+        loops=new_vector(job, edge_count, 2),
     )
-
-    def resume(*buffers: Rows) -> None:
-        search.reached_by.fill(NONE)
-        _sum_loops(graph, reduced, search, *buffers)
-
-    *_, terms = with_room(job, resume, *(new_rows(job, 2) for _ in range(3)))
-    return in_walking_order(job, Chains(graph.ends[~terms.used[:, 0]], search.start), vertex_count)
+    search.owners[pivots] = np.arange(len(pivots))
+    search.bar_of[columns[columns != NONE]] = np.flatnonzero(columns != NONE)
+    (terms,) = with_room(job, lambda out: _sum_loops(graph, reduced, search, out), new_rows(job, 2))
+    return in_walking_order(job, Chains(graph.ends[terms.used[:, 0]], search.start), vertex_count)
 
 
 def in_walking_order(job: Job, cycles: Chains, vertex_count: int) -> Chains:
@@ -79,44 +73,48 @@ def in_walking_order(job: Job, cycles: Chains, vertex_count: int) -> Chains:
 
 
 @kernel
-def _sum_loops(
-    graph: Graph, reduced: Reduced, search: _Search, rest: Rows, loops: Rows, result: Rows
-) -> None:
-    """For each bar, move loops from `rest`, its reduced boundary, to `loops` until none is left."""
-    pivot, triangle, boundary_start = search.pivot, search.triangle, reduced.boundaries.start
+def _sum_loops(graph: Graph, reduced: Chains, search: _Search, result: Rows) -> None:
+    """For each bar, move loops from its reduced boundary to their sum until none is left."""
+    rest, loops = search.rest, search.loops
     for bar in range(search.next_bar[0], len(search.births)):
-        search.next_bar[0] = bar
-        result.size[0] = search.start[bar]
-        rest.size[0] = loops.size[0] = 0
-        column = search.columns[bar]
-        _push_loop(graph, search, search.births[bar], rest, loops)
+        search.next_bar[0], result.size[0], column = bar, search.start[bar], search.columns[bar]
+        clear(rest)
+        clear(loops)
+        _add_loop(graph, search, search.births[bar])
         if column != NONE:
-            push_chain(rest, reduced.boundaries, column)
-        while column != NONE and pop_pivot(rest, TWO, pivot):
-            push(rest, pivot)
-            triangle[0] = ~pivot[0]
-            triangle[1] = graph.apex[triangle[0]]
-            if triangle[1] != NONE:
-                push_facets(graph, triangle, search.vertices, search.term, rest)
-                continue
-            owner = look_up(reduced.pivots, pivot)
-            if owner == NONE or owner >= column:
-                _push_loop(graph, search, triangle[0], rest, loops)
-                if loops.size[0] > boundary_start[column + 1] - boundary_start[column]:
-                    rest.size[0] = loops.size[0] = 0
-                    push_chain(loops, reduced.boundaries, column)
+            _add_chain(rest, reduced, column)
+        while column != NONE and greatest(rest) != NONE:
+            rank = rest.heap[1]
+            poll(graph.stop)
+            owner = search.owners[rank]
+            if graph.apex[rank] != NONE:
+                pop(rest)
+                for side in range(2):
+                    add(rest, edge_rank(graph, graph.ends[rank, side], graph.apex[rank]), 1)
+            elif owner == NONE or owner >= column:
+                _add_loop(graph, search, rank)
+                if loops.heap[0] > reduced.start[column + 1] - reduced.start[column]:
+                    clear(rest)
+                    clear(loops)
+                    _add_chain(loops, reduced, column)
             elif search.bar_of[owner] == NONE:
-                push_chain(rest, reduced.boundaries, owner)
+                _add_chain(rest, reduced, owner)
             else:  # the same class, but short, which keeps the work local
-                push_chain(rest, Chains(result.data, search.start), search.bar_of[owner])
-        drain(loops, pivot, result)
+                _add_chain(rest, Chains(result.data, search.start), search.bar_of[owner])
+        move_terms(loops, result)
         search.start[bar + 1] = result.size[0]
 
 
 @helper
-def _push_loop(graph: Graph, search: _Search, rank: int, rest: Rows, loops: Rows) -> None:
-    """Find an edge's loop by breadth-first search, and add it to both heaps."""
-    reached_by, queue, term = search.reached_by, search.queue, search.term
+def _add_chain(vector: Vector, chains: Chains, index: int) -> None:
+    for i in range(chains.start[index], chains.start[index + 1]):
+        add(vector, chains.terms[i, 0], 1)
+
+
+@helper
+def _add_loop(graph: Graph, search: _Search, rank: int) -> None:
+    """Find an edge's loop by breadth-first search, and add it to both vectors."""
+    reached_by, queue = search.reached_by, search.queue
     source, target = graph.ends[rank, 0], graph.ends[rank, 1]
     reached_by[source], queue[0] = rank, source
     head, tail = 0, 1
@@ -133,9 +131,8 @@ def _push_loop(graph: Graph, search: _Search, rank: int, rest: Rows, loops: Rows
     vertex, by = target, NONE
     while by != rank:
         by = reached_by[vertex]
-        term[0], term[1] = ~by, 1
-        push(rest, term)
-        push(loops, term)
+        add(search.rest, by, 1)
+        add(search.loops, by, 1)
         vertex ^= graph.ends[by, 0] ^ graph.ends[by, 1]
     for i in range(tail):
         reached_by[queue[i]] = NONE

@@ -31,8 +31,8 @@ class Rows(NamedTuple):
         return self.data[: self.size[0]]
 
 
-def new_rows(job: Job, width: int) -> Rows:
-    return Rows(job.empty((_FIRST_CAPACITY, width)), np.zeros(1, np.int64), job.stop)
+def new_rows(job: Job, width: int, expected: int = 0) -> Rows:
+    return Rows(job.empty((_FIRST_CAPACITY + expected, width)), np.zeros(1, np.int64), job.stop)
 
 
 def with_room(job: Job, resume: Callable[..., None], *buffers: Rows) -> list[Rows]:
