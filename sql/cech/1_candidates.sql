@@ -1,7 +1,8 @@
--- The raised simplices whose facets are all in the complex. Raising has seen the first facet, the
--- last, and the closing edge, which is a triangle's third facet. None enters before a facet does.
+-- The candidates for Čech simplices: the raised cliques whose facets are all in the complex.
+-- Raising has already checked the first facet, the last facet and the closing edge, so this checks
+-- the other facets. No simplex enters before its facets do.
 --
--- With `pairs`, also the length of the edge between each of those pairs of vertices.
+-- For each pair of vertex positions in `pairs`, the result also has the length of that edge.
 -- Reads: raised (v0, ..., filtration), faces (the dimension below), edges (v0, v1, filtration)
 -- Produces: the vertex columns of raised, filtration, and length_i_j for each pair
 -- Joins: as written

@@ -1,4 +1,5 @@
--- Deals the candidates into parts of about equal size, for the kernel that measures their balls.
+-- Splits the candidates into parts of about equal size. A kernel then finds the smallest enclosing
+-- ball of each candidate, one part at a time.
 -- Reads: candidates (v0, ..., filtration, the lengths)
 -- Produces: part, and the columns of candidates
 -- Version: 1

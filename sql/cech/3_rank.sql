@@ -1,5 +1,5 @@
--- The simplices of one dimension in a range of groups, in the order in which they enter. The
--- vertices settle ties, so that every engine and thread count gives the same cycles.
+-- The simplices of one dimension in a range of groups, in the order in which they enter. Ties are
+-- ordered by vertex, so that every engine and thread count gives the same cycles.
 -- Reads: simplices (v0, ..., filtration), vertices
 -- Produces: the columns of simplices
 -- Version: 1

@@ -1,5 +1,6 @@
--- The tables of a database as the holders of resources. Each table stands for a resource, which it
--- holds together with every table that it refers to. DuckDB only.
+-- Turns a database's foreign keys into conflicts. Each table has a resource of its own, which is
+-- held by that table and by every table that it refers to. Holders of one resource conflict. DuckDB
+-- only.
 -- Produces: item, resource
 -- Version: 1
 WITH tables AS (

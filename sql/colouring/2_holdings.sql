@@ -1,4 +1,4 @@
--- Who holds what, in numbers and each once.
+-- Each distinct pair of an item and a resource that it holds, with numbers in place of their ids.
 -- Reads: listed (id, resource), vertices (vertex, id), resources (resource_number, resource), all
 --     with grp if grouped
 -- Produces: src (a vertex), dst (a resource)

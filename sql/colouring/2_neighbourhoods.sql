@@ -1,5 +1,5 @@
--- Conflicts at distance 2, without listing their pairs: each vertex stands for a resource, which it
--- holds together with its neighbours.
+-- The conflicts between vertices at most two edges apart, without listing every such pair. Each
+-- vertex has a resource of its own, which is held by that vertex and by its neighbours.
 -- Reads: arcs (src, dst; each edge both ways), vertices (vertex)
 -- Produces: src (a vertex), dst (a resource)
 -- Version: 1

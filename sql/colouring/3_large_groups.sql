@@ -1,4 +1,4 @@
--- The groups that are too large to colour whole.
+-- The groups that are too large to colour in one call of the kernel.
 -- Reads: vertices (vertex, perhaps group_number), links (src, dst)
 -- Produces: group_number, first_vertex, last_vertex
 -- Version: 1

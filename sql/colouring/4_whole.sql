@@ -1,5 +1,5 @@
--- What the kernel needs to colour each of the other groups: its vertices, as yet with no colour,
--- and its edges or holdings.
+-- The kernel's input for each group that is small enough to colour in one call: its vertices, with
+-- no colour yet, and its links. A link is an edge, or a vertex and a resource that it holds.
 -- Reads: vertices (vertex, perhaps group_number), links (src, dst)
 -- Produces: part, kind (0 a vertex and its colour, 1 a link), a, b
 -- Version: 1

@@ -1,5 +1,6 @@
--- The order of a large group, the vertices with most rivals first, cut into parts of like weight.
--- An odd multiplier shuffles the ties alike on every engine.
+-- The order in which a large group is coloured: the vertices with the most conflicts come first.
+-- The order is cut into parts with about equally many links. Ties are shuffled by multiplying by an
+-- odd number, which gives the same order on every engine.
 -- Reads: vertices (vertex), links (src, dst)
 -- Produces: vertex, place, part
 -- Version: 1

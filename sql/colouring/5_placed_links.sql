@@ -1,4 +1,5 @@
--- A large group's links between places in its order, sorted so that a part reads only its own.
+-- A large group's links, with each vertex replaced by its place in the colouring order. They are
+-- sorted, so that each part scans only its own links.
 -- Reads: links (src, dst), places (vertex, place)
 -- Produces: src (a place), dst (a resource, or an earlier place)
 -- Version: 1

@@ -1,4 +1,5 @@
--- The state of a large group's colouring.
+-- How a large group's colouring stands: the number of colours, the size of the largest colour
+-- class, and the best lower bound on the colours needed.
 -- Reads: colours (colour, bound)
 -- Produces: colours, largest, bound
 -- Version: 1

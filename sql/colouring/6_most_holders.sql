@@ -1,4 +1,5 @@
--- How many hold the most popular resource: they are a clique.
+-- The greatest number of items that hold one resource. They all conflict with each other, so at
+-- least that many colours are needed.
 -- Reads: links (src, dst)
 -- Produces: holders
 -- Version: 1

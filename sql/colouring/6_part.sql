@@ -1,5 +1,5 @@
--- What the kernel needs for one part of a large group. All the vertices outside it that have the
--- colour c appear as one, numbered -1 - c.
+-- The kernel's input for one part of a large group. The vertices outside the part are merged by
+-- colour: all those with the colour c appear as one vertex, numbered -1 - c.
 -- Reads: places (place), links (src, dst), colours (vertex, colour; by place, and perhaps not all)
 -- Produces: part, kind (0 a vertex and its colour, 1 a link, 2 a colour and its size), a, b
 -- Version: 1

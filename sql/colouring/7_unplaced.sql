@@ -1,4 +1,4 @@
--- A large group's colours by vertex again.
+-- A large group's colours, with each place in the colouring order turned back into its vertex.
 -- Reads: colours (vertex, colour; by place), places (vertex, place)
 -- Produces: vertex, colour, bound
 -- Version: 1

@@ -1,4 +1,5 @@
--- The check of a finished colouring: the conflicts within a class, and the vertices with a colour.
+-- Checks a finished colouring. Counts the conflicts between vertices of the same colour, and the
+-- vertices that have a colour.
 -- Reads: links (src, dst), colours (vertex, colour)
 -- Produces: clashes, coloured
 -- Version: 1

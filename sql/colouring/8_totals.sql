@@ -1,4 +1,5 @@
--- The summary of a colouring; of several groups, the extremes.
+-- The summary of a colouring. With several groups, each figure is the greatest or least of any
+-- group.
 -- Reads: colours (vertex, colour, bound), vertices
 -- Produces: colours, lower_bound, unproved (groups), largest, smallest (classes)
 -- Version: 1

@@ -1,5 +1,5 @@
--- A result in the user's ids. With `shown`, only the rows to print: those of the first few groups
--- whose columns are below these bounds.
+-- A result in the user's ids. `shown`, if given, keeps only the rows to print: those in the first
+-- three groups whose value in each column of `shown` is below that column's bound.
 -- Reads: rows (vertex, the columns), vertices
 -- Produces: the group, id, the columns
 -- Version: 1

@@ -1,4 +1,5 @@
--- A colour is a round, whose items go to the workers in the order of their ids.
+-- Turns a colouring into a schedule. Each colour is a round, and the items of a round go to the
+-- workers 0, 1, ... in the order of their ids.
 -- Reads: colours (vertex, colour), vertices
 -- Produces: vertex, round, worker
 -- Version: 1

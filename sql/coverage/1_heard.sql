@@ -1,4 +1,5 @@
--- A list of who hears whom as edges: each pair once. All that is known of a length is its bound.
+-- Turns a list of which sensors hear each other into edges, each pair once. The true lengths are
+-- unknown, so each edge gets the greatest possible one, the broadcast radius.
 -- Reads: edges (src, dst)
 -- Produces: v0 < v1, filtration
 -- Version: 1

@@ -1,5 +1,6 @@
--- The sides of the fence whose two ids are not the two coordinates of any point. If there is none,
--- the "points" are a list of who hears whom.
+-- Detects a list of links that was read as points. Counts the fence's sides (a, b) for which no
+-- point has the coordinates (a, b) or (b, a). A count of 0 means that the rows are links between
+-- ids.
 -- Reads: sides (low, high), points (x1, x2)
 -- Produces: unlisted
 -- Version: 1

@@ -1,4 +1,5 @@
--- The first side of the fence that is no edge, if any, and the number of such sides.
+-- The first side of the fence whose two sensors do not hear each other, if any, and the number of
+-- such sides.
 -- Reads: sides (place, tail, head), edges (v0, v1)
 -- Produces: place, breaks
 -- Version: 1

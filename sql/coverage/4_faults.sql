@@ -1,5 +1,5 @@
--- Checks a certificate apart from the code that found it. Each side of its triangles must be an
--- edge, and its boundary minus the fence must vanish modulo the prime.
+-- Checks a certificate independently of the code that found it. Each side of its triangles must be
+-- an edge, and its boundary must equal the fence modulo the prime.
 -- Reads: triangles (v0, v1, v2, coefficient), sides (tail, head), edges (v0, v1)
 -- Produces: faults
 -- Version: 1

@@ -1,4 +1,5 @@
--- The corners of the certificate's triangles are needed. With no certificate, nobody may sleep.
+-- Marks the sensors that must stay on: the corners of the certificate's triangles. If there is no
+-- certificate, all the sensors are needed.
 -- Reads: vertices (vertex, id), triangles (v0, v1, v2)
 -- Produces: id, needed
 -- Version: 1

@@ -1,5 +1,5 @@
 -- Each pair once, at the least length given for it in either direction. Loops and infinite lengths
--- are no edges. Adding 0 turns -0 into 0.
+-- are dropped. Adding 0 turns -0 into 0.
 -- Reads: edges (src, dst, value)
 -- Produces: v0 < v1, filtration
 -- Version: 1

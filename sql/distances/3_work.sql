@@ -1,4 +1,5 @@
--- The pairs of edges that raising to triangles, and its forecast, would try at each vertex.
+-- Estimates the work of finding triangles: how many pairs of edges that share a vertex would be
+-- tried by raising and by its forecast.
 -- Reads: degrees (degree, out_degree: the neighbours with a higher number)
 -- Produces: pairs
 -- Version: 1

@@ -1,5 +1,5 @@
--- Cuts the points into parts of `span` vertex numbers. A later round's parts join earlier ones.
--- With no span, each group is a part.
+-- Cuts the points into parts of `span` consecutive vertex numbers. A later round has a longer span,
+-- so each of its parts merges several earlier ones. With no span, each group is one part.
 -- Reads: points (vertex, and x1, ... or xs)
 -- Produces: part, vertex, and x1, ... or xs
 -- Version: 1

@@ -1,7 +1,8 @@
--- Gives each point a centre of its part that is within `reach`: itself, or else the first.
+-- Assigns each point to a centre of its part that is within `reach`. A centre is assigned to
+-- itself, and any other point to the lowest-numbered such centre.
 --
--- Cells are as wide as `reach` on some axes. Each centre is emitted under the cells around its own,
--- so a point meets only the centres nearby.
+-- The join uses a grid on a few axes, with cells as wide as `reach`. Each centre is emitted under
+-- its own cell and those around it, so a point meets only the centres nearby.
 -- Reads: points and centres (part, vertex, x1, ...)
 -- Produces: vertex, centre
 -- Version: 1

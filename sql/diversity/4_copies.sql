@@ -1,4 +1,5 @@
--- Numbers the copies of each point, from 1. Without identities, all rows count as distinct.
+-- Numbers the rows that are copies of the same point, from 1. `identities` says which point each
+-- row is; without it, all rows count as different points.
 -- Reads: assigned (vertex, centre), identities (vertex, point)
 -- Produces: vertex, centre, point, copy_number
 -- Version: 1

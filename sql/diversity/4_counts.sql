@@ -1,5 +1,6 @@
--- The size of each cluster: its rows, its distinct points, and those of them that are not included
--- already. No set can use more than k.
+-- The size of each cluster, counted in three ways: its rows, its distinct points, and its distinct
+-- points that the user has not already included. Each count stops at k, the most that a set can
+-- use.
 -- Reads: assigned (vertex, centre, point, copy_number), included (vertex)
 -- Produces: centre, members, points, free
 -- Version: 2

@@ -1,4 +1,5 @@
--- The categories that have a quota of their own and a row, and a few others for error messages.
+-- The categories that have a quota of their own and occur in the data, followed by a few others to
+-- suggest in error messages.
 -- Reads: memberships (category, is_named)
 -- Produces: category
 -- Version: 2

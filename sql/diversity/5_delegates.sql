@@ -1,4 +1,5 @@
--- The first few points of each cluster, starting with its centre. Copies come last.
+-- The delegates of each cluster: the few points that represent it in the final choice. The centre
+-- is taken first, and copies of a point last.
 -- Reads: assigned (vertex, centre, copy_number), counts (centre, wanted)
 -- Produces: vertex, centre
 -- Version: 2

@@ -1,8 +1,9 @@
--- Enough points of each cluster to replace any of the others in a set of k that meets the quotas.
+-- The delegates of each cluster under quotas: enough of its points to replace any of its other
+-- points in a set of k that meets the quotas. Copies of a point are taken last.
 --
--- With one category to a point: each category's quota, and k in all. With several, a point may end
--- up in another category's seat, so k of each are kept. Any k * k of those come from k categories,
--- and so are enough in all. Copies come last.
+-- If each point has one category, keep each category's quota of points, and at most k in all. If
+-- points have several, a point may be counted towards any of them, so keep k of each category. Any
+-- k * k of those cover at least k categories, which is enough in all.
 -- Reads: assigned (vertex, centre, copy_number), memberships (vertex, category, quota)
 -- Produces: vertex, centre
 -- Version: 2

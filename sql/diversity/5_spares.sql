@@ -1,4 +1,5 @@
--- Adds enough rows to the delegates that a set under quotas never needs a copy it could avoid.
+-- Adds spare rows to the delegates, so that a set under quotas holds two copies of one point only
+-- when it has to.
 --
 -- A point may appear in several categories. The other k - 1 rows of a set use at most k - 1 points
 -- and k - 1 categories. So it is enough to keep k categories of each point, k points of each

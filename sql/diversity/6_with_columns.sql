@@ -1,4 +1,4 @@
--- Some rows, with further columns of the same `key`.
+-- Adds columns to some rows, taken from the row of `others` that has the same `key`.
 -- Reads: rows (the key, ...), others (the key, the columns)
 -- Produces: the columns of rows, and those named
 -- Version: 1

@@ -1,4 +1,4 @@
--- The edges up to a length.
+-- The edges that are no longer than a given length.
 -- Reads: edges (v0, v1, filtration)
 -- Produces: v0 < v1, filtration
 -- Version: 1

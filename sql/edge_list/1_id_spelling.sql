@@ -1,5 +1,5 @@
--- How a text file's column of ids is spelt: the cells that are not plainly whole numbers, such as
--- 7, 7.0 and 7.000e+00, and the first row that holds a fraction. DuckDB only.
+-- Tests whether a text file's column of ids holds whole numbers, such as 7, 7.0 or 7.000e+00.
+-- Counts the cells that do not, and finds the first row that holds a fraction. DuckDB only.
 -- Reads: rows (ductda_row, written, number)
 -- Produces: others, fraction
 -- Version: 1

@@ -1,4 +1,4 @@
--- No edges, in columns of the types that the listed vertices have.
+-- An empty table of edges, whose id columns have the same types as those of the listed vertices.
 -- Reads: listed (id, perhaps grp)
 -- Produces: src, dst, perhaps grp and value
 -- Version: 1

@@ -1,4 +1,5 @@
--- Rows whose ids have one type. If `mirrored`, each edge but a loop also comes reversed.
+-- The rows with their ids cast to one type. If `mirrored`, each edge that is not a loop also
+-- appears reversed.
 -- Reads: rows
 -- Produces: the keys, the other columns
 -- Version: 1

@@ -1,5 +1,5 @@
--- An edge with a missing or undeclared id or a value out of bounds; if `numbered`, the first one.
--- NaN sorts above infinity, so it is out of any bounds.
+-- Finds a bad edge: one with a missing or undeclared id, or with a value out of bounds. If
+-- `numbered`, it is the first such edge. NaN sorts above infinity, so it is always out of bounds.
 -- Reads: rows (src, dst, perhaps grp, value and ductda_row)
 -- Produces: name, ductda_row if numbered
 -- Version: 1

@@ -1,4 +1,5 @@
--- A row that shares an id with a given pair. A copy of the pair is none: joined files repeat their
+-- Finds a row that shares an id with a given pair, which suggests that the pair is an edge and not
+-- a header. An exact copy of the pair does not count, because concatenated files repeat their
 -- header.
 -- Reads: edges (src, dst)
 -- Produces: src, dst

@@ -1,5 +1,5 @@
--- Each vertex once: a matrix's labels, all that a header declares, or else the ends of the edges;
--- and those listed.
+-- Each vertex once. The vertices are a matrix's labels if it has any, else the range of ids that a
+-- header declares, else the ends of the edges. Those in the user's list of vertices are added.
 -- Reads: edges (src, dst, perhaps grp), labels (id), listed (id, perhaps grp, a1, ...)
 -- Produces: id, grp if grouped, a1, a2, ...
 -- Version: 3

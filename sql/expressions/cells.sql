@@ -1,4 +1,4 @@
--- Values from the cells of an input. DuckDB only.
+-- Expressions that read values from the cells of an input. DuckDB only.
 -- Version: 1
 
 {# The number that a cell of text spells, or NULL. #}

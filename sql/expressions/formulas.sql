@@ -1,4 +1,4 @@
--- Text that a spreadsheet would run. DuckDB only.
+-- Expressions for text that a spreadsheet would run as a formula. DuckDB only.
 -- Version: 1
 
 {% macro is_formula(text, formula, signed_number) %}

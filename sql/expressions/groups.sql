@@ -1,4 +1,4 @@
--- The group of a vertex, at no cost where there is only one.
+-- Expressions that look up a vertex's group. Input with no groups needs no join.
 -- Version: 1
 
 {# The join that `group_number_of` needs. #}

@@ -1,7 +1,7 @@
--- Means that do not depend on the order of the rows, for values of size 1 at most.
+-- Means that do not depend on the order of the rows, for values between -1 and 1.
 --
--- A sum of DOUBLEs depends on its order, and so on threads and engine. These are sums of integers:
--- the first 31 binary digits of each value, and the next 31.
+-- A sum of DOUBLEs depends on its order, and so on the threads and the engine. These expressions
+-- sum integers instead: the first 31 binary digits of each value, and the next 31.
 -- Version: 1
 
 {% macro fixed_point(value, squared) %}

@@ -1,4 +1,5 @@
--- How many pairs of points the grid lets through to the distance test: a bound on the edges.
+-- Counts the pairs of points whose distance the grid join would compute. There are at most that
+-- many edges.
 -- Reads: grid_keys (grid_key, step, points), cell_counts (cell, points)
 -- Produces: candidates
 -- Joins: as written

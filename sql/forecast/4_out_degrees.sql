@@ -1,5 +1,5 @@
--- How many vertices have each number of higher neighbours. A vertex with d of them is the first of
--- at most C(d, k) simplices of dimension k.
+-- For each d, how many vertices have d neighbours with a higher number. Such a vertex is the first
+-- vertex of at most C(d, k) simplices of dimension k.
 -- Reads: edges (v0)
 -- Produces: out_degree, vertices
 -- Version: 1

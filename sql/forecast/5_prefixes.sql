@@ -1,4 +1,4 @@
--- Each simplex as its last vertex and one number that stands for all the others.
+-- Each simplex as its last vertex and its prefix, which is a hash of all its other vertices.
 -- Reads: simplices (v0, ...)
 -- Produces: prefix, vertex
 -- Version: 1

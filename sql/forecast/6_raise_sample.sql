@@ -1,5 +1,6 @@
--- All the simplices that extend a random share of the given ones by a higher vertex. The result
--- holds every sibling of each of its rows, so it can be sampled and raised in its turn.
+-- Takes a random share of the simplices, and finds every simplex that extends one of them by a
+-- higher vertex. If the result holds a simplex, it holds all those with the same prefix, so it can
+-- be sampled and raised again.
 -- Reads: prefixes (prefix, vertex), edges (v0, v1)
 -- Produces: prefix, vertex
 -- Joins: as written

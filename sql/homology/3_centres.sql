@@ -1,5 +1,6 @@
--- In each group, the first vertex to be joined to all others, if there is one. That happens at the
--- enclosing radius. From then on the complex is a cone, so no bar begins or ends later.
+-- In each group, the first vertex to be joined to all the others, if there is one. The distance at
+-- which that happens is the enclosing radius. From then on the complex is a cone, so no bar begins
+-- or ends later.
 -- Reads: edges (v0, v1, filtration), groups (group_number, points), vertices
 -- Produces: group_number, centre, radius
 -- Version: 2

@@ -1,7 +1,8 @@
--- The edges of a range of groups, in the order in which they enter. The vertices settle ties, so
+-- The edges of a range of groups, in the order in which they enter. Ties are ordered by vertex, so
 -- that every engine and thread count gives the same order, and with it the same cycles.
 --
--- Of the edges at a group's enclosing radius, those of its centre suffice to end every bar.
+-- Of the edges exactly as long as a group's enclosing radius, only those at its centre are kept.
+-- They are enough to end every bar.
 -- Reads: edges (v0, v1, filtration), vertices, centres (group_number, centre, radius) if any
 -- Produces: v0, v1, filtration
 -- Version: 1

@@ -1,7 +1,8 @@
 -- The bars as the user sees them: by group and dimension, the longest first.
 --
--- A finite eps cuts off every bar that is still alive, except that of the component which holds a
--- group's first vertex: the others would merge into that one, and it would never die.
+-- With a finite eps, a bar that is still alive at eps is marked as cut off. The exception is the
+-- component of each group's first vertex, which would never die at any eps: the others merge into
+-- it.
 -- Reads: bars (group_number, vertex, dim, birth, death; cycle if asked for), groups
 -- Produces: the group if any, dim, birth, death, cut_off, cycle if asked for
 -- Version: 1

@@ -1,4 +1,5 @@
--- The bars to draw. Where they are many, those too close to tell apart stand as one with a weight.
+-- The bars to draw. Bars too close to tell apart in the plot become one row, whose weight is their
+-- number.
 -- Reads: bars (dim, birth, death)
 -- Produces: dim, birth, death, weight
 -- Version: 1

@@ -1,4 +1,4 @@
--- The first missing key or coordinate that is not finite.
+-- The first row with a missing id or group, or with a coordinate that is not finite.
 -- Reads: rows (ductda_row, the keys, and x1, ... or xs)
 -- Produces: ductda_row, name
 -- Version: 2

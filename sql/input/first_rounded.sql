@@ -1,4 +1,5 @@
--- The first row whose integer changes as a DOUBLE, or whose number becomes the same as another.
+-- The first row that loses digits as a DOUBLE: an integer that changes, or a number that becomes
+-- equal to a different one.
 -- Reads: rows (ductda_row, written, number)
 -- Produces: first_row, NULL if there is none
 -- Version: 1

@@ -1,4 +1,4 @@
--- What `statistics` finds for each coordinate, of points that are lists.
+-- The same figures as statistics.sql, for points whose coordinates are one list.
 -- Reads: points (xs)
 -- Produces: low, high, least_magnitude; one row for each coordinate, in order
 -- Version: 1

@@ -1,4 +1,5 @@
--- All that is checked or planned from, in one pass. NaN sorts last, so it shows among the highs.
+-- The figures needed to check the points and to plan the search, in one pass. NaN sorts last, so a
+-- column that holds one has NaN as its greatest value.
 -- Reads: points
 -- Produces: id_length and longest_id, or least_id and greatest_id, missing_keys;
 --     if any coordinates are named, also lows, highs, least_magnitude

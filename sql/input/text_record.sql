@@ -1,4 +1,5 @@
--- The record behind a row number, or else the first one of another width. DuckDB only.
+-- The record that has a given row number. With no row number, the first record that has the wrong
+-- number of cells. DuckDB only.
 -- Reads: cells
 -- Produces: record, width
 -- Version: 1

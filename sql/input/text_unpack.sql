@@ -1,4 +1,5 @@
--- The rows of a wide text file, with some cells by themselves. DuckDB only.
+-- The rows of a wide text file as lists of cells, with the cells at some positions also as columns.
+-- DuckDB only.
 -- Reads: lines (ductda_row, line), where a carriage return separates the cells
 -- Produces: ductda_row, width, all_cells, and c1, c2, ... for the given positions
 -- Version: 1

@@ -1,5 +1,6 @@
--- Every pair of points at most eps apart. The phases find the pairs that are close on three axes;
--- the full distance then decides. The pairs are not fenced, because a shell warns of any OFFSET.
+-- Every pair of points at most eps apart. The files of sql/rips find the pairs that are close on
+-- three axes, and the full distance then decides. 5_pairs runs without its OFFSET 0 (fenced=false),
+-- because a shell warns about any OFFSET.
 -- Produces: src < dst, distance
 -- Macro: rips_edges(source, eps)
 -- Version: 1

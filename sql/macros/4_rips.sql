@@ -1,5 +1,5 @@
--- The Vietoris-Rips complex up to dimension max_dim, or with NULL until a dimension is empty.
--- It raises as the phase does, with each simplex's vertices in one list.
+-- The Vietoris-Rips complex up to dimension max_dim. With NULL, it goes on until a dimension is
+-- empty. It raises as rips/6_raise does, but with each simplex's vertices in one list.
 -- Produces: dim, vertices (ascending), filtration
 -- Macro: rips(source, eps, max_dim := 2)
 -- Version: 1

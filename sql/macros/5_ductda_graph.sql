@@ -1,5 +1,5 @@
--- The edges of a table, view or file with the columns src and dst, each once. Loops stay, so that
--- their vertices do.
+-- The distinct edges of a table, view or file with the columns src and dst. Loops are kept, so that
+-- a vertex with only a loop is not lost.
 -- Produces: src, dst (not less than src unless directed)
 -- Macro: ductda_graph(source, directed)
 -- Version: 1

@@ -1,5 +1,5 @@
--- A batch of rows as lines of JSON, with commas from one row on. JSON has no infinity, but parsers
--- read 1e999 as it. DuckDB only.
+-- A batch of rows as lines of JSON, with the commas between them. JSON has no infinity, so that is
+-- written as 1e999, which parsers read as infinity. DuckDB only.
 -- Reads: batch (c0, c1, ...)
 -- Produces: line
 -- Version: 1

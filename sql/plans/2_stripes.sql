@@ -1,4 +1,4 @@
--- Cuts the points, in the order of their numbers, into stripes of equally many.
+-- Cuts the points, in the order of their numbers, into stripes of `size` points each.
 -- Reads: points (vertex, group_number if grouped)
 -- Produces: first_vertex, last_vertex, first_group, last_group, points
 -- Version: 1

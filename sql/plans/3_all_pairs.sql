@@ -1,4 +1,5 @@
--- Every pair of points in a group: what block products stand in for.
+-- Every pair of points in the same group. Block products find the close ones among these without
+-- listing them all.
 -- Reads: points (vertex, group_number if grouped)
 -- Produces: v0 < v1
 -- Version: 1

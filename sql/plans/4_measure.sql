@@ -1,4 +1,4 @@
--- The edges among proposed pairs. The full distance decides, whatever proposed them.
+-- The edges among the pairs that a plan has proposed: those whose exact distance is at most eps.
 -- Reads: pairs (v0 < v1), firsts and seconds (vertex, and x1, ... or xs), which hold v0 and v1
 -- Produces: v0 < v1, filtration (their distance)
 -- Joins: as written

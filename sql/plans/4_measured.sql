@@ -1,4 +1,4 @@
--- The edges among proposed pairs whose sums a kernel has made.
+-- As 4_measure, for long vectors. A kernel has already summed over the coordinates of each pair.
 -- Reads: pairs (v0 < v1, apart, together)
 -- Produces: v0 < v1, filtration (their distance)
 -- Version: 1

@@ -1,5 +1,5 @@
--- Numbers rows 0, 1, ... in the order of some columns. Spark would do this in one task, and so goes
--- by the files in spark/ instead.
+-- Numbers rows 0, 1, ... in the order of some columns. Spark would run this in a single task, so it
+-- uses the files in sql/spark instead.
 -- Reads: rows
 -- Produces: the number, and the columns of rows
 -- Version: 1

@@ -1,4 +1,5 @@
--- Where each part's values lie: a centre near their mean, and a power of two near their size.
+-- For each part and axis, a centre near the mean of the values and a unit, a power of two near
+-- their size. The moments are summed relative to these.
 -- Reads: coordinates (grp, part, axis, value)
 -- Produces: grp, part, axis, n, low, high, unit, centre
 -- Version: 1

@@ -1,4 +1,5 @@
--- The HyperLogLog registers of each coordinate: 12 bits of a hash choose one, and the rest rank.
+-- The HyperLogLog registers of each coordinate. 12 bits of a value's hash choose the register, and
+-- the other bits give its rank.
 --
 -- The engines' own hashes differ and may change, so this one is plain arithmetic: the 64 bits of
 -- the DOUBLE, mixed as in ductda/monoids/hashing.py. Saved profiles depend on it.

@@ -1,4 +1,5 @@
--- Each distinct point of a group once, under the least of its vertices, and in a part.
+-- The distinct points of each group, called places. Each has the least of its vertex numbers, the
+-- number of its copies, and the part in which the kernel searches it.
 -- Reads: points (vertex, group_number if grouped, and x1, ... or xs)
 -- Produces: vertex, copies, part, group_number, and x1, ... or xs
 -- Version: 1

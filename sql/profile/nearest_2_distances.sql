@@ -1,4 +1,4 @@
--- The distance from each query point to its nearest places, its own among them.
+-- The distances from each query point to the nearest distinct points (places), itself included.
 -- Reads: proposals (origin, vertex, key, and the sums of listed points), the nearest of each part
 --   as the kernel orders them;
 --   queries (vertex, ...) and places (vertex, copies, ...), with their coordinates

@@ -1,4 +1,4 @@
--- What the rule for noise needs to know of each dimension from 1.
+-- For each dimension from 1, the figures from which the report decides which bars are noise.
 -- Reads: barcode (dim, birth, death, cut_off)
 -- Produces: dim; the counts bars, resolved and cut_off; mean_log, of the logarithm of death / birth
 -- Version: 1

@@ -1,5 +1,5 @@
--- The barcode, with the loops and voids marked that last too long to be noise. A bar that is cut
--- off is judged by the part that was seen.
+-- The barcode, with a mark on each loop and void that lasts too long to be noise. A bar that is cut
+-- off is judged by its part up to eps.
 -- Reads: barcode (dim, birth, death, cut_off, cycle)
 -- Produces: the columns of barcode, stands_out
 -- Version: 1

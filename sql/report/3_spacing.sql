@@ -1,5 +1,5 @@
--- How far a point must look to see some number of others, for up to 500 of the points. Copies of
--- the point itself do not count.
+-- For up to 500 of the points, the distance to the n-th nearest other point, where n is
+-- `neighbours`. Copies of the point itself do not count.
 -- Reads: edges (v0, v1, filtration), of all pairs
 -- Produces: reach, one row for each point that has another
 -- Version: 1

@@ -1,4 +1,4 @@
--- The bars that stand out.
+-- The bars that last too long to be noise.
 -- Reads: judged (dim, birth, death, stands_out)
 -- Produces: dim, birth, death
 -- Version: 1

@@ -1,4 +1,5 @@
--- The distances from each point to every step-th, which place points that have no coordinates.
+-- The distances from each point to the pivots, which are every `step`-th point. The report uses
+-- them to draw points that have no coordinates.
 -- Reads: distances (v0, v1, filtration)
 -- Produces: vertex, pivot_vertex, filtration
 -- Version: 1

@@ -1,4 +1,4 @@
--- The mean of each coordinate, or of its square, for values of size 1 at most.
+-- The mean of each coordinate, or of its square, for values between -1 and 1.
 -- Reads: points (vertex, group_number if grouped, x1, ...)
 -- Produces: group_number if grouped, x1, ...
 -- Version: 1

@@ -1,5 +1,6 @@
--- Subtracts each coordinate's mean or, if `squared`, divides by the root of its mean square. Only a
--- constant coordinate, by now all 0, has a root under 1e-10.
+-- Subtracts each coordinate's mean or, if `squared`, divides by the root of its mean square. That
+-- root is raised to 1e-10 to avoid dividing by 0. This affects only a constant coordinate, whose
+-- values are all 0 by now.
 -- Reads: points (vertex, and x1, ... or xs), means (likewise); both with group_number if grouped
 -- Produces: vertex, group_number if grouped, and x1, ... or xs
 -- Version: 2

@@ -1,4 +1,5 @@
--- The coordinates as columns or as one list. The remainder by a period is exact.
+-- The coordinates in the form that the search reads: as columns, or as one list. A periodic
+-- coordinate is replaced by its remainder, which needs no rounding.
 -- Reads: points (vertex, group_number if grouped, and x1, ... or xs)
 -- Produces: vertex, group_number if grouped, and x1, ... or xs
 -- Version: 2

@@ -1,5 +1,6 @@
--- Each point's radius: at least its distance from the points before it in the farthest-first order.
--- Of several points in one place, the first stands for all; the others are copies, of radius 0.
+-- Each point's radius, which is at least its distance from the points before it in the
+-- farthest-first order. Of several points in one place, the first is the original; the others are
+-- copies, with radius 0.
 -- Reads: points (vertex, group_number if grouped, the coordinates), taken (vertex, distance)
 -- Produces: vertex, original, radius
 -- Version: 1

@@ -1,4 +1,4 @@
--- The points whose radius is above a bound. No two of a group are nearer than that.
+-- The points whose radius is above `low`. No two of them in one group are nearer than `low`.
 -- Reads: radii (vertex, radius)
 -- Produces: vertex, radius
 -- Version: 1

@@ -1,4 +1,5 @@
--- The raised simplices that enter while each of their points still takes new ones.
+-- Keeps the raised simplices that enter early enough: at no more than `lifetime` times the radius
+-- of each of their vertices.
 -- Reads: raised (v0, ..., filtration), radii (vertex, radius)
 -- Produces: the columns of raised
 -- Joins: as written

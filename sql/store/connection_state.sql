@@ -1,4 +1,5 @@
--- Run twice, this gives the same transaction only if one is open.
+-- The current transaction and database. Two runs of this query give the same transaction id only if
+-- the connection has a transaction open.
 -- Produces: transaction_id, database_name
 -- Version: 1
 SELECT

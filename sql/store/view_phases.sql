@@ -1,4 +1,5 @@
--- The kept phases that a view reads. Their names end in a digest, so none is found by chance.
+-- The kept phases that a view reads, found by their names in its SQL. Each name ends in a hash, so
+-- none matches by chance.
 -- Produces: table_name
 -- Version: 1
 SELECT phases.table_name

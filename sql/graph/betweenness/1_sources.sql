@@ -1,4 +1,5 @@
--- The sources: in each group all vertices, or a random sample, of which each stands for `scale`.
+-- The vertices from which shortest paths start: in each group, all of them or a random sample. Each
+-- source stands for `scale` vertices.
 -- Reads: members (vertex, group_number)
 -- Produces: vertex, place (from 0 in each group), scale
 -- Version: 1

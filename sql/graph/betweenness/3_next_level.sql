@@ -1,5 +1,5 @@
--- The vertices one hop farther from each source, with their numbers of shortest paths. A neighbour
--- that is not new lies in one of the last two levels.
+-- One step of a breadth-first search: the vertices one hop farther from each source, with their
+-- numbers of shortest paths. A neighbour that was already reached is in one of the last two levels.
 -- Reads: arcs (src, dst), levels (source, scale, vertex, paths)
 -- Produces: source, scale, vertex, paths
 -- Version: 1

@@ -1,5 +1,6 @@
--- Brandes's step back. What flows into a vertex, for itself and for those beyond it, comes along the
--- arcs from the nearer level in proportion to their shortest paths.
+-- The backward step of Brandes's algorithm. A vertex's flow is its own share plus all that it
+-- passes on to farther vertices. That flow is split among the arcs from the nearer level, in
+-- proportion to the shortest paths through each.
 -- Reads: nearer and farther (source, scale, vertex, paths), arcs, onward (the next level's flows)
 -- Produces: source, src, dst, flow
 -- Version: 1

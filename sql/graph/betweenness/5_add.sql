@@ -1,4 +1,5 @@
--- The scores with some more flows. Each pair of vertices is met from both ends, and so counts half.
+-- Adds a batch's flows to the edges' scores. Each pair of vertices is counted from both of its
+-- ends, so each flow counts half.
 -- Reads: scores (src < dst, betweenness unless they are the bare edges), each of flows (src, dst, flow)
 -- Produces: src < dst, betweenness
 -- Version: 2

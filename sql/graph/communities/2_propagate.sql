@@ -1,5 +1,6 @@
--- Each vertex takes the commonest label of its neighbours, and the least of those on a tie. All
--- move at once, so labels end up fixed or alternating: `changed` compares with two rounds ago.
+-- One round of label propagation. Each vertex takes the commonest label of its neighbours, or the
+-- least such label on a tie. All vertices change at once, so a label may end up alternating between
+-- two values. `changed` therefore compares with the label of two rounds ago.
 -- Reads: states (vertex, label, previous), arcs (src, dst)
 -- Produces: vertex, label, previous, changed
 -- Joins: as written

@@ -1,4 +1,4 @@
--- Of two labels that a vertex alternates between, the lesser; `changed` marks such a vertex.
+-- Gives a vertex that alternates between two labels the lesser one. `changed` marks such a vertex.
 -- Reads: states (vertex, label, previous)
 -- Produces: vertex, label, changed
 -- Version: 1

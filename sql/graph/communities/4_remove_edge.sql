@@ -1,5 +1,5 @@
--- The edges without that of the highest betweenness. Values that differ only by rounding are a tie,
--- which the least pair loses.
+-- Removes the edge with the highest betweenness. Values that differ only by rounding count as tied,
+-- and of tied edges the one with the least (src, dst) is removed.
 -- Reads: scores (src, dst, betweenness)
 -- Produces: src, dst
 -- Version: 1

@@ -1,4 +1,5 @@
--- The share of the edges that lie within a community, less its value in a random graph.
+-- Modularity: the share of the edges that lie within a community, minus the share expected in a
+-- random graph with the same degrees.
 -- Reads: arcs (src, dst: each edge both ways), labels (vertex, label)
 -- Produces: modularity (NULL with no edges), communities
 -- Version: 2

@@ -1,5 +1,6 @@
--- A modularity that no further split of the communities passes. Modularity is a sum over the pairs
--- of vertices within a community. Only an edge can add to it, and a vertex's pair with itself stays.
+-- An upper bound on the modularity of any further split of the communities. Modularity is a sum
+-- over the pairs of vertices within a community. The bound keeps the positive terms, which only
+-- edges have, and the term of each vertex with itself, which no split removes.
 -- Reads: arcs (src, dst: each edge both ways), degrees (vertex, degree), labels (vertex, label)
 -- Produces: modularity
 -- Version: 1

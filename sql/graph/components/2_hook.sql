@@ -1,5 +1,6 @@
--- Each root takes its least neighbour as its label, if that is less than itself. A root that neither
--- hooks nor is hooked to will hook in the next round, so two rounds halve the roots.
+-- Hooks trees together. A root is a vertex that is its own label. Each root takes its least
+-- neighbour as its label, if that is less than itself. A root that takes no part in this round will
+-- hook in the next, so two rounds halve the number of roots.
 -- Reads: labels (vertex, label), edges (src, dst) between roots
 -- Produces: vertex, label
 -- Version: 1

@@ -1,4 +1,5 @@
--- Pointer jumping: each vertex goes two labels up. It has changed unless that brings it to a root.
+-- Pointer jumping: each vertex takes the label of its label's label. `changed` is false once the
+-- vertex is known to point at a root.
 -- Reads: states (vertex, label)
 -- Produces: vertex, label, changed
 -- Version: 1

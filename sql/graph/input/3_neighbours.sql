@@ -1,4 +1,4 @@
--- The edges of a complex as those of a graph.
+-- The edges of a complex, under the column names that the graph algorithms read.
 -- Reads: edges (v0 < v1, filtration)
 -- Produces: src, dst, value if lengths are wanted
 -- Version: 1

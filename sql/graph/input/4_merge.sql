@@ -1,5 +1,5 @@
 -- Each edge once, with the least of its lengths or the sum of its strengths. Loops and infinite
--- lengths are no edges.
+-- lengths are dropped.
 -- Reads: edges (src, dst, perhaps value)
 -- Produces: src, dst (the greater unless directed), value if there is one
 -- Version: 1

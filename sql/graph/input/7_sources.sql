@@ -1,4 +1,4 @@
--- The vertices with the ids that the user wrote; vertex is NULL for an id that none has.
+-- The vertices with the ids that the user wrote. For an unknown id, vertex is NULL.
 -- Reads: wanted (written), vertices (vertex, id, perhaps group_number)
 -- Produces: written, vertex, group_number
 -- Version: 1

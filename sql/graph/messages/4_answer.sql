@@ -1,4 +1,4 @@
--- The last messages or states, as plain numbers where an engine made decimals of them.
+-- The last messages or states. A column that the engine made a DECIMAL is cast to a plain number.
 -- Reads: rows (vertex, the column)
 -- Produces: vertex, the column
 -- Version: 1

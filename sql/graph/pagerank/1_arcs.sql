@@ -1,4 +1,4 @@
--- The arcs in the order of their ends, in which the sums of a round stay in the cache.
+-- The arcs sorted by their target, so that the sums of a round stay in the processor's cache.
 -- Reads: arcs (src, dst, perhaps value)
 -- Produces: the same columns
 -- Version: 1

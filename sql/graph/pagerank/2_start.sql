@@ -1,4 +1,6 @@
--- Even ranks. `restart` is a vertex's share of the restarts; `outflow` is NULL at a sink.
+-- The state before the first round, with equal ranks. `restart` is the chance that a random walk
+-- restarts at the vertex. `outflow` is the number or total weight of its outgoing arcs, and NULL if
+-- it has none.
 -- Reads: members (vertex, group_number), arcs (src, perhaps value), sources (vertex, group_number)
 -- Produces: vertex, group_number, restart, outflow, pagerank, change
 -- Version: 1

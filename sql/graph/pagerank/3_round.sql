@@ -1,4 +1,5 @@
--- Each vertex shares its rank among its arcs. What the sinks hold goes where the restarts go.
+-- One round of PageRank. Each vertex shares its rank among its outgoing arcs. The rank of vertices
+-- with no such arc is shared out in the same way as the restarts.
 -- Reads: ranks (vertex, group_number, restart, outflow, pagerank), arcs (src, dst, perhaps value)
 -- Produces: the columns of ranks, change
 -- Joins: as written

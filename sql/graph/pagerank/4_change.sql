@@ -1,4 +1,4 @@
--- How far the last round moved the ranks in all, in the group where that is most.
+-- The total change of the ranks in the last round, in the group where it is greatest.
 -- Reads: ranks (group_number, change, pagerank)
 -- Produces: change, total (of that group's ranks)
 -- Version: 1

@@ -1,5 +1,5 @@
--- Each edge's part. 2d cuts the adjacency matrix into columns of `side` parts, the last perhaps
--- shorter: an edge's start picks the column and its end the part in it.
+-- Assigns each edge to a part. The strategy 2d arranges the parts in columns of `side` parts, the
+-- last column perhaps shorter. An edge's src picks the column, and its dst picks the part in it.
 -- Reads: edges (src, dst, perhaps value)
 -- Produces: the columns of edges, part
 -- Version: 1

@@ -1,4 +1,5 @@
--- Balance is the largest part over an even share. A vertex is copied to each part with an edge of it.
+-- How good a partition is. Balance is the size of the largest part divided by an even share.
+-- Replication is the mean number of parts that hold an edge of a vertex.
 -- Reads: edges (src, dst, part)
 -- Produces: balance, replication, most_copies
 -- Version: 1

@@ -1,4 +1,4 @@
--- The edges with each part in one of Spark's tasks, and so in one file. To DuckDB the hint is a comment.
+-- Puts each part's edges in one Spark task, and so in one file. DuckDB reads the hint as a comment.
 -- Reads: edges (src, dst, perhaps value, part)
 -- Produces: src, dst, value if there is one
 -- Version: 1

@@ -1,4 +1,5 @@
--- An edge lies on no cycle unless some edge enters its start and some edge leaves its end.
+-- Drops edges that cannot be on a cycle. An edge stays only if some edge enters its start and some
+-- edge leaves its end.
 -- Reads: edges (src, dst)
 -- Produces: src, dst
 -- Version: 1

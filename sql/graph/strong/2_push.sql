@@ -1,5 +1,6 @@
--- A round of Pregel towards the least vertex that reaches each vertex, or that it reaches if
--- `backward`. Taking the label's own label as well crosses a long path in few rounds.
+-- One round of labelling each vertex with the least vertex that can reach it; if `backward`, with
+-- the least vertex that it can reach. A vertex also takes its label's label, so that a long path
+-- needs few rounds.
 -- Reads: states (vertex, label, changed), edges (src, dst)
 -- Produces: vertex, label, changed
 -- Version: 1

@@ -1,5 +1,6 @@
--- The edges that may lie in a component not yet found. The ends of such an edge have the same least
--- ancestor and the same least descendant; where those two are one vertex, the component is found.
+-- The edges that may lie in a component not yet found. The two ends of such an edge have the same
+-- least ancestor and the same least descendant. If that ancestor is also that descendant, the
+-- component has been found and its edges are dropped.
 -- Reads: edges (src, dst), ancestors and perhaps descendants (vertex, label)
 -- Produces: src, dst
 -- Version: 1

@@ -1,4 +1,5 @@
--- The mean and the spread of the ratings. Training in these units suits any rating scale.
+-- The mean and the spread of the ratings. Training standardises the ratings by these, so that it
+-- works on any rating scale.
 -- Reads: listed (value)
 -- Produces: mean, spread
 -- Version: 1

@@ -1,5 +1,5 @@
--- Each user's rating of an item, in standard units; the mean, if there are several. A user and an
--- item with the same id are not the same, so a loop is a rating like any other.
+-- Each user's standardised rating of an item, or their mean if there are several. A user and an
+-- item are different things even if they have the same id, so a loop is a rating like any other.
 -- Reads: listed (src, dst, value)
 -- Produces: src, dst, value
 -- Version: 1

@@ -1,4 +1,4 @@
--- Ranges of higher ends that each hold about `size` edges.
+-- Cuts the edges into slices of about `size` edges, each a range of their higher end v1.
 -- Reads: edges (v1)
 -- Produces: low, high
 -- Version: 1

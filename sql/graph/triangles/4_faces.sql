@@ -1,5 +1,6 @@
--- The edges both ways, so that raising can go down one edge to its lower end and up another. No
--- vertex has many higher neighbours, so such paths are several times fewer than those that ascend.
+-- Each edge in both directions, so that raising can find a triangle from its lowest corner: down
+-- one edge to that corner and up another. No vertex has many higher neighbours, so there are
+-- several times fewer such paths than paths that go up twice.
 -- Reads: edges (v0 < v1, filtration)
 -- Produces: v0, v1, filtration
 -- Version: 1

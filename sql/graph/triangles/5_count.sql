@@ -1,4 +1,5 @@
--- At each corner, the triangles whose last corner is in a range, and the arcs opposite that corner.
+-- For each vertex, counts its triangles and the arcs on their sides opposite to it. Only triangles
+-- whose highest corner is between `low` and `high` are counted.
 -- Reads: triangles (v0 < v2, v1 anywhere), edges (v0 < v1, filtration: the number of arcs)
 -- Produces: place (up to three times), triangles, arcs
 -- Joins: as written

@@ -1,4 +1,5 @@
--- Global clustering weighs each vertex by its pairs of neighbours.
+-- The totals of the whole graph. Global clustering weighs each vertex by its number of pairs of
+-- neighbours.
 -- Reads: rows (degree, triangles, clustering)
 -- Produces: triangles, mean_clustering, global_clustering
 -- Version: 1
