@@ -263,7 +263,7 @@ def test_the_commands_on_the_page_give_its_tables_again(cli, options):
         (["-o", "missing/page.html"], "does not exist"),
         (["-o", "page.html", "--db", "page.html"], "choose another name"),
         (["-o", "page.html", "--kind", "edges"], "ductda barcode"),
-        (["-o", "page.html", "--homology", 3], "1 or 2"),
+        (["-o", "page.html", "--homology", 3], "at most 2"),
         (["-o", "page.html", "--columns", "z"], "'z'"),
     ],
 )
