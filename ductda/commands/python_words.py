@@ -26,8 +26,8 @@ _PEERS_KEYWORDS = {
 }
 # Quoted text is the user's and stays. After a flag may come its value, or just the next word.
 _FLAG = re.compile(
-    r"""(?<!\w)'[^']*'|(?<![\w-])(?P<flag>--[a-z][a-z-]*|-[ok])(?![\w./-])"""
-    r"""(?: (?P<word>"[^"]*"|'[^']*'|[^\s;()]*[^\s;(),.:]|[.,](?= )))?"""
+    r"""(?<!\w)'[^']*'|(?<![\w-])(?P<flag>--[a-z][a-z-]*|-[ok])(?![\w/-]|\.\w)"""
+    r"""(?: (?!-[-a-z])(?P<word>"[^"]*"|'[^']*'|[^\s;()]*[^\s;(),.:]|[.,](?= )))?"""
 )
 _VALUE = re.compile(r"""["'].*|[A-Z][A-Z,_]*|[-\d.]+[A-Za-z]*|\S+[,.]\S+|yes|no|[.,]""")
 
@@ -41,13 +41,12 @@ def in_python(text: str, parameters: Mapping[str, Parameter]) -> str:
             return match[0]
         name, word = parameter.name, match["word"]
         rest = f" {word}" if word else ""
-        if parameter.default is False and match.start():
+        if parameter.default is False:
             return f"{name}=True{rest}"
         is_choice = isinstance(parameter.values, Choice) and word in parameter.values.names
         if word and (is_choice or _VALUE.fullmatch(word)):
             return f"{name}={_literal(parameter, word)}"
-        # As the subject of the sentence, the bare name reads best.
-        return f"{name}{'=' if match.start() else ''}{rest}"
+        return f"{name}={rest}"
 
     text = _FLAG.sub(respell, text)
     return re.sub(r"`ductda ([a-z]+)`", r"ductda.\1()", text)

@@ -77,3 +77,24 @@ def test_the_example_in_the_help_runs(cli, project, words):
     for option, value in pairwise(arguments):
         if option in ("-o", "--db", "--plot", "--save"):
             assert Path(value).stat().st_size
+
+
+def test_the_help_puts_the_main_options_first_and_groups_the_rest(cli):
+    text = cli("barcode", "--help").out
+    groups = dict(re.findall(r"^(\w[^\n]*):\n(.*?)(?=^\w|\Z)", text, re.MULTILINE | re.DOTALL))
+    assert list(groups)[:3] == ["Input", "Options", "Rows and columns"]
+    assert "--eps" in groups["Options"] and "--output" in groups["Options"]
+    assert "--memory SIZE" in groups["Memory, cores and engine"]
+
+
+def test_a_command_offers_only_the_options_that_apply(cli):
+    assert "--engine" not in cli("query", "--help").out
+    assert "--metric" not in cli("coverage", "--help").out
+
+
+def test_the_summary_leads_with_the_answer_and_keeps_details_for_verbose(cli, project):
+    arguments = ("rips", project / "fixtures/ring.csv", "--eps", 1 / 7)
+    brief, verbose = cli(*arguments).out, cli(*arguments, "--verbose").out
+    assert brief.startswith("simplices") and re.search(r"^eps +0\.142857$", brief, re.MULTILINE)
+    for label in ("plan", "pairs tested", "time"):
+        assert f"\n{label} " in verbose and f"\n{label} " not in brief

@@ -46,7 +46,7 @@ def test_it_can_be_extended_and_loses_nothing(db):
 
 @pytest.mark.parametrize("name", ["ductda", "ranks", "jobs"])
 def test_another_input_needs_replace(db, name):
-    with pytest.raises(ductda.InputError, match="--replace"):
+    with pytest.raises(ductda.InputError, match="replace=True"):
         ductda.edges([[0], [1]], 1, db=db, name=name)
     assert contents(db) == VIEWS
     ductda.edges([[0], [1]], 1, db=db, name=name, replace=True)

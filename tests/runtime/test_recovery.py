@@ -127,7 +127,7 @@ def test_a_full_disk_loses_nothing(job, extra):
 
 def test_temporary_files_have_a_cap_and_are_removed(tmp_path):
     points, eps = uniform_cube(100_000)
-    with pytest.raises(ductda.LimitError, match="--temp-limit"):
+    with pytest.raises(ductda.LimitError, match="temp_limit="):
         ductda.rips(
             points, eps, 4, memory="100MB", temp_limit="5MB", temp_dir=tmp_path,
             count_only=True, max_simplices=10**9,

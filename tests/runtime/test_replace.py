@@ -11,7 +11,7 @@ import ductda
 
 POINTS, EPS = uniform_cube(30, neighbours=6)
 OTHER = POINTS[::-1].copy()
-REFUSED = r"another --name .* or --replace"
+REFUSED = r"another name= .* or replace=True"
 
 
 def matrix_of(points):

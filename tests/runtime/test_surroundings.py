@@ -84,14 +84,15 @@ def test_the_limits_of_a_batch_job_apply_as_options_would(tmp_path):
     script = """
 import json, os
 os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+from ductda.runtime.options import RunOptions
 from ductda.runtime.run import Run
 
 def limits(**options):
     with Run("edges", RunOptions(**options)) as run:
-        beside = run.engine.memory
-        with run.making_room():
-            sizes = [run.room.memory, run.kernel_memory, beside, run.engine.memory]
-        return [*sizes, run.threads, run.database.get("threads")]
+        resources = run.resources
+        beside_kernel = resources.compute(lambda job: run.engine.memory)
+        sizes = [resources.memory, resources.kernel_memory, run.engine.memory, beside_kernel]
+        return [*sizes, resources.threads, run.database.get("threads")]
 
 print(json.dumps([limits(), limits(memory="1GB", threads=1)]))
 """
