@@ -243,9 +243,7 @@ def _load_listing(
     columns = [column for column in source.columns if column.name not in taken]
     attributes = {f"a{at}": Pick(column, "value") for at, column in enumerate(columns, start=1)}
     picked = source.select(keys | attributes)
-    for fault in source.rows(
-        engine.sql("input/first_fault", rows=picked, keys=keys, coordinates=[])
-    ):
+    for fault in source.ask("input/first_fault", keys, keys=keys, coordinates=[]):
         column = identity if fault["name"] == "id" else keys["grp"].column
         raise source.bad_cell(fault[ROW], column, "an integer or text", "correct it, or set --id")
     others = list(keys | attributes)[1:]

@@ -7,7 +7,7 @@ from itertools import product
 from ductda.errors import InputError
 from ductda.io.options import InputOptions
 from ductda.io.roles import LATITUDE, LONGITUDE
-from ductda.io.source import Column, Source, listed
+from ductda.io.source import Column, Source
 
 # What the names of an edge's two ends differ in.
 _END_NAMES = [
@@ -121,7 +121,7 @@ def _leading_ends(source: Source, free: list[Column]) -> list[Column]:
     if len(ends) < 2:
         raise InputError(
             f"{source.name} needs two columns for the ends of an edge, and has "
-            f"{listed(column.name for column in source.columns)}; set --columns or --delimiter"
+            f"{source.shown_names}; set --columns or --delimiter"
         )
     return ends[:2]
 
@@ -150,7 +150,7 @@ def _only_length(source: Source, found: list[Column]) -> Column:
     if len(found) != 1:
         raise InputError(
             f"{source.name} has {'more than one' if found else 'no'} column for the edges' "
-            f"lengths among {listed(column.name for column in source.columns)}; "
+            f"lengths among {source.shown_names}; "
             "give --columns SRC,DST,LENGTH"
         )
     if _STRENGTH_NAME.search(found[0].name):

@@ -1,10 +1,9 @@
 """Refuses input with no `--kind` that looks like another kind than the command expects."""
 
-import csv
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import islice, product
+from itertools import compress, islice, product
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +13,14 @@ from ductda.engine.base import Engine
 from ductda.errors import InputError
 from ductda.io.edge_roles import has_edge_names, has_end_names
 from ductda.io.files import format_of
+from ductda.io.limits import long_csv
 from ductda.io.matrices.checks import ROUNDING
 from ductda.io.matrices.lines import split_lines
 from ductda.io.matrices.shapes import Array, is_sparse
 from ductda.io.matrices.text_files import RIPSER_ENDINGS
 from ductda.io.opening import open_files, usual_reader
 from ductda.io.options import InputOptions
-from ductda.io.source import ROW, Column, Pick, Source
+from ductda.io.source import Column, Pick, Source
 from ductda.io.text.patterns import to_number
 from ductda.io.text.reader import read_text
 
@@ -120,13 +120,12 @@ def _squares(source: Source, columns: list[Column]) -> Iterator[tuple[int, Array
     if width < _FEWEST_ROWS or abs((source.size or width) - width) > 1:
         return
     picks = {f"x{at}": Pick(column, "number") for at, column in enumerate(columns[: _CORNER + 1])}
-    top = source.engine.sql("input/span", rows=source.select(picks), first=0, size=width + 2)
-    rows = sorted(source.rows(top), key=lambda row: row[ROW])
+    rows = source.span(picks, width + 2)
     values = np.array([[row[x] for x in picks] for row in rows[: _CORNER + 1]])
     for above, beside in product((0, 1), repeat=2):
         size = width - beside
         if size == len(rows) - above >= _FEWEST_ROWS and not (above and source.named):
-            labels = [values[0, beside:]] * above + [values[above:, 0]] * beside
+            labels = compress([values[0, beside:], values[above:, 0]], [above, beside])
             if all(len(set(line.tolist())) == len(line) for line in labels):
                 yield size, values[above : above + _CORNER, beside : beside + _CORNER]
 
@@ -162,7 +161,7 @@ def _mistaken(name: str, sign: str, kind: str, expected: str = "points") -> Inpu
 
 def _text_widths(engine: Engine, path: Any, options: InputOptions) -> list[int]:
     """How many numbers each of the first rows has."""
-    with suppress(InputError, csv.Error), ExitStack() as opened:
+    with suppress(InputError, long_csv.Error), ExitStack() as opened:
         files = open_files(engine, path, options, opened)
         if usual_reader(files) is read_text:
             with files.text(files.paths[0], long_lines=True) as text:

@@ -12,8 +12,15 @@ from ductda.engine.base import Engine, Table
 from ductda.engine.failures import blamed_on_input
 from ductda.errors import InputError
 from ductda.io.files import Files, format_of
-from ductda.io.formats import arrays, json_files, molecules, spreadsheets, tables, typed_files
-from ductda.io.formats import meshes as geometry
+from ductda.io.formats import (
+    arrays,
+    json_files,
+    meshes,
+    molecules,
+    spreadsheets,
+    tables,
+    typed_files,
+)
 from ductda.io.formats.ml_vectors import with_vectors_as_lists
 from ductda.io.formats.parquet_folders import base_of_glob, files_in_folder, finished_parts
 from ductda.io.formats.spark_input import read_from_cluster
@@ -42,9 +49,9 @@ _READERS: dict[str, Reader] = {
         "xlsx xlsm xls ods": spreadsheets.read_spreadsheet,
         "npy": arrays.read_npy,
         "npz": arrays.read_npz,
-        "off noff": geometry.read_off,
-        "obj": geometry.read_obj,
-        "ply": geometry.read_ply,
+        "off noff": meshes.read_off,
+        "obj": meshes.read_obj,
+        "ply": meshes.read_ply,
         "xyz extxyz": molecules.read_xyz,
         "pdb ent pdb1": molecules.read_pdb,
         "cif mmcif": _refusing("a CIF or mmCIF file, which is not read; convert it to PDB or XYZ"),

@@ -5,8 +5,8 @@ it keeps blocks of memory for each. A list is one column, however long it is.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -14,45 +14,13 @@ import pyarrow as pa
 from ductda.engine.base import Query, Relation, Table
 from ductda.engine.duck import DuckDBEngine
 from ductda.io.limits import check_columns
-from ductda.io.source import ROW, Column, Pick, Source, typed_columns
+from ductda.io.source import ROW, Column, Source, Unpack, typed_columns
 
 MOST_UNPACKED_COLUMNS = 256
 """Of text, arrays and frames, which pass through Python anyway."""
 MOST_SCANNED_COLUMNS = 1000
 """Of what DuckDB reads by itself: Parquet, JSON and its own tables."""
-NUMBERS = Column("ductda_numbers", "list")
-"""The column in which a wide source gives many of its columns as one list of DOUBLEs."""
 _BATCH_VALUES, _LEAST_BATCH_ROWS = 1 << 20, 128
-
-Unpack = Callable[[Relation | str, Sequence[Column], Sequence[Column]], Query]
-
-
-@dataclass(frozen=True)
-class WideSource(Source):
-    """Its relation holds lists, from which each query takes only the columns that it needs."""
-
-    unpack: Unpack = field(kw_only=True)
-    """From the relation: `ROW`, the first columns by name, and the second ones as `NUMBERS`."""
-    listed: Sequence[Column] = ()
-    """The columns that `NUMBERS` stands for."""
-
-    def select(self, picks: Mapping[str, Pick], where: str | None = None) -> Query:
-        needed = dict.fromkeys(
-            [*(pick.column for pick in picks.values()), *mentioned(self.columns, where)]
-        )
-        named = [column for column in needed if column != NUMBERS]
-        rows = self.unpack(self.relation, named, self.listed if NUMBERS in needed else ())
-        return Source.select(replace(self, relation=rows, columns=named), picks, where)
-
-
-def mentioned(columns: Iterable[Column], sql: str | None) -> list[Column]:
-    """All the columns that the user's SQL may refer to."""
-    return [column for column in columns if sql and may_refer_to(sql, column.name)]
-
-
-def may_refer_to(sql: str, name: str) -> bool:
-    text = sql.lower().replace('"', "")
-    return name.lower().replace('"', "") in text or "columns" in text
 
 
 def packed_source(
@@ -67,13 +35,13 @@ def packed_source(
     as_duckdb_sees = {column.name: column for column in loose}
     columns = [as_duckdb_sees.get(column.name, column) for column in typed_columns(schema)]
     unpack = unpack_lists(engine, packing.lists)
-    return WideSource(engine, stored, name, columns, size=stored.rows, unpack=unpack)
+    return Source(engine, stored, name, columns, size=stored.rows, unpack=unpack)
 
 
 def packed_if_wide(source: Source) -> Source:
     """For a wide source that no reader has packed: one query sees all its columns, and no other."""
     engine, is_narrow = source.engine.local, len(source.columns) <= MOST_SCANNED_COLUMNS
-    if is_narrow or isinstance(source, WideSource) or source.engine is not engine:
+    if is_narrow or source.unpack or source.engine is not engine:
         return source
     check_columns(source.name, len(source.columns))
     packing = Packing(engine.schema(engine.sql("output/all_rows", rows=source.relation)))
@@ -82,8 +50,8 @@ def packed_if_wide(source: Source) -> Source:
     stored = source.store("source", query)
     if isinstance(source.relation, Table):
         engine.drop(source.relation)
-    source = replace(source, relation=stored, size=stored.rows)
-    return WideSource(**vars(source), unpack=unpack_lists(engine, packing.lists))
+    unpack = unpack_lists(engine, packing.lists)
+    return replace(source, relation=stored, size=stored.rows, unpack=unpack)
 
 
 def unpack_lists(engine: DuckDBEngine, lists: Mapping[str, Sequence[str]]) -> Unpack:
@@ -122,7 +90,8 @@ class Packing:
         self.lists = {pack: [names[at] for at in places] for pack, places in self._packed.items()}
         lists = [(pack, pa.large_list(of)) for pack, of in zip(self._packed, by_type, strict=True)]
         self.schema = pa.schema([*map(schema.field, self._loose), *lists])
-        self._batch_rows = batch_rows(len(schema))
+        # Few enough rows to hold, and enough to repay Python's work for each column.
+        self._batch_rows = max(_LEAST_BATCH_ROWS, _BATCH_VALUES // len(schema))
 
     def pack(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for batch in batches:
@@ -131,11 +100,6 @@ class Packing:
                 lists = [_rows_of([columns[at] for at in pack]) for pack in self._packed.values()]
                 arrays = [*(columns[at] for at in self._loose), *lists]
                 yield pa.RecordBatch.from_arrays(arrays, schema=self.schema)
-
-
-def batch_rows(columns: int) -> int:
-    """Few enough rows to hold, and enough to repay Python's work for each column."""
-    return max(_LEAST_BATCH_ROWS, _BATCH_VALUES // columns)
 
 
 def as_lists(values: pa.Array, width: int) -> pa.Array:

@@ -12,10 +12,10 @@ from ductda.io.limits import MOST_ID_LENGTH, check_columns
 from ductda.io.lookalikes import check_is_no_edge_list, check_is_no_matrix, expecting_points
 from ductda.io.opening import open_source
 from ductda.io.options import InputOptions
-from ductda.io.packing import NUMBERS, WideSource, packed_if_wide
+from ductda.io.packing import packed_if_wide
 from ductda.io.precision import check_digits
 from ductda.io.roles import Roles, assign_roles
-from ductda.io.source import ROW, Column, Pick, Source, counted
+from ductda.io.source import NUMBERS, ROW, Column, Pick, Source, counted
 from ductda.io.text.first_row import check_first_row
 
 MOST_UNLISTED = 64
@@ -160,8 +160,8 @@ def _as_one_list(source: Source, numbers: list[Pick]) -> tuple[Source, Column] |
         return None
     if numbers[-1].item == len(numbers):
         return source, numbers[0].column
-    if isinstance(source, WideSource) and not any(pick.item for pick in numbers):
-        return replace(source, listed=[pick.column for pick in numbers]), NUMBERS
+    if source.unpack and not any(pick.item for pick in numbers):
+        return replace(source, in_numbers=[pick.column for pick in numbers]), NUMBERS
     return None
 
 
@@ -183,7 +183,7 @@ def bare_vertices(
     engine: Engine, table: Table, name: str, text_ids: bool, group_column: str | None = None
 ) -> Points:
     """A table of sound ids as points with no coordinates."""
-    found = engine.row(engine.sql("edge_list/5_id_statistics", vertices=table))
+    found = _statistics(engine, table, text_ids, [], [])
     return Points(table, name, [], [], None, group_column, *_id_extent(found, text_ids), [], 1.0)
 
 
@@ -211,8 +211,7 @@ def _numbers(source: Source, column: Column, where: str | None) -> list[Pick]:
     """The coordinates that a column holds: one, or a list's items."""
     if column.kind != "list":
         return [Pick(column, "number")]
-    lengths = source.select({"items": Pick(column, "length")}, where)
-    found = source.rows(source.engine.sql("input/list_lengths", rows=lengths))
+    found = source.ask("input/list_lengths", {"items": Pick(column, "length")}, where)
     if not found:
         raise no_rows(source, where)
     for length in found:
@@ -249,11 +248,9 @@ def _first_fault(
 
 
 def check_unique(source: Source, table: Table, keys: dict[str, Pick], where: str | None) -> None:
-    engine = source.engine
-    if not engine.rows(engine.sql("input/repeated_id", rows=table, keys=keys)):
+    if not source.rows(source.engine.sql("input/repeated_id", rows=table, keys=keys)):
         return
-    rows = source.select(keys, where)
-    repeat = source.rows(engine.sql("input/first_repeat", rows=rows, keys=keys))[0]
+    [repeat] = source.ask("input/first_repeat", keys, where, keys=keys)
     raise InputError(
         f"{source.place(repeat['last_row'])}, column {keys['id'].column.name!r}: duplicate id "
         f"{repeat['id']!r}, first seen at {source.place(repeat['first_row'])}; "

@@ -26,18 +26,19 @@ def check_digits(
     where: str | None,
 ) -> None:
     """Reads again only those coordinates whose range shows that they may have lost digits."""
+    source = source.as_written or source
     for pick, (low, high) in zip(numbers, ranges, strict=True):
         size = max(-low, high)
         is_narrow = size >= _LARGE and high - low <= _TINY_SHARE * size
         if size < EXACT_INTEGERS and (pick.column.kind == "integer" or not is_narrow):
             continue
+        pick = pick._replace(column=source.find(pick.column.name, "columns"))
         given = source.select({"given": pick._replace(form="exact")})
         if pa.types.is_floating(source.engine.schema(given).field("given").type):
             continue
-        cells = source.select({"written": pick._replace(form="shown"), "number": pick}, where)
-        found = source.rows(source.engine.sql("input/first_rounded", rows=cells))[0]
-        if found["first_row"] is not None:
-            raise rounded(source, found["first_row"], pick)
+        cells = {"written": pick._replace(form="shown"), "number": pick}
+        if (row := source.ask("input/first_rounded", cells, where)[0]["first_row"]) is not None:
+            raise rounded(source, row, pick)
 
 
 def rounded(source: Source, row: int, pick: Pick) -> InputError:

@@ -13,7 +13,7 @@ from itertools import pairwise
 import ductda.io.column_names as names
 from ductda.errors import InputError
 from ductda.io.options import InputOptions
-from ductda.io.source import ROW, Column, Pick, Source, listed
+from ductda.io.source import Column, Pick, Source, listed
 
 LATITUDE, LONGITUDE = re.compile(names.LATITUDE), re.compile(names.LONGITUDE)
 _ROW_NUMBERS = "none"
@@ -80,8 +80,8 @@ def as_key(source: Source, column: Column) -> Column:
 
 
 def id_spelling(source: Source, column: Column) -> dict[str, int | None]:
-    cells = source.select({"written": Pick(column, "shown"), "number": Pick(column, "number")})
-    return source.rows(source.engine.sql("edge_list/1_id_spelling", rows=cells))[0]
+    cells = {"written": Pick(column, "shown"), "number": Pick(column, "number")}
+    return source.ask("edge_list/1_id_spelling", cells)[0]
 
 
 def on_globe_if_degrees(source: Source, options: InputOptions) -> InputOptions:
@@ -145,7 +145,7 @@ def _default_coordinates(
     if not numeric:
         raise InputError(
             f"{source.name} has no numeric column to take as coordinates among "
-            f"{listed(column.name for column in source.columns)}; name them with --columns"
+            f"{source.shown_names}; name them with --columns"
             + (", or set --delimiter" if len(source.columns) == 1 and free and free[0].text else "")
         )
     if len(numeric) == 1:
@@ -185,10 +185,7 @@ def _unsure_columns(source: Source, free: list[Column]) -> dict[Column, bool]:
     if not integers:
         return {}
     picks = {f"c{at}": Pick(column, "value") for at, column in enumerate(integers)}
-    top = source.engine.sql(
-        "input/span", rows=source.select(picks), first=0, size=names.SAMPLED_ROWS
-    )
-    rows = sorted(source.rows(top), key=lambda row: row[ROW])
+    rows = source.span(picks, names.SAMPLED_ROWS)
     unsure = {}
     for alias, (column, _, _) in picks.items():
         values = [row[alias] for row in rows]
@@ -204,8 +201,7 @@ def _unsure_columns(source: Source, free: list[Column]) -> dict[Column, bool]:
 
 
 def _never_repeats(source: Source, column: Column) -> bool:
-    ids = source.select({"id": Pick(column, "key")})
-    return not source.rows(source.engine.sql("input/repeated_id", rows=ids, keys=["id"]))
+    return not source.ask("input/repeated_id", {"id": Pick(column, "key")}, keys=["id"])
 
 
 def _counts_rows(values: list[int | None], files: int) -> bool:

@@ -17,7 +17,7 @@ from ductda.engine.sqlfiles import identifier
 from ductda.errors import InputError
 from ductda.io.column_names import ROW_LABELS, UNNAMED_INDEX
 from ductda.io.options import split_list
-from ductda.io.text.doubts import Guess
+from ductda.io.text.doubts import Doubt
 from ductda.io.text.patterns import MISSING, is_number
 
 ROW = "ductda_row"
@@ -58,6 +58,12 @@ class Column:
         return self.kind != "integer" and (self.kind != "number" or self.text is not None)
 
 
+NUMBERS = Column("ductda_numbers", "list")
+"""The column in which a wide source gives many of its columns as one list of DOUBLEs."""
+Unpack = Callable[[Relation | str, Sequence[Column], Sequence[Column]], Query]
+"""From a wide relation: `ROW`, the first columns by name, and the second ones as `NUMBERS`."""
+
+
 class Pick(NamedTuple):
     """A column in one of these forms.
 
@@ -96,15 +102,41 @@ class Source:
     """What else to suggest when one of these rows is at fault."""
     reserved: Sequence[Column] = ()
     """The columns that a command's own options name, and so no default coordinates."""
-    guess: Guess | None = None
+    doubts: Sequence[Doubt] = ()
+    """What speaks against the way that a text file's first row was read."""
+    unpack: Unpack | None = None
+    """Set if the table is so wide that its relation holds lists of cells; see packing.py."""
+    in_numbers: Sequence[Column] = ()
+    """The columns of a wide table that `NUMBERS` stands for."""
+    as_written: "Source | None" = None
+    """The same rows with the text of their numbers, if the reader may have rounded those."""
     dates: list[Column] = field(default_factory=list)
     """The columns of text that `where` sees as timestamps. `check_where` finds them."""
 
+    @property
+    def shown_names(self) -> str:
+        return listed(column.name for column in self.columns)
+
     def select(self, picks: Mapping[str, Pick], where: str | None = None) -> Query:
         """The rows that meet `where`: `ROW`, then one column for each pick."""
+        rows = self.relation
+        if self.unpack:
+            needed = dict.fromkeys([*(pick.column for pick in picks.values()), *self._in(where)])
+            named = [column for column in needed if column != NUMBERS]
+            rows = self.unpack(rows, named, self.in_numbers if NUMBERS in needed else ())
         return self.engine.sql(
-            "input/select", source=self.relation, picks=picks, where=where, dates=self.dates
+            "input/select", source=rows, picks=picks, where=where, dates=self.dates
         )
+
+    def ask(
+        self, sql_file: str, picks: Mapping[str, Pick], where: str | None = None, **values: Any
+    ) -> list[dict[str, Any]]:
+        """The result of a SQL file that reads the selection as `rows`."""
+        return self.rows(self.engine.sql(sql_file, rows=self.select(picks, where), **values))
+
+    def span(self, picks: Mapping[str, Pick], size: int, first: int = 0) -> list[dict[str, Any]]:
+        """Some consecutive rows, in their order."""
+        return sorted(self.ask("input/span", picks, first=first, size=size), key=lambda r: r[ROW])
 
     def store(self, phase: str, query: Query) -> Table:
         with _explained(self.name):
@@ -121,18 +153,19 @@ class Source:
         try:
             self._bind(where)
         except InputError:
-            mentioned = [c for c in self.columns if c.text and c.name.lower() in where.lower()]
-            self.dates.extend(c for c in mentioned if c.kind == "text" and self._holds_dates(c))
+            texts = [column for column in self._in(where) if column.text and column.kind == "text"]
+            self.dates.extend(filter(self._holds_dates, texts))
             self._bind(where)
 
+    def _in(self, where: str | None) -> list[Column]:
+        return [column for column in self.columns if where and may_refer_to(where, column.name)]
+
     def _bind(self, where: str) -> None:
-        names = listed(column.name for column in self.columns)
-        with _explained(f"cannot use --where {where!r} on {self.name} (with {names})"):
+        with _explained(f"cannot use --where {where!r} on {self.name} (with {self.shown_names})"):
             self.engine.schema(self.select({}, where))
 
     def _holds_dates(self, column: Column) -> bool:
-        cells = self.select({"written": Pick(column, "shown")})
-        found = self.rows(self.engine.sql("input/dates", rows=cells, missing=MISSING))[0]
+        [found] = self.ask("input/dates", {"written": Pick(column, "shown")}, missing=MISSING)
         return bool(found["dates"] and not found["others"])
 
     def place(self, row: int) -> str:
@@ -141,9 +174,7 @@ class Source:
 
     def cell(self, row: int, column: Column, item: int | None = None) -> str | None:
         """One value as the user would recognise it."""
-        shown = self.select({"shown": Pick(column, "shown", item)})
-        found = self.rows(self.engine.sql("input/span", rows=shown, first=row, size=1))
-        value: str | None = found[0]["shown"]
+        value: str | None = self.span({"shown": Pick(column, "shown", item)}, 1, row)[0]["shown"]
         return value
 
     def bad_cell(
@@ -187,7 +218,7 @@ class Source:
             return self.columns[int(wanted) - 1]
         raise InputError(
             f"{self.name} has no column {wanted!r}; give --{option} a position from 1 to "
-            f"{len(self.columns)} or one of {listed(column.name for column in self.columns)}"
+            f"{len(self.columns)} or one of {self.shown_names}"
         )
 
     def find_all(self, wanted: str | int | Sequence[str | int], option: str) -> list[Column]:
@@ -212,6 +243,12 @@ def _explained(subject: str) -> Iterator[None]:
             if re.search(slip, str(error)):
                 raise InputError(f"{error}; {advice}") from error.__cause__
         raise
+
+
+def may_refer_to(sql: str, name: str) -> bool:
+    """Whether the user's SQL may use the column of this name."""
+    text = sql.lower().replace('"', "")
+    return name.lower().replace('"', "") in text or "columns" in text
 
 
 def listed(names: Iterable[str], most: int = 12) -> str:

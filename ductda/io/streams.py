@@ -10,10 +10,10 @@ import pyarrow as pa
 
 from ductda.engine.base import Query
 from ductda.engine.duck import DuckDBEngine
-from ductda.io.formats.arrays import Blocks
-from ductda.io.formats.tables import numbered_table
+from ductda.io.formats.arrays import ArrowStream
+from ductda.io.formats.tables import numbered_batches, numbered_table
 from ductda.io.options import InputOptions
-from ductda.io.packing import Packing, WideSource
+from ductda.io.packing import Packing
 from ductda.io.points import open_points
 from ductda.io.source import Source
 
@@ -35,17 +35,14 @@ def open_stream(
     first = next(pieces, pa.Table.from_batches([], data.schema))
 
     def numbered() -> Iterator[pa.RecordBatch]:
-        count = 0
-        for piece in chain([first], pieces):
-            yield from numbered_table(piece, count).to_batches()
-            count += len(piece)
+        return numbered_batches(chain([first], pieces))
 
     with open_points(engine, first, options) as head:
         schema = numbered_table(first).schema
-        blocks = Blocks(schema, numbered)
-        if isinstance(head, WideSource):
+        blocks = ArrowStream(schema, numbered)
+        if head.unpack:
             packing = Packing(schema)
-            blocks = Blocks(packing.schema, lambda: packing.pack(numbered()))
+            blocks = ArrowStream(packing.schema, lambda: packing.pack(numbered()))
         rows = engine.register(blocks)
         yield head, replace(head, relation=rows, name="the stream")
 

@@ -1,13 +1,13 @@
 -- Finds a row that shares an id with a given pair, which suggests that the pair is an edge and not
 -- a header. An exact copy of the pair does not count, because concatenated files repeat their
 -- header.
--- Reads: edges (src, dst)
+-- Reads: rows (src, dst)
 -- Produces: src, dst
 -- Version: 2
 {% set one = literal(ids[0]) %}
 {% set other = literal(ids[1]) %}
 SELECT src, dst
-FROM {{ edges }} AS edges
+FROM {{ rows }} AS edges
 WHERE
     (src = {{ one }}) <> (dst = {{ other }})
     OR (src = {{ one }} AND dst IS NULL)

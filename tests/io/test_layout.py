@@ -23,7 +23,7 @@ def is_doubted(text, rows_are, **options):
         doubt.rows_are in (rows_are, "anything")
         and doubt.if_rows_below in (None, rows_below)
         and doubt.if_ids_recur is None
-        for doubt in layout.guess.doubts
+        for doubt in layout.doubts
     )
 
 
@@ -93,7 +93,7 @@ def test_plain_points(text):
 )
 def test_doubtful_points(text):
     assert is_doubted(text, "points")
-    assert layout_of(text.replace("/", "\n"), header=False)[0].guess is None
+    assert layout_of(text.replace("/", "\n"), header=False)[0].doubts == []
 
 
 @pytest.mark.parametrize(

@@ -16,10 +16,9 @@ from numpy.typing import NDArray
 
 from ductda.engine.duck import DuckDBEngine
 from ductda.errors import InputError
-from ductda.io.declared import check_declared, check_holds
 from ductda.io.files import Files, format_library, open_bytes, parsing
-from ductda.io.limits import check_columns
-from ductda.io.packing import MOST_UNPACKED_COLUMNS, WideSource, as_lists, unpack_lists
+from ductda.io.limits import check_columns, check_declared, check_holds
+from ductda.io.packing import MOST_UNPACKED_COLUMNS, as_lists, unpack_lists
 from ductda.io.precision import check_listed_integers
 from ductda.io.source import ROW, Column, Source, distinct_names, listed, typed_columns
 
@@ -89,7 +88,7 @@ def arrow_values(values: NDArray[Any]) -> pa.Array:
     return pa.Array.from_buffers(of, len(packed), [None, pa.py_buffer(packed)])
 
 
-class Blocks:
+class ArrowStream:
     """An Arrow stream that starts afresh for each scan."""
 
     def __init__(self, schema: pa.Schema, blocks: Callable[[], Iterator[pa.RecordBatch]]) -> None:
@@ -172,12 +171,10 @@ def _source(engine: DuckDBEngine, name: str, loads: Sequence[Load]) -> Source:
         columns = [Column(column, cell.kind) for column in names]
     if not fields:  # Text or None among plain values is a fault to point at, not a label.
         columns = [c if c.is_numeric else replace(c, kind="number", text=c.name) for c in columns]
-    relation = engine.register(Blocks(schema, blocks))
+    relation = engine.register(ArrowStream(schema, blocks))
     size = sum(len(load()) for load in loads)
-    source = Source(engine, relation, name, columns, named=bool(fields), size=size)
-    if is_wide:
-        return WideSource(**vars(source), unpack=unpack_lists(engine, {"cells": names}))
-    return source
+    unpack = unpack_lists(engine, {"cells": names}) if is_wide else None
+    return Source(engine, relation, name, columns, named=bool(fields), size=size, unpack=unpack)
 
 
 def _checked(array: NDArray[Any], name: str) -> NDArray[Any]:

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import TextIO
 
 from ductda.errors import InputError
-from ductda.io.declared import check_declared
 from ductda.io.files import Files, first_content_line
 from ductda.io.formats.matrix_market import matrix_market_body
+from ductda.io.limits import check_declared
 from ductda.io.opening import usual_reader
 from ductda.io.source import Source
 from ductda.io.text.delimiters import WHITESPACE
-from ductda.io.text.layout import Layout
+from ductda.io.text.layout import TextLayout
 from ductda.io.text.reader import Body, read_bodies, read_text, table_body
 
 _ENDS = ("src", "dst")
@@ -55,7 +55,7 @@ class GraphFile:
         edges = _dimacs_edges(path, text, number)
         blank, first = first_content_line(edges, "c")
         names = (*_ENDS, "weight") if len(first.split()) == 3 else _ENDS
-        return Layout(WHITESPACE, names), number + blank - 1, chain([first], edges)
+        return TextLayout(WHITESPACE, names), number + blank - 1, chain([first], edges)
 
     def _matrix_market(self, files: Files, path: Path, text: TextIO) -> Body:
         header, body = matrix_market_body(path, text)
@@ -74,7 +74,7 @@ class GraphFile:
             return table_body(files, path, text, top)
         size = int(counts[1])
         self._declare(0, size, size * (size - 1) // 2)
-        layout = Layout(WHITESPACE, (*_ENDS, "distance"), options.decimal or ".")
+        layout = TextLayout(WHITESPACE, (*_ENDS, "distance"), options.decimal or ".")
         return layout, 1, chain(top[1:], text)
 
     def _declare(self, first: int, size: int, edge_count: int | None) -> None:

@@ -48,18 +48,27 @@ def read_json(files: Files) -> Source:
     # A column of mixed values is read as text, so that its stray words are pointed at.
     mixed = {row["name"] for row in found if row["type"] == "JSON"}
     types = {row["name"]: row["read_as"] for row in found}
-    rows = engine.sql("input/json", files=patterns, types=types)
+    rows = engine.sql("input/json", files=patterns, types=types, texts={})
     source = typed_source(engine, files.name, engine.sql("input/numbered", rows=rows))
 
     def locate(row: int) -> str:
-        each = (engine.sql("input/json", files=[file], types=types) for file in patterns)
+        each = (engine.sql("input/json", files=[file], types=types, texts={}) for file in patterns)
         return files.locator([engine.count(rows) for rows in each])(row)
 
     columns = [
         replace(c, kind="number", text=c.name) if c.name in mixed else c for c in source.columns
     ]
     source = replace(source, columns=columns, locate=locate, named=named, files=len(copies))
-    return with_index(source, index)
+    return with_index(replace(source, as_written=_as_written(source, patterns, types)), index)
+
+
+def _as_written(source: Source, patterns: list[str], types: dict[str, str]) -> Source:
+    """DuckDB reads a column that has any fraction as DOUBLE, and so rounds its large integers."""
+    floats = [name for name, of in types.items() if of in ("DOUBLE", "DOUBLE[]")]
+    texts = {name: f"ductda_text_{at}" for at, name in enumerate(floats)}
+    rows = source.engine.sql("input/json", files=patterns, types=types, texts=texts)
+    columns = [replace(c, text=texts.get(c.name, c.text)) for c in source.columns]
+    return replace(source, relation=source.engine.sql("input/numbered", rows=rows), columns=columns)
 
 
 def _one_value(copy: Path) -> Any:

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple, TextIO
 import numpy as np
 
 from ductda.errors import InputError
-from ductda.io.declared import check_declared
 from ductda.io.files import Files, first_content_line, format_library
+from ductda.io.limits import check_declared
 from ductda.io.source import ROW, Pick, counted
 from ductda.io.text.cells import Cells
 from ductda.io.text.delimiters import WHITESPACE
-from ductda.io.text.layout import Layout
+from ductda.io.text.layout import TextLayout
 from ductda.io.text.reader import Body
 
 _BANNER = re.compile(r"%%?matrixmarket\s+matrix\s+(coordinate|array)\s+(\S+)\s+(\S+)\s*")
@@ -59,7 +59,7 @@ def matrix_market_body(path: Path, text: TextIO) -> tuple[Header, Body]:
     entries = listed[0] if is_sparse else size * (size + 1) // 2 if is_symmetric else size * size
     header = Header(size, entries, is_sparse, is_symmetric, field != "pattern" or not is_sparse)
     names = (*(("src", "dst") if is_sparse else ()), *(("value",) if header.has_values else ()))
-    return header, (Layout(WHITESPACE, names), number + 1, _with_plain_exponents(text))
+    return header, (TextLayout(WHITESPACE, names), number + 1, _with_plain_exponents(text))
 
 
 def load_matrix_market(files: Files, needs_values: bool = True) -> Any:

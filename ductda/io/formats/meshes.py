@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ductda.errors import InputError
-from ductda.io.declared import check_coordinates, check_holds
 from ductda.io.files import Files, format_library, open_bytes, parsing
 from ductda.io.formats.arrays import read_array_files
+from ductda.io.limits import check_coordinates, check_holds
 from ductda.io.source import Source
 from ductda.io.text.delimiters import WHITESPACE
-from ductda.io.text.layout import Layout
+from ductda.io.text.layout import TextLayout
 from ductda.io.text.reader import Body, read_bodies
 
 XYZ = ("x", "y", "z")
@@ -47,9 +47,9 @@ def _tagged_lines(lines: Iterable[str], tag: str) -> Iterator[str]:
         yield words[1] if len(words) == 2 and words[0] == tag else "\n"
 
 
-def spaced_layout(files: Files, names: tuple[str, ...], *, ignores_extra_cells: bool) -> Layout:
+def spaced_layout(files: Files, names: tuple[str, ...], *, ignores_extra_cells: bool) -> TextLayout:
     decimal = files.options.decimal or "."
-    return Layout(WHITESPACE, names, decimal, ignores_extra_cells=ignores_extra_cells)
+    return TextLayout(WHITESPACE, names, decimal, ignores_extra_cells=ignores_extra_cells)
 
 
 def _off_body(files: Files, path: Path, text: TextIO) -> Body:
@@ -72,7 +72,7 @@ def _off_body(files: Files, path: Path, text: TextIO) -> Body:
     dimension, vertices, *others = counts if keyword["n"] else ["3", *counts]
     if not all(re.fullmatch("[0-9]{1,18}", count) for count in counts) or not int(dimension):
         raise InputError(
-            f"{path}, line {number}: expected the {'dimension and the ' * len(keyword['n'])}"
+            f"{path}, line {number}: expected the {'dimension and the ' if keyword['n'] else ''}"
             "numbers of vertices, faces and edges; correct the header"
         )
     check_coordinates(str(path), int(dimension))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pyarrow as pa
 
-from ductda.io.declared import check_coordinates
+from ductda.io.limits import check_coordinates
 from ductda.io.source import Source
 
 _FIELDS = ["type", "size", "indices", "values"]

@@ -10,10 +10,10 @@ from typing import Any, TextIO
 import pyarrow as pa
 
 from ductda.errors import InputError
-from ductda.io.declared import check_coordinates
 from ductda.io.files import Files
 from ductda.io.formats.meshes import XYZ, counted_lines, spaced_layout
 from ductda.io.formats.tables import read_arrow_table
+from ductda.io.limits import check_coordinates
 from ductda.io.source import Source
 from ductda.io.text.reader import Body, read_bodies, table_body
 

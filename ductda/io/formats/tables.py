@@ -1,7 +1,7 @@
 """Tables in Python's memory or in the database."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -54,6 +54,13 @@ def numbered_table(table: pa.Table, first: int = 0) -> pa.Table:
         [arrow_values(np.arange(first, first + table.num_rows)), *map(_widened, table.columns)],
         names=[ROW, *distinct_names(table.column_names)],
     )
+
+
+def numbered_batches(tables: Iterable[pa.Table]) -> Iterator[pa.RecordBatch]:
+    count = 0
+    for table in tables:
+        yield from numbered_table(table, count).to_batches()
+        count += len(table)
 
 
 def read_arrow_table(engine: DuckDBEngine, name: str, table: pa.Table) -> Source:

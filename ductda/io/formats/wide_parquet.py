@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from ductda.io.files import Files, as_pattern, parsing
-from ductda.io.formats.tables import numbered_table
+from ductda.io.formats.tables import numbered_batches, numbered_table
 from ductda.io.packing import MOST_SCANNED_COLUMNS, packed_source
 from ductda.io.source import Source
 
@@ -56,14 +56,8 @@ def read_wide_parquet(
                     table = pa.concat_tables([empty, table], promote_options="permissive")
                 yield table
 
-    def batches() -> Iterator[pa.RecordBatch]:
-        count = 0
-        for number, path in enumerate(files.paths):
-            for table in tables(number, path):
-                yield from numbered_table(table, count).to_batches()
-                count += len(table)
-
-    return packed_source(files.engine.local, files.name, numbered_table(empty).schema, batches())
+    batches = numbered_batches(table for part in enumerate(files.paths) for table in tables(*part))
+    return packed_source(files.engine.local, files.name, numbered_table(empty).schema, batches)
 
 
 def _row_group(file: Any, group: int) -> pa.Table:

@@ -10,10 +10,10 @@ import numpy as np
 import pyarrow as pa
 
 from ductda.engine.base import Engine, Table
-from ductda.io.formats.arrays import Blocks, arrow_values
+from ductda.io.formats.arrays import ArrowStream, arrow_values
 from ductda.io.matrices.checks import bad_entry, checked_ids
 from ductda.io.matrices.inputs import open_matrix
-from ductda.io.matrices.shapes import Matrix, Strip
+from ductda.io.matrices.shapes import GivenMatrix, Strip
 from ductda.io.opening import open_source
 from ductda.io.options import InputOptions
 from ductda.io.source import Source
@@ -43,12 +43,12 @@ def open_adjacency(
             ends = (ids.take(arrow_values(end)) for end in (rows, columns))
             yield pa.RecordBatch.from_arrays([*ends, arrow_values(weights)], schema=schema)
 
-    edges = open_source(engine, Blocks(schema, batches), InputOptions(where=options.where))
+    edges = open_source(engine, ArrowStream(schema, batches), InputOptions(where=options.where))
     source = replace(opened.enter_context(edges), name=name)
     return source, engine.upload("ids", pa.Table.from_arrays([ids], names=["id"])), is_weighted
 
 
-def _edges(matrix: Matrix) -> Iterator[Strip]:
+def _edges(matrix: GivenMatrix) -> Iterator[Strip]:
     """From row to column, wherever the entry is neither 0 nor inf. A triangle runs both ways."""
     for rows, columns, values, mirror in matrix.strips():
         back = np.where(rows == columns, 0, values if mirror is None else mirror)

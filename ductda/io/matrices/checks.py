@@ -7,14 +7,14 @@ from collections import Counter
 import numpy as np
 
 from ductda.errors import InputError
-from ductda.io.matrices.shapes import Array, Matrix, Strip, diagonal_of
+from ductda.io.matrices.shapes import Array, GivenMatrix, Strip, diagonal_of
 from ductda.io.options import InputOptions
 
 ROUNDING = 1e-6
 """Entries this close, as a share of their size or of a typical entry's, differ only by rounding."""
 
 
-def checked_ids(name: str, matrix: Matrix) -> Array:
+def checked_ids(name: str, matrix: GivenMatrix) -> Array:
     """The labels, as integers if that changes none of them; else the row numbers."""
     labels = matrix.labels
     if labels is None:
@@ -29,7 +29,7 @@ def checked_ids(name: str, matrix: Matrix) -> Array:
     return np.array(labels, dtype=object)
 
 
-def check_entries(name: str, matrix: Matrix, options: InputOptions) -> None:
+def check_entries(name: str, matrix: GivenMatrix, options: InputOptions) -> None:
     """Of distances or correlations: their range, their diagonal and their symmetry."""
     is_correlation = options.kind == "correlation"
     least, most = (-1, 1) if is_correlation else (0, math.inf)
@@ -53,18 +53,18 @@ def check_entries(name: str, matrix: Matrix, options: InputOptions) -> None:
             raise _fault(name, matrix, strip, int(is_sound.argmin()), bounds, is_correlation)
 
 
-def bad_entry(name: str, matrix: Matrix, row: int, column: int, fault: str) -> InputError:
+def bad_entry(name: str, matrix: GivenMatrix, row: int, column: int, fault: str) -> InputError:
     place = f"{name}, line {matrix.lines[row]}" if matrix.lines else name
     counting = ", from 0," if matrix.labels is None else ""
     return InputError(f"{place}: the entry {_entry(matrix, row, column)}{counting} {fault}")
 
 
-def _entry(matrix: Matrix, row: int, column: int) -> str:
+def _entry(matrix: GivenMatrix, row: int, column: int) -> str:
     labels = matrix.labels
     return f"({row}, {column})" if labels is None else f"({labels[row]!r}, {labels[column]!r})"
 
 
-def _typical_entry(matrix: Matrix) -> float:
+def _typical_entry(matrix: GivenMatrix) -> float:
     for _, _, values, _ in matrix.strips():
         positive = values[(values > 0) & (values < np.inf)]
         if len(positive) > 2:
@@ -75,7 +75,7 @@ def _typical_entry(matrix: Matrix) -> float:
 
 def _fault(
     name: str,
-    matrix: Matrix,
+    matrix: GivenMatrix,
     strip: Strip,
     at: int,
     bounds: tuple[float, float],

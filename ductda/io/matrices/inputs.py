@@ -13,13 +13,13 @@ import numpy as np
 from ductda.engine.base import Engine
 from ductda.engine.failures import blamed_on_input
 from ductda.errors import InputError
-from ductda.io.declared import check_declared
 from ductda.io.edge_roles import has_edge_names
 from ductda.io.files import Files, format_of, parsing
 from ductda.io.formats.arrays import load_npz, npy_loader
 from ductda.io.formats.matrix_market import load_matrix_market
 from ductda.io.formats.spreadsheets import read_spreadsheet, sheet_as_csv
-from ductda.io.matrices.shapes import Matrix, from_array, from_rows, from_sparse, is_sparse
+from ductda.io.limits import check_declared
+from ductda.io.matrices.shapes import GivenMatrix, from_array, from_rows, from_sparse, is_sparse
 from ductda.io.matrices.text_files import labels_of, read_matrix_text
 from ductda.io.opening import is_file, open_files, open_source, usual_reader
 from ductda.io.options import InputOptions
@@ -33,7 +33,7 @@ _DIPHA_MARK, _DIPHA_DISTANCES, _DIPHA_HEADER_BYTES = 8067171840, 7, 24
 
 def open_matrix(
     engine: Engine, data: Any, options: InputOptions, opened: ExitStack
-) -> tuple[str, Matrix]:
+) -> tuple[str, GivenMatrix]:
     """What to call the input, and the matrix, whose strips can be read until `opened` closes."""
     if isinstance(data, str | os.PathLike) and is_file(data):
         files = open_files(engine, data, options, opened)
@@ -56,7 +56,7 @@ def _is_square_frame(data: Any) -> bool:
     return pandas is not None and isinstance(data, pandas.DataFrame) and len(set(data.shape)) == 1
 
 
-def _from_file(files: Files, path: Path) -> Matrix | None:
+def _from_file(files: Files, path: Path) -> GivenMatrix | None:
     """None for the formats that hold a table."""
     name, options, reader = files.name, files.options, usual_reader(files)
     match format_of(path):
@@ -90,7 +90,7 @@ def _map_dipha(path: Path) -> np.ndarray:
         return np.asarray(values).reshape(size, size)
 
 
-def _from_values(name: str, data: Any, options: InputOptions) -> Matrix:
+def _from_values(name: str, data: Any, options: InputOptions) -> GivenMatrix:
     try:
         if isinstance(data, np.ma.MaskedArray):
             data = np.ma.filled(data.astype(float), np.nan)
@@ -117,7 +117,7 @@ def _from_values(name: str, data: Any, options: InputOptions) -> Matrix:
     )
 
 
-def _from_frame(name: str, frame: Any, options: InputOptions) -> Matrix:
+def _from_frame(name: str, frame: Any, options: InputOptions) -> GivenMatrix:
     """A square pandas table, which may be too wide to pass through DuckDB quickly."""
     matrix = _from_values(name, frame.to_numpy(na_value=np.nan), options)
     rows, columns = _texts(frame.index), _texts(frame.columns)
@@ -125,7 +125,7 @@ def _from_frame(name: str, frame: Any, options: InputOptions) -> Matrix:
     return replace(matrix, labels=labels_of(name, rows if is_labelled else None, columns))
 
 
-def _from_table(source: Source, options: InputOptions) -> Matrix:
+def _from_table(source: Source, options: InputOptions) -> GivenMatrix:
     """Columns of entries, or one of lists, and perhaps one of labels."""
     engine, name, columns = source.engine, source.name, source.columns
     if has_edge_names(source):

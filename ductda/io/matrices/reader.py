@@ -11,10 +11,10 @@ import pyarrow as pa
 
 from ductda.engine.base import Engine, Table
 from ductda.errors import InputError
-from ductda.io.formats.arrays import Blocks, arrow_values
+from ductda.io.formats.arrays import ArrowStream, arrow_values
 from ductda.io.matrices.checks import check_entries, checked_ids
 from ductda.io.matrices.inputs import open_matrix
-from ductda.io.matrices.shapes import Array, Matrix, Strip
+from ductda.io.matrices.shapes import Array, GivenMatrix, Strip
 from ductda.io.options import InputOptions
 from ductda.io.points import Points, bare_vertices
 
@@ -22,7 +22,7 @@ _ENTRIES = pa.schema([("v0", pa.int32()), ("v1", pa.int32()), ("filtration", pa.
 
 
 @dataclass(frozen=True)
-class Distances:
+class MatrixDistances:
     table: Table
     """Columns: v0 < v1, the places from 0 of two ids in ascending order; filtration."""
     vertices: Points
@@ -38,7 +38,7 @@ def read_matrix(
     eps: float = math.inf,
     *,
     stop_at_enclosing_radius: bool = False,
-) -> Distances:
+) -> MatrixDistances:
     """The finite entries up to eps.
 
     The enclosing radius is the least at which one point is joined to all the others.
@@ -60,13 +60,15 @@ def read_matrix(
 
         def entries(reading: InputOptions, longest: float) -> str:
             return local.register(
-                Blocks(_ENTRIES, lambda: _entries(_distances(matrix, reading), places, longest))
+                ArrowStream(
+                    _ENTRIES, lambda: _entries(_distances(matrix, reading), places, longest)
+                )
             )
 
         local.note_input("entries", lambda: entries(replace(options, absolute=False), math.inf))
         table = local.store("entries", local.sql("output/all_rows", rows=entries(options, eps)))
     listed = engine.upload("ids", pa.Table.from_arrays([arrow_values(ids)], names=["id"]))
-    return Distances(
+    return MatrixDistances(
         table if engine is local else engine.adopt(table),
         bare_vertices(engine, listed, name, text_ids=ids.dtype.kind == "O"),
         matrix.layout,
@@ -80,7 +82,7 @@ def _places(ids: Array) -> Array:
     return places
 
 
-def _distances(matrix: Matrix, options: InputOptions) -> Iterator[Strip]:
+def _distances(matrix: GivenMatrix, options: InputOptions) -> Iterator[Strip]:
     """Where rounding made the halves differ, the smaller distance counts."""
 
     def as_distances(entries: Array) -> Array:

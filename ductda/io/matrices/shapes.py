@@ -29,7 +29,7 @@ class Strip(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Matrix:
+class GivenMatrix:
     size: int
     layout: str
     strips: Callable[[], Iterator[Strip]]
@@ -43,7 +43,7 @@ def diagonal_of(options: InputOptions) -> int:
     return 1 if options.kind == "correlation" else 0
 
 
-def from_array(name: str, array: Array, options: InputOptions) -> Matrix:
+def from_array(name: str, array: Array, options: InputOptions) -> GivenMatrix:
     """A square, or in one dimension what SciPy's `pdist` gives."""
     layout = options.layout
     _check_numbers(name, array)
@@ -70,7 +70,7 @@ def from_rows(
     options: InputOptions,
     place: Callable[[int], str],
     may_have_diagonal: bool = True,
-) -> Matrix:
+) -> GivenMatrix:
     """`values` holds the rows one after another, and `place` names a row."""
     count, layout = len(widths), options.layout
     if count == 1 or (widths == 1).all():
@@ -104,7 +104,7 @@ def is_sparse(data: Any) -> bool:
     return sparse is not None and bool(sparse.issparse(data))
 
 
-def from_sparse(name: str, sparse: Any, options: InputOptions) -> Matrix:
+def from_sparse(name: str, sparse: Any, options: InputOptions) -> GivenMatrix:
     """A SciPy sparse matrix. What it does not store is no edge.
 
     Either half may hold a distance or a correlation, while adjacency has a direction.
@@ -132,7 +132,7 @@ def from_sparse(name: str, sparse: Any, options: InputOptions) -> Matrix:
                 mirror[one == other] = 0
             yield Strip(entries.row[one], entries.col[one], entries.data[one], mirror)
 
-    return Matrix(size, "sparse", strips)
+    return GivenMatrix(size, "sparse", strips)
 
 
 def ambiguous_order(name: str) -> InputError:
@@ -161,7 +161,7 @@ def _check_numbers(name: str, array: Any) -> None:
 
 def _from_list(
     name: str, values: Array, options: InputOptions, may_have_diagonal: bool, told: bool = True
-) -> Matrix:
+) -> GivenMatrix:
     count, layout = len(values), str(options.layout)
     side = math.isqrt(count) if layout == "full" else math.isqrt(2 * count)
     if count != (side * side if layout == "full" else side * (side + 1) // 2):
@@ -196,7 +196,7 @@ def _from_list(
 
 def _by_rows(
     size: int, layout: str, row: Callable[[int], tuple[int, Array, Array | None]]
-) -> Matrix:
+) -> GivenMatrix:
     """`row` gives a row's first column, its values from there, and their mirror images."""
 
     def strips() -> Iterator[Strip]:
@@ -207,4 +207,4 @@ def _by_rows(
                 columns = numbers[first : first + len(values)]
                 yield Strip(np.full_like(columns, i), columns, values, mirror)
 
-    return Matrix(size, layout, strips)
+    return GivenMatrix(size, layout, strips)

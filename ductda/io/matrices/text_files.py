@@ -1,6 +1,5 @@
 """Matrices in text. Their rows may differ in length, and be too wide for a table."""
 
-import csv
 import math
 import re
 from array import array
@@ -14,10 +13,11 @@ import numpy as np
 
 from ductda.errors import InputError
 from ductda.io.files import Files, format_of, parsing
+from ductda.io.limits import long_csv
 from ductda.io.matrices.lines import split_lines
 from ductda.io.matrices.shapes import (
     Array,
-    Matrix,
+    GivenMatrix,
     ambiguous_order,
     diagonal_of,
     from_rows,
@@ -49,9 +49,9 @@ class _Rows:
     widths: "array[int]" = field(default_factory=lambda: array("q"))
 
 
-def read_matrix_text(files: Files, path: Path, text: TextIO) -> Matrix:
+def read_matrix_text(files: Files, path: Path, text: TextIO) -> GivenMatrix:
     options = files.options
-    with parsing(path, "CSV", csv.Error):
+    with parsing(path, "CSV", long_csv.Error):
         decimal, cells = split_lines(files, path, text)
         rows, values = _convert(files, path, cells, decimal)
     first = int(_starts_with_header(rows, options.has_header))

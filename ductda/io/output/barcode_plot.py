@@ -48,7 +48,7 @@ def _title(summary: dict[str, Any]) -> str:
     title = f"{PurePath(summary['input']).name[:50]}: {counted(summary['points'], 'point')}"
     if "by" in summary:
         title += f" in {counted(summary['groups'], 'group')} by {summary['by'][:30]}"
-        title += ", drawn together" * (summary["groups"] > 1)
+        title += ", drawn together" if summary["groups"] > 1 else ""
     if math.isfinite(summary["eps"]):
         title += f", up to eps {summary['eps']:g}"
     if summary["field"] != 2:
@@ -103,7 +103,7 @@ def _draw_bars(axes: "Axes", longest: pa.Table, totals: list[int], top: float) -
         colour = _COLOURS[dim % len(_COLOURS)]
         axes.hlines(rows, birth, np.minimum(death, infinity), color=colour, linewidth=width)
         axes.plot([infinity] * alive.sum(), rows[alive], ">", color=colour, markersize=2.5 * width)
-        some = f"\n{len(birth)} longest of\n{totals[dim]:,}" * (len(birth) < totals[dim])
+        some = f"\n{len(birth)} longest of\n{totals[dim]:,}" if len(birth) < totals[dim] else ""
         labels[rows.mean()] = f"H{dim}{some}"
         row += len(birth) + 3
     axes.set_yticks(list(labels), list(labels.values()))

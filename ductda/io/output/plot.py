@@ -31,8 +31,7 @@ class Plot(WholeFile):
     """Refuses at once, before any work, if the picture could not be written."""
 
     def __init__(self, target: PathLike, scratch: Scratch) -> None:
-        path = writable_path(target)
-        super().__init__(target, path)
+        super().__init__(target, writable_path(target))
         self._scratch = scratch
         self._ending = Path(target).suffix.lower()
         if self._ending not in (".png", ".svg"):

@@ -2,7 +2,11 @@
 
 import re
 import shutil
-from typing import Any, BinaryIO, Self
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
+from itertools import chain, repeat
+from typing import Any, BinaryIO, NamedTuple
 
 import duckdb
 import pyarrow as pa
@@ -15,150 +19,99 @@ FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 SIGNED_NUMBER = r"^\s*[+-]\d*\.?\d*$"
 
 
-class Writer:
-    def __init__(self, file: BinaryIO, schema: pa.Schema, scratch: Scratch) -> None:
-        self.summary: dict[str, Any] = {}
-        self._file = file
-        self._schema = schema
-        self._scratch = scratch
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        pass
-
-    def write(self, batch: pa.RecordBatch) -> int:
-        if batch.num_rows:
-            self._write(batch)
-        return int(batch.num_rows)
-
-    def _write(self, batch: pa.RecordBatch) -> None:
-        raise NotImplementedError
+Write = Callable[[pa.RecordBatch], None]
 
 
-class ParquetWriter(Writer):
-    def __enter__(self) -> Self:
-        import pyarrow.parquet as pq
-
-        # Ids and distances seldom repeat enough for a dictionary to pay for its time.
-        self._writer = pq.ParquetWriter(self._file, self._schema, use_dictionary=False)
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._writer.close()
-
-    def _write(self, batch: pa.RecordBatch) -> None:
-        self._writer.write_batch(batch)
+class Sink(NamedTuple):
+    file: BinaryIO
+    schema: pa.Schema
+    scratch: Scratch
+    summary: dict[str, Any]
+    """Where a writer notes what the user should know."""
 
 
-class _TextWriter(Writer):
-    """DuckDB formats each batch into a small file, which is then appended to the output."""
-
-    def __enter__(self) -> Self:
-        self._connection = duckdb.connect(config={"threads": 1})
-        self._piece = self._scratch.path / f"piece-{id(self)}"
-        self._started = False
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._connection.close()
-
-    def _select(self, name: str, batch: pa.RecordBatch, **values: Any) -> duckdb.DuckDBPyRelation:
-        # By position, since the names of a query's columns may repeat.
-        columns = [f"c{position}" for position in range(batch.num_columns)]
-        self._connection.register("batch", pa.Table.from_batches([batch]).rename_columns(columns))
-        return self._connection.sql(sqlfiles.render(name, "duckdb", **values))
-
-    def _append(self, rows: duckdb.DuckDBPyRelation, **options: Any) -> None:
-        rows.write_csv(str(self._piece), use_tmp_file=False, **options)
-        with self._piece.open("rb") as piece:
-            shutil.copyfileobj(piece, self._file)
-        self._started = True
+Writer = Callable[[Sink], AbstractContextManager[Write]]
 
 
-class ExactCsvWriter(_TextWriter):
-    """Lists are written as JSON arrays."""
+@contextmanager
+def parquet_writer(sink: Sink) -> Iterator[Write]:
+    import pyarrow.parquet as pq
 
-    defuses_formulas = False
+    # Ids and distances seldom repeat enough for a dictionary to pay for its time.
+    with pq.ParquetWriter(sink.file, sink.schema, use_dictionary=False) as writer:
+        yield writer.write_batch
 
-    def __enter__(self) -> Self:
-        super().__enter__()
-        self._write(
-            pa.RecordBatch.from_arrays(
-                [pa.nulls(0, f.type) for f in self._schema], schema=self._schema
-            )
-        )
-        return self
 
-    def _write(self, batch: pa.RecordBatch) -> None:
-        columns = [
-            {
-                "name": self._heading(field.name),
-                "nested": pa.types.is_nested(field.type),
-                "defused": self.defuses_formulas and _is_text(field.type),
-            }
-            for field in self._schema
-        ]
-        patterns = {"columns": columns, "formula": FORMULA, "signed_number": SIGNED_NUMBER}
+@contextmanager
+def csv_writer(sink: Sink, *, defuses_formulas: bool = True) -> Iterator[Write]:
+    """Lists become JSON arrays. Text that a spreadsheet would run gets an apostrophe before it."""
+    columns, escaped = [], 0
+    for field in sink.schema:
+        is_formula = re.search(FORMULA, field.name) and not re.search(SIGNED_NUMBER, field.name)
+        name = f"'{field.name}" if defuses_formulas and is_formula else field.name
+        escaped += name != field.name
+        defused = defuses_formulas and _is_text(field.type)
+        columns.append({"name": name, "nested": pa.types.is_nested(field.type), "defused": defused})
+    values = {"columns": columns, "formula": FORMULA, "signed_number": SIGNED_NUMBER}
+
+    def write(batch: pa.RecordBatch, header: bool = False) -> None:
+        nonlocal escaped
         if any(column["defused"] for column in columns):
-            self._note_escaped(
-                self._select("output/csv_formulas", batch, **patterns).fetchall()[0][0]
+            escaped += (
+                _select(connection, "output/csv_formulas", batch, **values).fetchall()[0][0] or 0
             )
-        self._append(self._select("output/csv", batch, **patterns), header=not self._started)
+        _append(sink, _select(connection, "output/csv", batch, **values), header=header)
 
-    def _heading(self, name: str) -> str:
-        if (
-            self.defuses_formulas
-            and re.search(FORMULA, name)
-            and not re.search(SIGNED_NUMBER, name)
-        ):
-            self._note_escaped(not self._started)
-            return f"'{name}"
-        return name
-
-    def _note_escaped(self, cells: int) -> None:
-        if cells:
-            self.summary["escaped_formulas"] = self.summary.get("escaped_formulas", 0) + cells
+    with duckdb.connect(config={"threads": 1}) as connection:
+        empty = [pa.nulls(0, field.type) for field in sink.schema]
+        write(pa.RecordBatch.from_arrays(empty, schema=sink.schema), header=True)
+        yield write
+    if escaped:
+        sink.summary["escaped_formulas"] = escaped
 
 
-class CsvWriter(ExactCsvWriter):
-    """Puts an apostrophe before text that a spreadsheet would run as a formula."""
+@contextmanager
+def json_writer(sink: Sink, *, is_array: bool = True) -> Iterator[Write]:
+    """An object on each line, and perhaps an array around them."""
+    columns = [{"name": field.name, "real": _holds_reals(field.type)} for field in sink.schema]
+    # In an array, a comma goes before every row but the first of the first batch.
+    commas_from = chain([2], repeat(1)) if is_array else repeat(None)
 
-    defuses_formulas = True
+    def write(batch: pa.RecordBatch) -> None:
+        values = {"columns": columns, "comma_from": next(commas_from)}
+        lines = _select(connection, "output/json", batch, **values)
+        _append(sink, lines, header=False, quotechar="", sep="\t")
 
-
-class JsonLinesWriter(_TextWriter):
-    def _write(self, batch: pa.RecordBatch) -> None:
-        self._append_objects(batch, comma_from=None)
-
-    def _append_objects(self, batch: pa.RecordBatch, comma_from: int | None) -> None:
-        columns = [{"name": f.name, "real": _holds_reals(f.type)} for f in self._schema]
-        lines = self._select("output/json", batch, columns=columns, comma_from=comma_from)
-        self._append(lines, header=False, quotechar="", sep="\t")
-
-
-class JsonWriter(JsonLinesWriter):
-    """One array, with an object on each line."""
-
-    def __enter__(self) -> Self:
-        self._file.write(b"[\n")
-        return super().__enter__()
-
-    def __exit__(self, *_: object) -> None:
-        super().__exit__()
-        self._file.write(b"]\n")
-
-    def _write(self, batch: pa.RecordBatch) -> None:
-        self._append_objects(batch, comma_from=1 if self._started else 2)
+    sink.file.write(b"[\n" if is_array else b"")
+    with duckdb.connect(config={"threads": 1}) as connection:
+        yield write
+    sink.file.write(b"]\n" if is_array else b"")
 
 
-WRITERS: dict[str, type[Writer]] = {
-    ".parquet": ParquetWriter,
-    ".csv": CsvWriter,
-    ".json": JsonWriter,
-    ".jsonl": JsonLinesWriter,
+# A new output format is a function like those above, and a line here.
+WRITERS: dict[str, Writer] = {
+    ".parquet": parquet_writer,
+    ".csv": csv_writer,
+    ".json": json_writer,
+    ".jsonl": partial(json_writer, is_array=False),
 }
+
+
+def _select(
+    connection: duckdb.DuckDBPyConnection, sql_file: str, batch: pa.RecordBatch, **values: Any
+) -> duckdb.DuckDBPyRelation:
+    # By position, since the names of a query's columns may repeat.
+    columns = [f"c{position}" for position in range(batch.num_columns)]
+    connection.register("batch", pa.Table.from_batches([batch]).rename_columns(columns))
+    return connection.sql(sqlfiles.render(sql_file, "duckdb", **values))
+
+
+def _append(sink: Sink, rows: duckdb.DuckDBPyRelation, **options: Any) -> None:
+    """DuckDB formats the rows into a small file, which is then appended to the output."""
+    path = sink.scratch.path / f"piece-{id(sink)}"
+    rows.write_csv(str(path), use_tmp_file=False, **options)
+    with path.open("rb") as piece:
+        shutil.copyfileobj(piece, sink.file)
 
 
 def _holds_reals(arrow_type: pa.DataType) -> bool:

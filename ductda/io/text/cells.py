@@ -1,6 +1,5 @@
 """Rows of text as a typed relation. DuckDB parses one clean copy of all the files' data."""
 
-import csv
 import re
 from bisect import bisect_right
 from collections import Counter
@@ -15,13 +14,13 @@ import duckdb
 from ductda.engine.base import Query, Relation
 from ductda.errors import InputError
 from ductda.io.files import Files, as_pattern
-from ductda.io.limits import MOST_LINE_BYTES, check_columns, too_long
-from ductda.io.packing import MOST_UNPACKED_COLUMNS, Unpack, WideSource
-from ductda.io.source import Column, Kind, Source, counted, distinct_names, is_index_name
+from ductda.io.limits import MOST_LINE_BYTES, check_columns, long_csv, too_long
+from ductda.io.packing import MOST_UNPACKED_COLUMNS
+from ductda.io.source import Column, Kind, Source, Unpack, counted, distinct_names, is_index_name
 from ductda.io.text import patterns
 from ductda.io.text.comments import ANY_MARK
 from ductda.io.text.delimiters import WHITESPACE
-from ductda.io.text.layout import Layout
+from ductda.io.text.layout import TextLayout
 from ductda.io.text.wide import split_rows
 
 # Room for trailing delimiters, and for those in comments.
@@ -43,7 +42,7 @@ class Cells:
         self._engine = files.engine.local
         self._unit = unit
         self._copy = files.folder / "cells.txt"
-        self._layout: Layout
+        self._layout: TextLayout
         self._lines = 0
         self._has_quotes = False
         self._quotes_marks = False
@@ -55,7 +54,7 @@ class Cells:
         # For each file: its first line in the copy, its path, and the lines above its data.
         self._parts: list[tuple[int, Path, int]] = []
 
-    def add(self, path: Path, layout: Layout, before: int, chunks: Iterable[str]) -> None:
+    def add(self, path: Path, layout: TextLayout, before: int, chunks: Iterable[str]) -> None:
         check_columns(str(path), len(layout.names))
         self._layout = self._merged(path, layout) if self._parts else layout
         self._parts.append((self._lines, path, before))
@@ -82,13 +81,13 @@ class Cells:
         if width > _MANY_COLUMNS:
             settings = self._engine.database.settings(disabled_optimizers="common_subexpressions")
             self._files.opened.enter_context(settings)
-        given, guess = self._layout.names, self._layout.guess
+        given = self._layout.names
         named = any(given)
         census = self._census()
         size = census[0]["size"]
         if not (size or named):
             raise InputError(f"{self._files.name} has no rows; give a file with at least one")
-        in_first_file = self._parts[1][0] if len(self._parts) > 1 else size
+        below_first = (self._parts[1][0] if len(self._parts) > 1 else size) - 1
         typed: _Typed = []
         for position, (name, counts) in enumerate(
             zip(distinct_names(given), census, strict=True), start=1
@@ -99,7 +98,7 @@ class Cells:
             typed.append(
                 (position, Column(name, kind, f"ductda_text_{position}", is_index), sql_type)
             )
-        source = Source(
+        return Source(
             self._engine,
             self._split or self._sql("text_rows", columns=typed, listed=()),
             self._files.name,
@@ -108,10 +107,10 @@ class Cells:
             named=named,
             files=len(self._parts),
             size=size,
-            guess=guess and replace(guess, rows_below=in_first_file - 1),
+            doubts=[d for d in self._layout.doubts if d.if_rows_below in (None, below_first)],
+            unpack=self._unpack(typed) if self._split else None,
             advice={0: "; if the row is a title or a header, set --skip or --header"},
         )
-        return WideSource(**vars(source), unpack=self._unpack(typed)) if self._split else source
 
     def _unpack(self, typed: _Typed) -> Unpack:
         by_name = {entry[1].name: entry for entry in typed}
@@ -125,7 +124,7 @@ class Cells:
 
         return unpack
 
-    def _merged(self, path: Path, layout: Layout) -> Layout:
+    def _merged(self, path: Path, layout: TextLayout) -> TextLayout:
         """A file of whole numbers shows no decimal mark, and so on; the rest must agree."""
         first = self._layout
         if (layout.delimiter, layout.names) != (first.delimiter, first.names):
@@ -148,19 +147,19 @@ class Cells:
             cells = self._engine.sql(
                 "input/text_unpack", lines=self._split, positions=positions, **shared
             )
-            return self._engine.sql(f"input/{name}", cells=cells, **shared, **values)
-        records = self._engine.sql(
-            "input/spaced_records" if layout.delimiter == WHITESPACE else "input/csv_records",
-            file=as_pattern(self._copy),
-            has_quotes=self._has_quotes,
-            spare=_SPARE_CELLS,
-            last_line=_LAST_LINE,
-            line_bytes=self._line_bytes,
-            **shared,
-        )
-        cells = self._engine.sql(
-            "input/text_cells", records=records, quotes_marks=self._quotes_marks, **shared
-        )
+        else:
+            records = self._engine.sql(
+                "input/spaced_records" if layout.delimiter == WHITESPACE else "input/csv_records",
+                file=as_pattern(self._copy),
+                has_quotes=self._has_quotes,
+                spare=_SPARE_CELLS,
+                last_line=_LAST_LINE,
+                line_bytes=self._line_bytes,
+                **shared,
+            )
+            cells = self._engine.sql(
+                "input/text_cells", records=records, quotes_marks=self._quotes_marks, **shared
+            )
         return self._engine.sql(f"input/{name}", cells=cells, **shared, **values)
 
     def _census(self) -> list[dict[str, int]]:
@@ -206,9 +205,9 @@ class Cells:
             return record
         # DuckDB counts no blank lines, and a quoted cell may hold line breaks.
         with self._copy.open(encoding="utf-8") as copy:
-            reader = csv.reader(copy, delimiter=self._layout.delimiter, skipinitialspace=True)
+            reader = long_csv.reader(copy, delimiter=self._layout.delimiter, skipinitialspace=True)
             cells = next(islice(filter(None, reader), record, None), [])
-            return reader.line_num - 1 - "".join(cells).count("\n")
+            return int(reader.line_num) - 1 - "".join(cells).count("\n")
 
     def _place(self, line: int) -> str:
         """Where the copy's line, from 0, came from."""

@@ -1,11 +1,11 @@
 """What separates a text file's cells, and what marks their decimals."""
 
-import csv
 import re
 from collections import Counter
 from collections.abc import Sequence
 
 from ductda.errors import InputError
+from ductda.io.limits import long_csv
 from ductda.io.options import InputOptions
 from ductda.io.text.comments import ANY_MARK
 from ductda.io.text.patterns import QUOTED, SPACED_CELL, TRAILING_COMMENT, is_number, to_number
@@ -47,7 +47,7 @@ def split_row(row: str, delimiter: str) -> list[str]:
     if delimiter != WHITESPACE:
         if '"' not in row:
             return row.split(delimiter)
-        return next(csv.reader([row], delimiter=delimiter, skipinitialspace=True))
+        return list(next(long_csv.reader([row], delimiter=delimiter, skipinitialspace=True)))
     if "#" in row:
         row = re.sub(TRAILING_COMMENT, r"\1", row.rstrip("\n"))
     if '"' not in row and row.isascii():

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -22,15 +21,6 @@ class Doubt(NamedTuple):
     reason: str
     if_rows_below: int | None = None
     if_ids_recur: bool | None = None
-
-
-@dataclass(frozen=True)
-class Guess:
-    """What speaks against the reading of the first row that a layout has chosen."""
-
-    doubts: Sequence[Doubt]
-    rows_below: int = 0
-    """How many rows follow the first row of data in its file."""
 
 
 def about_count(rows: Rows, spaced: bool, line: int) -> Iterator[Doubt]:

@@ -15,11 +15,7 @@ def check_first_row(
     source: Source, rows_are: Meaning, pair: Sequence[Column] = (), *, shared_ids: bool = True
 ) -> None:
     """`pair` are the ends of edges. Items and their resources are edges with no `shared_ids`."""
-    if not (guess := source.guess):
-        return
-    for doubt in guess.doubts:
-        if doubt.rows_are != rows_are or doubt.if_rows_below not in (None, guess.rows_below):
-            continue
+    for doubt in (doubt for doubt in source.doubts if doubt.rows_are == rows_are):
         if doubt.if_ids_recur is not None:
             ids = [c.name if source.named else source.cell(0, c) or "" for c in pair]
             if _recur(source, pair, ids, shared_ids) != doubt.if_ids_recur:
@@ -33,7 +29,7 @@ def check_first_vertex(
 ) -> None:
     """Refuses a table of vertices whose first id has no edge, and so may be its column's name."""
     is_list = len(listing.columns) == 1 and format_of(Path(listing.name)) not in _TABLE_FORMATS
-    doubts = listing.guess.doubts if listing.guess and not is_list else ()
+    doubts = () if is_list else listing.doubts
     first = any(doubt.if_ids_recur is False for doubt in doubts) and listing.cell(0, identity)
     if first and not _recur(edges, ends, [first, first], shared_ids=True):
         raise InputError(
@@ -43,6 +39,5 @@ def check_first_vertex(
 
 
 def _recur(source: Source, pair: Sequence[Column], ids: Sequence[str], shared_ids: bool) -> bool:
-    rows = source.select({"src": Pick(pair[0], "shown"), "dst": Pick(pair[1], "shown")})
-    values = {"edges": rows, "ids": ids, "shared_ids": shared_ids}
-    return bool(source.rows(source.engine.sql("edge_list/3_touching", **values)))
+    ends = {"src": Pick(pair[0], "shown"), "dst": Pick(pair[1], "shown")}
+    return bool(source.ask("edge_list/3_touching", ends, ids=ids, shared_ids=shared_ids))

@@ -1,25 +1,25 @@
 """How a text table is laid out, judged on its first lines. docs/text-files.md has the rules."""
 
-import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 from statistics import mode
 
 from ductda.errors import InputError
 from ductda.io.edge_roles import end_names
+from ductda.io.limits import long_csv
 from ductda.io.options import InputOptions
 from ductda.io.text import doubts, headers
 from ductda.io.text.comments import ANY_MARK, BARE_ID, MARKED_ID, MARKED_WORD, TEXT_MARK, Comments
 from ductda.io.text.delimiters import WHITESPACE, find_decimal_mark, find_delimiter, split_row
-from ductda.io.text.doubts import Doubt, Guess, Rows
+from ductda.io.text.doubts import Doubt, Rows
 from ductda.io.text.headers import Row, Shape
 from ductda.io.text.patterns import QUOTED, is_number, is_numeric, is_word
 
 
 @dataclass(frozen=True)
-class Layout:
+class TextLayout:
     delimiter: str
     names: tuple[str, ...]
     """One for each column; empty for a column that has none."""
@@ -28,10 +28,11 @@ class Layout:
     trim: bool = True
     """False if the file quotes spaces around its text, and so means them."""
     ignores_extra_cells: bool = False
-    guess: Guess | None = None
+    doubts: Sequence[Doubt] = ()
+    """What speaks against this reading of the first row."""
 
 
-def find_layout(lines: list[str], options: InputOptions, name: str) -> tuple[Layout, int]:
+def find_layout(lines: list[str], options: InputOptions, name: str) -> tuple[TextLayout, int]:
     """The layout, and how many of the lines come before the data. It reads nothing else."""
     delimiter = find_delimiter(lines, options)
     rows = [row for row in _split(lines, delimiter) if any(row.cells)]
@@ -56,26 +57,26 @@ def find_layout(lines: list[str], options: InputOptions, name: str) -> tuple[Lay
     data = [row for row in rows if row.line >= top and is_data(row)]
     before = data[0].line if data else len(lines)
     line = options.skip + 1
-    guess = None
+    found: list[Doubt] = []
     if options.has_header is None:
         full = [row.cells[: len(names)] for row in data if len(row.cells) >= len(names)]
         if not header and (remarks := [row for row in above if row.line < top]):
             names = headers.names_in_comment(remarks[-1].cells, body, shape) or names
-        found = _doubts(names, header is not None, full, shape, options, line + before)
-        guess = Guess(list(found) if full else [])
+        if full:
+            found += _doubts(names, header is not None, full, shape, options, line + before)
 
     cells = [(line + r.line, c) for r in data for c in shape.in_numeric(r.cells)]
     decimal = find_decimal_mark(cells, options, name)
     quoted = [text[1:-1] for text in re.findall(QUOTED, "".join(lines[before:]))]
     trim = all(text == text.strip(" \t") for text in quoted)
-    return Layout(delimiter, tuple(names), decimal, comments, trim, guess=guess), before
+    return TextLayout(delimiter, tuple(names), decimal, comments, trim, doubts=found), before
 
 
 def _split(lines: list[str], delimiter: str) -> list[Row]:
     if delimiter == WHITESPACE:
         split = [(number, split_row(line, delimiter)) for number, line in enumerate(lines)]
     else:
-        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+        reader = long_csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
         split, start = [], 0
         for cells in reader:
             split.append((start, [cell.strip() for cell in cells]))

@@ -1,6 +1,5 @@
 """Delimited and whitespace-separated text."""
 
-import csv
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
@@ -9,9 +8,10 @@ from typing import TextIO
 
 from ductda.errors import InputError
 from ductda.io.files import Files, parsing
+from ductda.io.limits import MOST_LINE_BYTES, long_csv
 from ductda.io.source import Source
 from ductda.io.text.cells import Cells
-from ductda.io.text.layout import Layout, find_layout
+from ductda.io.text.layout import TextLayout, find_layout
 
 _SAMPLE_LINES = 200
 _SAMPLE_CHARACTERS = 1 << 18
@@ -20,7 +20,7 @@ _TOTALS = re.compile(
     r"[\s\",;|]*(grand |sub)?(totals?|sum|average|mean):?\"?[\s,;|]", re.IGNORECASE
 )
 
-Body = tuple[Layout, int, Iterable[str]]
+Body = tuple[TextLayout, int, Iterable[str]]
 """A file's layout, the number of lines before its data, and the text from there on."""
 
 
@@ -46,7 +46,7 @@ def table_body(files: Files, path: Path, text: TextIO, taken: Iterable[str] = ()
         raise InputError(f"{path} is an OFF file; give it the ending .off")
     if sample and re.fullmatch(r"(?i)\"?sep=.\"?\n", sample[0]):  # Excel's own hint.
         sample[0] = "\n"
-    with parsing(path, "CSV", csv.Error):
+    with parsing(path, "CSV", long_csv.Error):
         layout, before = find_layout(sample, files.options, str(path))
     chunks = chain(["".join(sample[before:])], ahead, iter(lambda: text.read(_CHUNK), ""))
     return layout, skip + before, chunks if files.options.where else _no_totals(path, chunks)
@@ -58,12 +58,13 @@ def _sample(lines: Iterator[str]) -> list[str]:
     filled = characters = 0
     for line in lines:
         sample.append(line)
-        is_row = line.lstrip()[:1] not in ("", "#", "%")
-        filled += is_row
+        filled += line.lstrip()[:1] not in ("", "#", "%")
         characters += len(line)
         if filled >= _SAMPLE_LINES or (filled > 3 and characters > _SAMPLE_CHARACTERS):
             break
-        if characters > 16 * _SAMPLE_CHARACTERS and (filled > 2 or not is_row):
+        # However long the lines are, the sample must reach past a header to the rows below it.
+        has_enough = filled > 2 or len(sample) > _SAMPLE_LINES
+        if characters > (16 * _SAMPLE_CHARACTERS if has_enough else 3 * MOST_LINE_BYTES):
             break
     return sample
 

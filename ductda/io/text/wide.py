@@ -1,6 +1,5 @@
 """The rows of a wide text file, split in Python so that DuckDB need not know its columns."""
 
-import csv
 from collections.abc import Callable, Iterator
 from itertools import chain
 from pathlib import Path
@@ -8,10 +7,11 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from ductda.io.formats.arrays import Blocks, arrow_values
+from ductda.io.formats.arrays import ArrowStream, arrow_values
+from ductda.io.limits import long_csv
 from ductda.io.source import ROW
 from ductda.io.text.delimiters import WHITESPACE, split_row
-from ductda.io.text.layout import Layout
+from ductda.io.text.layout import TextLayout
 
 _SCHEMA = pa.schema({ROW: pa.int64(), "line": pa.large_string()})
 _BATCH_BYTES = 1 << 20
@@ -22,7 +22,7 @@ Refuse = Callable[[int, int | None], Exception]
 """The error for a line, from 0, that has so many values; None if it is badly quoted."""
 
 
-def split_rows(copy: Path, layout: Layout, refuse: Refuse) -> tuple[Blocks, list[int]]:
+def split_rows(copy: Path, layout: TextLayout, refuse: Refuse) -> tuple[ArrowStream, list[int]]:
     """The rows as `input/text_unpack.sql` reads them, and the line, from 0, where each starts."""
     path = str(copy.with_suffix(".arrows"))
     starts: list[int] = []
@@ -41,10 +41,10 @@ def split_rows(copy: Path, layout: Layout, refuse: Refuse) -> tuple[Blocks, list
         with pa.OSFile(path) as file:
             yield from pa.ipc.open_stream(file)
 
-    return Blocks(_SCHEMA, batches), starts
+    return ArrowStream(_SCHEMA, batches), starts
 
 
-def _rows(copy: Path, layout: Layout, refuse: Refuse) -> Iterator[tuple[int, list[str]]]:
+def _rows(copy: Path, layout: TextLayout, refuse: Refuse) -> Iterator[tuple[int, list[str]]]:
     delimiter, width = layout.delimiter, len(layout.names)
     blanks = " \t".replace(delimiter, "") if layout.trim and delimiter != WHITESPACE else ""
     with copy.open(encoding="utf-8", newline="\n") as text:
@@ -53,8 +53,8 @@ def _rows(copy: Path, layout: Layout, refuse: Refuse) -> Iterator[tuple[int, lis
             if delimiter != WHITESPACE and line.count('"') % 2:  # A cell may go on below.
                 lines = chain([line], (later for _, later in numbered))
                 try:
-                    cells = next(csv.reader(lines, delimiter=delimiter, strict=True))
-                except csv.Error as error:
+                    cells = next(long_csv.reader(lines, delimiter=delimiter, strict=True))
+                except long_csv.Error as error:
                     raise refuse(start, None) from error
             else:
                 cells = split_row(line.removesuffix("\n"), delimiter)
