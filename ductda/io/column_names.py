@@ -3,6 +3,7 @@ patterns, which mean the same to Python and to DuckDB."""
 
 _GAP = r"[\s_.:/#()\[\]-]"
 
+XYZ = ("x", "y", "z")
 KEY = (
     rf"(?:^|{_GAP})(?:(?i:id)(?:$|{_GAP})|[Ii]d[A-Z]|ID[A-Z]?[a-z])"
     rf"|[a-z]I[Dd](?:$|{_GAP}|[A-Z][a-z])"

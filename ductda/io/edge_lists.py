@@ -11,6 +11,7 @@ import pyarrow as pa
 from ductda.engine.base import Engine, Query, Relation, Table
 from ductda.errors import InputError
 from ductda.io.edge_roles import EdgeRoles, assign_edge_roles
+from ductda.io.formats.arrays import uneven_rows
 from ductda.io.formats.graph_files import GraphFile
 from ductda.io.lookalikes import check_is_no_adjacency, check_is_not_sparse
 from ductda.io.matrices.adjacency import open_adjacency
@@ -18,7 +19,7 @@ from ductda.io.opening import open_source
 from ductda.io.options import InputOptions
 from ductda.io.points import Points, bare_vertices, check_unique, no_rows
 from ductda.io.roles import find_id, id_spelling
-from ductda.io.source import ROW, Column, Pick, Source, counted
+from ductda.io.source import ROW, Column, Pick, Source
 from ductda.io.text.first_row import check_first_row, check_first_vertex
 
 _ENDS = ("src", "dst")
@@ -141,10 +142,7 @@ def _by_column(data: Any) -> Any:
         return data
     for number, row in enumerate(data):
         if not isinstance(row, list | tuple) or len(row) != len(data[0]):
-            raise InputError(
-                f"the list, row {number} (from 0): its length is not that of row 0; "
-                "give every edge the same number of values"
-            )
+            raise uneven_rows("the list", number, "give every edge the same number of values")
     return {f"x{at}": list(cells) for at, cells in enumerate(zip(*data, strict=True), start=1)}
 
 
@@ -206,8 +204,6 @@ def _load_edges(
 
     others = list(picks)[2:]
     table = source.store("edge_list", typed(picked, others, header.is_symmetric))
-    if header.edge_count is not None:
-        _check_count(source, header.edge_count)
     if faults(table, numbered=False):
         fault = faults(typed(picked, [*others, ROW]), numbered=True)[0]
         column = {"src": roles.src, "dst": roles.dst, "grp": roles.group}.get(fault["name"])
@@ -220,15 +216,6 @@ def _load_edges(
         remedy = "correct it, or leave the row out with --where"
         raise source.bad_cell(fault[ROW], column, expected, remedy)
     return table
-
-
-def _check_count(source: Source, declared: int) -> None:
-    found = source.engine.count(source.select({}))
-    if found != declared:
-        raise InputError(
-            f"{source.name} has {counted(found, 'row')} where its header calls for {declared:,}; "
-            "correct the file, or pass over a first line that is no header with --skip 1"
-        )
 
 
 def _load_listing(

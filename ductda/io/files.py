@@ -85,12 +85,9 @@ class Files:
                     "Windows often saves cp1252), or give the file the ending of its format"
                 ) from error
 
-    def locator(self, sizes: Sequence[int]) -> Callable[[int], str]:
-        """Names the file and the row in it, given how many rows each file has."""
-        return row_locator(self.paths, sizes)
-
 
 def row_locator(files: Sequence[object], sizes: Sequence[int]) -> Callable[[int], str]:
+    """Names the file and the row in it, given how many rows each file has."""
     starts = first_rows(sizes)
 
     def locate(row: int) -> str:

@@ -7,6 +7,7 @@ from typing import IO, Any
 
 from ductda.engine.base import Engine
 from ductda.errors import InputError, LimitError
+from ductda.io.source import counted
 from ductda.options import format_size
 
 MOST_LINE_BYTES = 32_000_000
@@ -98,6 +99,13 @@ def check_coordinates(name: str, count: int) -> None:
         raise LimitError(
             f"{name} declares {count:,} coordinates, which need {format_size(8 * count)} for each "
             f"point; the most is {MOST_COLUMNS:,}"
+        )
+
+
+def check_row_count(name: str, found: int, declared: int, remedy: str) -> None:
+    if found != declared:
+        raise InputError(
+            f"{name} has {counted(found, 'row')} where its header calls for {declared:,}; {remedy}"
         )
 
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from ductda.engine.base import Engine
 from ductda.errors import InputError
+from ductda.io.column_names import XYZ
 from ductda.io.edge_roles import has_edge_names, has_end_names
 from ductda.io.files import format_of
 from ductda.io.limits import long_csv
@@ -77,7 +78,7 @@ def check_is_no_matrix(source: Source, options: InputOptions) -> None:
     numeric = [c for c in source.columns if c.is_numeric and not c.is_index]
     if options.kind is not None or options.columns is not None or source.coordinates:
         return
-    has_axes = [column.name.lower() for column in numeric[-3:]] == ["x", "y", "z"]
+    has_axes = tuple(column.name.lower() for column in numeric[-3:]) == XYZ
     for size, corner in _squares(source, numeric):
         diagonal = _diagonal_value(corner)
         signs = [_is_symmetric(corner), diagonal is not None]

@@ -32,13 +32,6 @@ from ductda.io.text.first_row import check_first_row
 Reader = Callable[[Files], Source]
 
 
-def _refusing(reason: str) -> Reader:
-    def refuse(files: Files) -> Source:
-        raise InputError(f"{files.paths[0]} is {reason}")
-
-    return refuse
-
-
 # A new input format is a function from `Files` to `Source`, and a line here.
 _READERS: dict[str, Reader] = {
     extension: reader
@@ -54,12 +47,14 @@ _READERS: dict[str, Reader] = {
         "ply": meshes.read_ply,
         "xyz extxyz": molecules.read_xyz,
         "pdb ent pdb1": molecules.read_pdb,
-        "cif mmcif": _refusing("a CIF or mmCIF file, which is not read; convert it to PDB or XYZ"),
-        "gro mol mol2 sdf": _refusing("in a molecule format that is not read; save it as PDB"),
     }.items()
     for extension in extensions.split()
 }
-_PACKED = {".zip", ".bz2", ".xz", ".zst", ".7z"}
+_NOT_READ = {
+    "cif mmcif": "a CIF or mmCIF file, which is not read; convert it to PDB or XYZ",
+    "gro mol mol2 sdf": "in a molecule format that is not read; save it as PDB",
+    "zip bz2 xz zst 7z": "compressed, and only .gz is read; unpack it first",
+}
 
 
 @contextmanager
@@ -131,8 +126,9 @@ def _matching(name: str | os.PathLike[str], pattern: str) -> list[Path]:
     for path in paths:
         if _READERS.get(format_of(path)) is not _READERS.get(format_of(paths[0])):
             raise InputError(f"{name} matches both {paths[0]} and {path}; keep to one format")
-        if path.suffix.lower() in _PACKED:
-            raise InputError(f"{path} is compressed, and only .gz is read; unpack it first")
+        for extensions, reason in _NOT_READ.items():
+            if format_of(path) in extensions.split():
+                raise InputError(f"{path} is {reason}")
         if path.is_file() and path.stat().st_size == 0:
             raise InputError(f"{path} is empty; give a file with at least one row")
     return paths

@@ -12,7 +12,7 @@ from ductda.io.limits import MOST_ID_LENGTH, check_columns
 from ductda.io.lookalikes import check_is_no_edge_list, check_is_no_matrix, expecting_points
 from ductda.io.opening import open_source
 from ductda.io.options import InputOptions
-from ductda.io.packing import packed_if_wide
+from ductda.io.packing import packed_if_wide, release_freed_memory
 from ductda.io.precision import check_digits
 from ductda.io.roles import Roles, assign_roles
 from ductda.io.source import NUMBERS, ROW, Column, Pick, Source, counted
@@ -71,7 +71,7 @@ def read_points(
     """`data` may be a source from `open_points`, which then stays open for its other columns."""
     opened = nullcontext(data) if isinstance(data, Source) else open_points(engine, data, options)
     with opened as source:
-        return load_points(engine, source, assign_roles(source, options, by), options.where)
+        return _load_points(engine, source, assign_roles(source, options, by), options.where)
 
 
 @contextmanager
@@ -88,7 +88,7 @@ def open_points(engine: Engine, data: Any, options: InputOptions) -> Iterator[So
             source.engine.drop(source.relation)
 
 
-def load_points(engine: Engine, source: Source, roles: Roles, where: str | None) -> Points:
+def _load_points(engine: Engine, source: Source, roles: Roles, where: str | None) -> Points:
     """One pass to load and one to check; only a fault is looked up in the source again."""
     numbers = [pick for column in roles.coordinates for pick in _numbers(source, column, where)]
     keys = {"id": Pick(roles.id, "key")} if roles.id else {}
@@ -103,6 +103,8 @@ def load_points(engine: Engine, source: Source, roles: Roles, where: str | None)
         if table.rows == 0:
             raise no_rows(source, where)
         found = _statistics(source.engine, table, text_ids, **shape)
+    if source.unpack:
+        release_freed_memory()
     ranges = list(zip(found["lows"], found["highs"], strict=True))
     if found["missing_keys"] or not all(math.isfinite(end) for ends in ranges for end in ends):
         raise _first_fault(source, picked, keys, numbers)

@@ -37,6 +37,17 @@ class Roles:
     coordinates: list[Column]
 
 
+class DegreesError(InputError):
+    """The coordinates look like latitude and longitude, and no metric was given."""
+
+    def in_plane(self, needing: str) -> InputError:
+        """The same finding, with advice for a caller that cannot measure along the globe."""
+        return InputError(
+            f"{str(self).partition('; give --metric haversine')[0]}, and {needing} needs Euclidean "
+            "space; project them, or give --metric euclidean to measure them as plain numbers"
+        )
+
+
 def assign_roles(source: Source, options: InputOptions, by: str | int | None = None) -> Roles:
     group = None if by is None else source.find(by, "by")
     chosen = [] if options.columns is None else source.find_all(options.columns, "columns")
@@ -231,7 +242,7 @@ def _refuse_degrees(source: Source, chosen: list[Column], options: InputOptions)
         on_globe += f" --columns {shlex.quote(','.join(column.name for column in pair))}"
     if options.standardize or options.periods:
         on_globe += f" in place of {'--period' if options.periods else '--standardize'}"
-    raise InputError(
+    raise DegreesError(
         f"{source.name}: {pair[0].name!r} and {pair[1].name!r} look like degrees; give {on_globe} "
         "for kilometres along the globe, or --metric euclidean to measure them as plain numbers"
     )

@@ -118,9 +118,9 @@ def test_a_bad_entry_is_named(row, column, value, message):
 
 
 def test_the_other_kind_is_named():
-    with pytest.raises(ductda.InputError, match="give --kind correlation"):
+    with pytest.raises(ductda.InputError, match='give kind="correlation"'):
         edges(R, kind="matrix")
-    with pytest.raises(ductda.InputError, match="add --kind correlation"):
+    with pytest.raises(ductda.InputError, match='add kind="correlation"'):
         edges(DISTANCES, kind="matrix", absolute=True)
 
 

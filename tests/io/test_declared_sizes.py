@@ -53,7 +53,7 @@ def test_a_billion_declared_rows_are_refused_in_little_memory(file):
         (MTX.format(BILLION), "mtx", "matrix", "header calls for 1,000,000,000"),
         (MTX.format(BILLION), "mtx", "edges", forecast),
         (MTX.format("").replace("coordinate", "array")[:-5], "mtx", "matrix", "header calls for"),
-        (MTX.format(1).replace(str(BILLION), str(10**7)), "mtx", "matrix", "raise --memory"),
+        (MTX.format(1).replace(str(BILLION), str(10**7)), "mtx", "matrix", "raise memory="),
         (f"p edge {BILLION} {BILLION}\ne 1 2 1\n", "col", "edges", forecast),
         (f"{BILLION} 2\n0 1 1\n", "txt", "edges", forecast),
         (written(lambda to: scipy.sparse.save_npz(to, sparse)), "npz", "matrix", forecast),

@@ -158,3 +158,15 @@ def test_public_files_read_as_numpy_reads_them(read, reference, name, numpy_opti
     rows = read(path, columns="7,8" if "usecols" in numpy_options else None).rows
     expected = np.loadtxt(path, encoding="utf-8", **numpy_options)
     assert np.array_equal(np.array(rows)[:, 1:], expected)
+
+
+@pytest.mark.parametrize("row", ['{{"x": {}, "y": 0.5}}', '{{"v": [{}, 0.5]}}', "[{}, 0.5]"])
+def test_json_integers_among_fractions_are_not_rounded(read, refusal, file, row):
+    def saved(*numbers):
+        return file(f"[{', '.join(map(row.format, numbers))}]", "points.json")
+
+    message = refusal(saved(0.5, 2**53 + 1))
+    assert "row 1" in message
+    assert f"'{2**53 + 1}' is not a number that float64 can hold" in message
+    held = [0.5, 2**53 + 2, 1.2345678901234568e18]
+    assert [x for _, x, _ in read(saved(*held)).rows] == held

@@ -49,8 +49,12 @@ def test_faults_in_a_long_line(opened, file, monkeypatch, refusal_by):
 
 @pytest.mark.parametrize("per_line", [1, 4, 10**9])
 def test_memory_does_not_grow_with_the_entries(opened, file, monkeypatch, per_line):
-    for limit in ("lines._PIECE_CHARACTERS", "text._BUFFERED_VALUES", "text._MOST_ROWS"):
-        monkeypatch.setattr(f"ductda.io.matrix_{limit}", 1000)
+    for limit in (
+        "lines._PIECE_CHARACTERS",
+        "text_files._BUFFERED_VALUES",
+        "text_files._MOST_ROWS",
+    ):
+        monkeypatch.setattr(f"ductda.io.matrices.{limit}", 1000)
     expected = entries(400)
     rows = (expected[at : at + per_line] for at in range(0, len(expected), per_line))
     path = file("".join(",".join(map(str, row)) + "\n" for row in rows))

@@ -170,7 +170,7 @@ def test_degrees_need_a_metric():
         lambda data: ductda.graph.components(data, eps=1),
         lambda data: ductda.report(data, columns="lat,lon,airport_id"),
     ):
-        with pytest.raises(ductda.InputError, match=r"--metric haversine.*--metric euclidean"):
+        with pytest.raises(ductda.InputError, match=r'metric="haversine".*metric="euclidean"'):
             command(ACROSS_THE_DATE_LINE)
 
 

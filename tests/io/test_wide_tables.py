@@ -1,5 +1,6 @@
 """Tables with many columns give the same points and bits, in whatever form they come."""
 
+import csv
 import gzip
 import json
 
@@ -213,3 +214,13 @@ def test_long_ids_come_in_small_batches():
 def test_too_many_columns_are_refused(read):
     with pytest.raises(LimitError, match="1,000,001 values in a row"):
         read(np.zeros((1, 1_000_001)))
+
+
+def test_the_programs_own_limit_on_csv_cells_stays():
+    assert csv.field_size_limit() == 131_072
+
+
+@pytest.mark.parametrize("top", ["{name},x,y\n\n", "# {name},x,y\n", "{name},x,y\n# A note\n"])
+def test_the_layout_is_judged_on_rows_below_a_very_long_header(read, file, top):
+    points = read(file(top.format(name="n" * 5_000_000) + "a,1.5,2\nb,3,4.5\n"))
+    assert (points.columns, points.rows) == (["x", "y"], [(0, 1.5, 2), (1, 3, 4.5)])

@@ -161,7 +161,7 @@ def test_distances_are_not_taken_for_points(cli, tmp_path, name, content, kind):
 
 def test_points_that_look_like_distances_can_be_insisted_on():
     for data in (SQUARE, squareform(pdist(np.arange(40.0)[:, None])), scipy.sparse.eye_array(3)):
-        with pytest.raises(ductda.InputError, match="--kind matrix"):
+        with pytest.raises(ductda.InputError, match='kind="matrix"'):
             ductda.edges(data, 1)
     assert ductda.edges(SQUARE, 99, kind="points").num_rows == 15
     assert ductda.edges({"src": [1, 2], "dst": [1, 2], "distance": [0, 0]}, 2, kind="points")

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from ductda.engine.duck import DuckDBEngine
 from ductda.errors import InputError
-from ductda.io.files import Files, format_library, open_bytes, parsing
+from ductda.io.files import Files, format_library, open_bytes, parsing, row_locator
 from ductda.io.limits import check_columns, check_declared, check_holds
 from ductda.io.packing import MOST_UNPACKED_COLUMNS, as_lists, unpack_lists
 from ductda.io.precision import check_listed_integers
@@ -35,15 +35,18 @@ def read_array(engine: DuckDBEngine, data: Any) -> Source:
         array = data if isinstance(data, np.ma.MaskedArray) else np.asarray(data)
     except ValueError as error:
         row = next((i for i, item in enumerate(data) if np.size(item) != np.size(data[0])), 0)
-        raise InputError(
-            f"the array, row {row} (from 0): its length is not that of row 0; "
-            "give every point the same number of coordinates"
+        raise uneven_rows(
+            "the array", row, "give every point the same number of coordinates"
         ) from error
     if array.ndim == 0:
         raise InputError(f"data must be a path, an array or a table; got {type(data).__name__}")
     if isinstance(data, list | tuple) and array.dtype.kind == "f":
         check_listed_integers(data, array)
     return _source(engine, "the array", [lambda: array])
+
+
+def uneven_rows(name: str, row: int, remedy: str) -> InputError:
+    return InputError(f"{name}, row {row} (from 0): its length is not that of row 0; {remedy}")
 
 
 def read_npy(files: Files) -> Source:
@@ -73,7 +76,9 @@ def load_npz(files: Files, path: Path) -> Any:
 
 def read_array_files(files: Files, loads: Sequence[Load]) -> Source:
     source = _source(files.engine.local, files.name, loads)
-    return replace(source, locate=files.locator([len(load()) for load in loads]), files=len(loads))
+    return replace(
+        source, locate=row_locator(files.paths, [len(load()) for load in loads]), files=len(loads)
+    )
 
 
 def arrow_values(values: NDArray[Any]) -> pa.Array:

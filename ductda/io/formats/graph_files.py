@@ -10,7 +10,7 @@ from typing import TextIO
 from ductda.errors import InputError
 from ductda.io.files import Files, first_content_line
 from ductda.io.formats.matrix_market import matrix_market_body
-from ductda.io.limits import check_declared
+from ductda.io.limits import check_declared, check_row_count
 from ductda.io.opening import usual_reader
 from ductda.io.source import Source
 from ductda.io.text.delimiters import WHITESPACE
@@ -40,6 +40,9 @@ class GraphFile:
             raise InputError(f"each file of {files.name} is a graph of its own; name one")
         if self.ids is not None:
             check_declared(files.engine, files.name, len(self.ids), source.size or 0)
+        if self.edge_count is not None:
+            remedy = "correct the file, or pass over a first line that is no header with --skip 1"
+            check_row_count(files.name, source.size or 0, self.edge_count, remedy)
         return source
 
     def _dimacs(self, files: Files, path: Path, text: TextIO) -> Body:

@@ -12,7 +12,7 @@ import duckdb
 
 from ductda.engine.failures import first_line
 from ductda.errors import InputError
-from ductda.io.files import Files, as_pattern, format_of
+from ductda.io.files import Files, as_pattern, format_of, row_locator
 from ductda.io.formats.pandas_index import with_index
 from ductda.io.formats.tables import typed_source
 from ductda.io.source import Source, distinct_names
@@ -53,7 +53,7 @@ def read_json(files: Files) -> Source:
 
     def locate(row: int) -> str:
         each = (engine.sql("input/json", files=[file], types=types, texts={}) for file in patterns)
-        return files.locator([engine.count(rows) for rows in each])(row)
+        return row_locator(files.paths, [engine.count(rows) for rows in each])(row)
 
     columns = [
         replace(c, kind="number", text=c.name) if c.name in mixed else c for c in source.columns

@@ -9,8 +9,8 @@ import numpy as np
 
 from ductda.errors import InputError
 from ductda.io.files import Files, first_content_line, format_library
-from ductda.io.limits import check_declared
-from ductda.io.source import ROW, Pick, counted
+from ductda.io.limits import check_declared, check_row_count
+from ductda.io.source import ROW, Pick
 from ductda.io.text.cells import Cells
 from ductda.io.text.delimiters import WHITESPACE
 from ductda.io.text.layout import TextLayout
@@ -74,11 +74,8 @@ def load_matrix_market(files: Files, needs_values: bool = True) -> Any:
             raise InputError(f"{path} says which pairs are joined, but not their distances")
         cells.add(path, *body)
     source, size = cells.source(), header.size
-    if source.size != header.entries:
-        raise InputError(
-            f"{path} has {counted(source.size or 0, 'row')} where its header calls for "
-            f"{header.entries:,}; correct the header, or copy the file again"
-        )
+    remedy = "correct the header, or copy the file again"
+    check_row_count(str(path), source.size or 0, header.entries, remedy)
     check_declared(files.engine, files.name, size, header.entries)
     picks = {column.name: Pick(column, "number") for column in source.columns}
     table = source.engine.fetch(source.select(picks)).sort_by(ROW)
@@ -95,8 +92,10 @@ def load_matrix_market(files: Files, needs_values: bool = True) -> Any:
     if not header.is_sparse:
         return _dense(header, values)
     rows, columns = (found[end].astype(np.int32) - 1 for end in ("src", "dst"))
-    if header.is_symmetric:
-        rows, columns, values = _mirrored(size, rows, columns, values)
+    if header.is_symmetric:  # Add the mirror images that the file does not list itself.
+        lacking = ~np.isin(columns * np.int64(size) + rows, rows * np.int64(size) + columns)
+        rows, columns = np.append(rows, columns[lacking]), np.append(columns, rows[lacking])
+        values = np.append(values, values[lacking])
     return format_library("scipy.sparse", path).coo_array((values, (rows, columns)), (size, size))
 
 
@@ -108,16 +107,6 @@ def _dense(header: Header, values: Any) -> Any:
     upper = ~np.tri(header.size, k=-1, dtype=bool)
     square[upper] = square.T[upper] = values
     return square
-
-
-def _mirrored(size: int, rows: Any, columns: Any, values: Any) -> tuple[Any, Any, Any]:
-    """Adds the entries across the diagonal that the file does not list itself."""
-    lacking = ~np.isin(columns * np.int64(size) + rows, rows * np.int64(size) + columns)
-    return (
-        np.append(rows, columns[lacking]),
-        np.append(columns, rows[lacking]),
-        np.append(values, values[lacking]),
-    )
 
 
 def _with_plain_exponents(text: TextIO) -> Iterator[str]:

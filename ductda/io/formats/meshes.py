@@ -10,15 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ductda.errors import InputError
+from ductda.io.column_names import XYZ
 from ductda.io.files import Files, format_library, open_bytes, parsing
 from ductda.io.formats.arrays import read_array_files
 from ductda.io.limits import check_coordinates, check_holds
 from ductda.io.source import Source
-from ductda.io.text.delimiters import WHITESPACE
-from ductda.io.text.layout import TextLayout
-from ductda.io.text.reader import Body, read_bodies
+from ductda.io.text.reader import Body, counted_lines, read_bodies, spaced_layout
 
-XYZ = ("x", "y", "z")
 # Texture, colour and normal add values after the coordinates; 4 and n change their number.
 _OFF_KEYWORD = re.compile(r"(?P<extras>(?:ST)?C?N?)(?P<four>4?)(?P<n>n?)OFF(?P<rest>.*)")
 _PLY_HEADER_BYTES = 1 << 20
@@ -31,7 +29,7 @@ def read_off(files: Files) -> Source:
 
 def read_obj(files: Files) -> Source:
     layout = spaced_layout(files, XYZ, ignores_extra_cells=True)
-    source = read_bodies(files, lambda _files, _path, text: (layout, 0, _tagged_lines(text, "v")))
+    source = read_bodies(files, lambda _files, _path, text: (layout, 0, _vertex_lines(text)))
     return replace(source, coordinates=XYZ)
 
 
@@ -40,16 +38,10 @@ def read_ply(files: Files) -> Source:
     return replace(read_array_files(files, loads), coordinates=XYZ)
 
 
-def _tagged_lines(lines: Iterable[str], tag: str) -> Iterator[str]:
-    """The lines that start with the word `tag`, without it. The others stay, blank."""
-    for line in lines:
-        words = line.split(maxsplit=1)
-        yield words[1] if len(words) == 2 and words[0] == tag else "\n"
-
-
-def spaced_layout(files: Files, names: tuple[str, ...], *, ignores_extra_cells: bool) -> TextLayout:
-    decimal = files.options.decimal or "."
-    return TextLayout(WHITESPACE, names, decimal, ignores_extra_cells=ignores_extra_cells)
+def _vertex_lines(lines: Iterable[str]) -> Iterator[str]:
+    """An OBJ file's lines that start with the word v, without it. The others stay, blank."""
+    for words in (line.split(maxsplit=1) for line in lines):
+        yield words[1] if len(words) == 2 and words[0] == "v" else "\n"
 
 
 def _off_body(files: Files, path: Path, text: TextIO) -> Body:
@@ -80,29 +72,6 @@ def _off_body(files: Files, path: Path, text: TextIO) -> Body:
     layout = spaced_layout(files, names, ignores_extra_cells=bool(keyword["extras"]))
     has_faces = any(map(int, others))
     return layout, number, counted_lines(path, text, int(vertices), "vertices", has_faces)
-
-
-def counted_lines(
-    path: Path, text: TextIO, size: int, what: str, more_may_follow: bool
-) -> Iterator[str]:
-    """The lines of the `size` rows that a header promised."""
-    found = 0
-    for line in text:
-        if line.lstrip()[:1] not in ("", "#"):
-            if found == size:
-                if more_may_follow:
-                    return
-                raise InputError(
-                    f"{path} goes on after the {size} {what} that its header gives, with "
-                    f"{line.strip()[:40]!r}; correct the header, or keep one frame to a file"
-                )
-            found += 1
-        yield line
-    if found < size:
-        raise InputError(
-            f"{path} ends after {found} of the {size} {what} that its header gives; "
-            "correct the header, or copy the file again"
-        )
 
 
 def _ply_vertices(path: Path) -> NDArray[Any]:

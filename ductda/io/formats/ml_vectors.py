@@ -10,17 +10,13 @@ from ductda.io.source import Source
 _FIELDS = ["type", "size", "indices", "values"]
 
 
-def is_ml_vector(of: pa.DataType) -> bool:
-    return pa.types.is_struct(of) and [field.name for field in of] == _FIELDS
-
-
 def with_vectors_as_lists(source: Source) -> Source:
     """For a source on DuckDB."""
     engine = source.engine
     if all(column.kind != "other" for column in source.columns):
         return source
     schema = engine.schema(engine.sql("output/all_rows", rows=source.relation))
-    vectors = [field.name for field in schema if is_ml_vector(field.type)]
+    vectors = [c.name for c in schema if pa.types.is_struct(c.type) and c.type.names == _FIELDS]
     if not vectors:
         return source
     for name in vectors:

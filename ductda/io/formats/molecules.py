@@ -10,12 +10,12 @@ from typing import Any, TextIO
 import pyarrow as pa
 
 from ductda.errors import InputError
+from ductda.io.column_names import XYZ
 from ductda.io.files import Files
-from ductda.io.formats.meshes import XYZ, counted_lines, spaced_layout
 from ductda.io.formats.tables import read_arrow_table
 from ductda.io.limits import check_coordinates
 from ductda.io.source import Source
-from ductda.io.text.reader import Body, read_bodies, table_body
+from ductda.io.text.reader import Body, counted_lines, read_bodies, spaced_layout, table_body
 
 _PROPERTIES = re.compile(r"""(?i)(?:^|\s)"?properties"?\s*=\s*["']?([^\s"']*)""")
 _PROPERTY = re.compile(r"(?i)([^:]+):[SRIL]:([0-9]{1,18})(?::|$)")

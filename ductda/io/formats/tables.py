@@ -82,20 +82,20 @@ def read_arrow_table(engine: DuckDBEngine, name: str, table: pa.Table) -> Source
 
 
 def _read_object(engine: DuckDBEngine, data: Any) -> Source:
-    if _is_a(data, "polars", "LazyFrame"):
+    if is_a(data, "polars", "LazyFrame"):
         data = data.collect()
-    if _is_a(data, "pandas", "Series") or _is_a(data, "polars", "Series"):
+    if is_a(data, "pandas", "Series") or is_a(data, "polars", "Series"):
         data = data.to_frame()
     if isinstance(data, pa.Array | pa.ChunkedArray):
         data = pa.Table.from_arrays([data], names=["x"])
-    if _is_a(data, "pandas", "DataFrame"):
+    if is_a(data, "pandas", "DataFrame"):
         is_named = any(name is not None for name in data.index.names)
         data = pa.Table.from_pandas(data, preserve_index=is_named)
     if isinstance(data, list) and data and isinstance(data[0], Mapping):
         data = pa.Table.from_pylist(data)
     if isinstance(data, Mapping):
         data = dict(data)
-    if isinstance(data, dict | pa.RecordBatch) or _is_a(data, "polars", "DataFrame"):
+    if isinstance(data, dict | pa.RecordBatch) or is_a(data, "polars", "DataFrame"):
         data = pa.table(data)
     if isinstance(data, pa.Table):
         return read_arrow_table(engine, _NAME, with_range_as_column(data))
@@ -127,6 +127,6 @@ def _read_once(engine: DuckDBEngine, rows: str) -> Source:
     return replace(source, relation=stored)
 
 
-def _is_a(data: Any, module: str, kind: str) -> bool:
+def is_a(data: Any, module: str, kind: str) -> bool:
     """As isinstance, without importing the module."""
     return isinstance(data, getattr(sys.modules.get(module), kind, ()))

@@ -7,7 +7,7 @@ from typing import Any
 import pyarrow as pa
 
 from ductda.errors import InputError
-from ductda.io.files import Files, as_pattern, first_rows, open_bytes, parsing
+from ductda.io.files import Files, as_pattern, first_rows, open_bytes, parsing, row_locator
 from ductda.io.formats.ml_vectors import with_vectors_as_lists
 from ductda.io.formats.pandas_index import saved_index, with_index, with_range_as_column
 from ductda.io.formats.parquet_folders import partitions
@@ -57,7 +57,7 @@ def read_parquet(files: Files) -> Source:
     else:
         source = typed_source(engine, files.name, relation)
     source = with_vectors_as_lists(source)
-    source = replace(source, locate=files.locator(sizes), files=len(sizes))
+    source = replace(source, locate=row_locator(files.paths, sizes), files=len(sizes))
     # Spark lets a folder's name overwrite a column, so it sees either all such names or none.
     source = scan_on_cluster(files, source, reads_folder_names=bool(labels) and labels == folders)
     return with_index(source, {*ranges, *(name for index in indexes for name in index.columns)})
@@ -70,7 +70,9 @@ def read_arrow(files: Files) -> Source:
     except pa.ArrowException as error:
         raise InputError(f"the files of {files.name} differ: {error}; make them alike") from error
     source = read_arrow_table(files.engine.local, files.name, whole)
-    return replace(source, locate=files.locator([len(part) for part in parts]), files=len(parts))
+    return replace(
+        source, locate=row_locator(files.paths, [len(part) for part in parts]), files=len(parts)
+    )
 
 
 def _arrow_file(path: Path) -> pa.Table:

@@ -9,6 +9,7 @@ import numpy as np
 from ductda.errors import InputError
 from ductda.io.matrices.shapes import Array, GivenMatrix, Strip, diagonal_of
 from ductda.io.options import InputOptions
+from ductda.io.source import counted
 
 ROUNDING = 1e-6
 """Entries this close, as a share of their size or of a typical entry's, differ only by rounding."""
@@ -19,6 +20,11 @@ def checked_ids(name: str, matrix: GivenMatrix) -> Array:
     labels = matrix.labels
     if labels is None:
         return np.arange(matrix.size)
+    if len(labels) != matrix.size:
+        raise InputError(
+            f"{name} has {counted(len(labels), 'label')} for {counted(matrix.size, 'point')}; "
+            "label every row, or set --skip if a line above the matrix is no part of it"
+        )
     if "" in labels:
         raise InputError(f"{name}: row {labels.index('')} (from 0) has no label; label every row")
     label, count = Counter(labels).most_common(1)[0]

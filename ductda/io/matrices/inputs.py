@@ -1,7 +1,6 @@
 """Chooses the reader for a matrix."""
 
 import os
-import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -18,6 +17,7 @@ from ductda.io.files import Files, format_of, parsing
 from ductda.io.formats.arrays import load_npz, npy_loader
 from ductda.io.formats.matrix_market import load_matrix_market
 from ductda.io.formats.spreadsheets import read_spreadsheet, sheet_as_csv
+from ductda.io.formats.tables import is_a
 from ductda.io.limits import check_declared
 from ductda.io.matrices.shapes import GivenMatrix, from_array, from_rows, from_sparse, is_sparse
 from ductda.io.matrices.text_files import labels_of, read_matrix_text
@@ -45,15 +45,10 @@ def open_matrix(
         return "the matrix", from_sparse("the matrix", data, options)
     elif isinstance(data, np.ndarray | list | tuple):
         return "the matrix", _from_values("the matrix", data, options)
-    elif _is_square_frame(data):
+    elif is_a(data, "pandas", "DataFrame") and len(set(data.shape)) == 1:
         return "the table", _from_frame("the table", data, options)
     with open_source(engine, data, options) as source:
         return source.name, _from_table(source, options)
-
-
-def _is_square_frame(data: Any) -> bool:
-    pandas = sys.modules.get("pandas")
-    return pandas is not None and isinstance(data, pandas.DataFrame) and len(set(data.shape)) == 1
 
 
 def _from_file(files: Files, path: Path) -> GivenMatrix | None:
@@ -156,11 +151,6 @@ def _from_table(source: Source, options: InputOptions) -> GivenMatrix:
     matrix = _from_values(name, list(entries[0]) if is_listed else np.stack(entries, 1), options)
     if not has_lists:
         labels = labels_of(name, labels, [column.name for column in numeric], source.named)
-    if labels is not None and len(labels) != matrix.size:
-        raise InputError(
-            f"{name} has {counted(size, 'label')} for {counted(matrix.size, 'point')}; "
-            "label every row"
-        )
     return replace(matrix, labels=labels)
 
 

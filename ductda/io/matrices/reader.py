@@ -56,7 +56,7 @@ def read_matrix(
         check_entries(name, matrix, options)
         if stop_at_enclosing_radius and matrix.layout != "sparse":
             eps = min(eps, _enclosing_radius(matrix.size, _distances(matrix, options)))
-        places = None if matrix.labels is None else _places(ids)
+        places = None if matrix.labels is None else np.argsort(np.argsort(ids)).astype(np.int32)
 
         def entries(reading: InputOptions, longest: float) -> str:
             return local.register(
@@ -74,12 +74,6 @@ def read_matrix(
         matrix.layout,
         matrix.labels is not None,
     )
-
-
-def _places(ids: Array) -> Array:
-    places = np.empty(len(ids), dtype=np.int32)
-    places[np.argsort(ids)] = np.arange(len(ids))
-    return places
 
 
 def _distances(matrix: GivenMatrix, options: InputOptions) -> Iterator[Strip]:

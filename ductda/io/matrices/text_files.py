@@ -23,7 +23,6 @@ from ductda.io.matrices.shapes import (
     from_rows,
     not_square,
 )
-from ductda.io.source import counted
 from ductda.io.text.patterns import MISSING, to_number
 
 RIPSER_ENDINGS = {"lower_distance_matrix": "lower", "upper_distance_matrix": "upper"}
@@ -98,11 +97,6 @@ def read_matrix_text(files: Files, path: Path, text: TextIO) -> GivenMatrix:
         header = header[1:]
     if header is not None and len(header) >= matrix.size:
         labels = labels_of(str(path), labels, header[-matrix.size :], len(header) == matrix.size)
-    if labels is not None and len(labels) != matrix.size:
-        raise InputError(
-            f"{path} has {counted(len(labels), 'label')} for {counted(matrix.size, 'point')}; "
-            "label every row, or set --skip if a line above the matrix is no part of it"
-        )
     padding = [0] * missing if matrix.layout == "lower" else []
     has_rows = not is_list and missing in (0, 1)
     return replace(matrix, labels=labels, lines=[*padding, *lines] if has_rows else None)

@@ -11,6 +11,7 @@ from ductda.io.files import Files, parsing
 from ductda.io.limits import MOST_LINE_BYTES, long_csv
 from ductda.io.source import Source
 from ductda.io.text.cells import Cells
+from ductda.io.text.delimiters import WHITESPACE
 from ductda.io.text.layout import TextLayout, find_layout
 
 _SAMPLE_LINES = 200
@@ -79,4 +80,32 @@ def _no_totals(path: Path, chunks: Iterable[str]) -> Iterator[str]:
         raise InputError(
             f"{path}: the last row, {last[:40]!r}, looks like totals; delete it, "
             "or say which rows to take with --where (--where true takes all)"
+        )
+
+
+def spaced_layout(files: Files, names: tuple[str, ...], *, ignores_extra_cells: bool) -> TextLayout:
+    decimal = files.options.decimal or "."
+    return TextLayout(WHITESPACE, names, decimal, ignores_extra_cells=ignores_extra_cells)
+
+
+def counted_lines(
+    path: Path, text: TextIO, size: int, what: str, more_may_follow: bool
+) -> Iterator[str]:
+    """The lines of the `size` rows that a header promised."""
+    found = 0
+    for line in text:
+        if line.lstrip()[:1] not in ("", "#"):
+            if found == size:
+                if more_may_follow:
+                    return
+                raise InputError(
+                    f"{path} goes on after the {size} {what} that its header gives, with "
+                    f"{line.strip()[:40]!r}; correct the header, or keep one frame to a file"
+                )
+            found += 1
+        yield line
+    if found < size:
+        raise InputError(
+            f"{path} ends after {found} of the {size} {what} that its header gives; "
+            "correct the header, or copy the file again"
         )
