@@ -16,14 +16,15 @@ UNNAMED_INDEX = r"^__index_level_\d+__$"
 INDEX = r"^(?i:index|idx)$"
 COUNTER = r"^(?i:row(?:[ _]?(?:id|no|num|number|nr))?|n[or]\.?|#)$"
 """A key only if it counts the rows, since `row` may be a pixel's and `NO` a gas."""
-PERHAPS_KEY = rf"^(?i:id)|(?i:id)$|{COUNTER}"
+_KEY_WORD = rf"(?:^|{_GAP})(?i:key|pk|no|nr|code|serial|level_0)$"
+PERHAPS_KEY = rf"^(?i:id)|(?i:id)$|{_KEY_WORD}|{COUNTER}"
 """The name alone cannot tell `OBJECTID` from `HUMID`."""
 AXIS = r"^(?i:[xyz]|x?\d+)$"
 """A coordinate even if it runs 0, 1, 2, provided that there is another such column."""
-LATITUDE = r"(?:^|[^A-Za-z])(?i:lat)(?:$|[^A-Za-z])|[a-z]Lat(?:$|[^a-z])|(?i:latitude)"
-LONGITUDE = (
-    r"(?:^|[^A-Za-z])(?i:long?|lng)(?:$|[^A-Za-z])|[a-z]L(?:ong?|ng)(?:$|[^a-z])|(?i:longitude)"
-)
+# The word may stand alone, follow in camel case, or touch a usual affix, as in XLAT and latdeg.
+_BEFORE, _AFTER = r"(?:^|[^A-Za-z])(?i:x|gps|geo|intpt)?", r"(?i:deg)?(?:$|[^A-Za-z])"
+LATITUDE = rf"{_BEFORE}(?i:lat){_AFTER}|[a-z]Lat(?:$|[^a-z])|(?i:latitude)"
+LONGITUDE = rf"{_BEFORE}(?i:long?|lng){_AFTER}|[a-z]L(?:ong?|ng)(?:$|[^a-z])|(?i:longitude)"
 
 SAMPLED_ROWS = 1000
 """So many of the first rows show whether integers count the rows, or never repeat."""

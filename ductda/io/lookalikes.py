@@ -27,7 +27,7 @@ from ductda.io.text.reader import read_text
 
 _KIND_OF_ENDING = {
     **dict.fromkeys([*RIPSER_ENDINGS, "distance_matrix", "dipha", "mtx"], "matrix"),
-    **dict.fromkeys(["col", "clq", "edgelist"], "edges"),
+    **dict.fromkeys(["col", "clq", "gr", "edgelist"], "edges"),
 }
 _ADVICE = {
     "edges": "edges",
@@ -86,7 +86,12 @@ def check_is_no_matrix(source: Source, options: InputOptions) -> None:
         are_repeats = size <= _CORNER and (corner == corner[0]).all()
         if are_unit_vectors or are_repeats or (has_axes and diagonal != 1):
             continue
-        if all(signs) or (any(signs) and size >= _FEWEST_TELLING_ROWS):
+        above = corner[np.triu_indices(len(corner), 1)]
+        # Fractions that all differ are not mirrored by chance.
+        is_telling = size >= _FEWEST_TELLING_ROWS or (
+            signs[0] and len(set(above[above > np.floor(above)].tolist())) == len(above)
+        )
+        if all(signs) or (any(signs) and is_telling):
             sign = "is symmetric" if diagonal is None else f"has {diagonal:g} on its diagonal"
             kind = "correlation" if diagonal == 1 else "matrix"
             raise _mistaken(source.name, f"is square and {sign}", kind)
@@ -110,6 +115,13 @@ def check_is_no_adjacency(source: Source, options: InputOptions) -> None:
             or (_is_symmetric(corner) and is_unlike_ids)
         ):
             raise _mistaken(source.name, "is square", "adjacency", expected="edges")
+    if len(cells) > 3 and not source.named:
+        picks = {f"x{at}": Pick(column, "number") for at, column in enumerate(cells[:_CORNER])}
+        if {row[x] for row in source.span(picks, _CORNER) for x in picks} <= {0, 1}:
+            raise InputError(
+                f"{source.name} holds only 0 and 1, as an incidence matrix does; list its pairs "
+                "as edges, or give --kind edges if its first two columns are their ends"
+            )
 
 
 def _squares(source: Source, columns: list[Column]) -> Iterator[tuple[int, Array]]:

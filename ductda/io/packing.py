@@ -31,18 +31,14 @@ def packed_source(
     packing = Packing(schema)
     rows = engine.register(pa.RecordBatchReader.from_batches(packing.schema, packing.pack(batches)))
     stored = engine.store("source", engine.sql("output/all_rows", rows=rows))
-    release_freed_memory()
+    # The rows passed through buffers several times their size, which the allocators would keep.
+    pa.default_memory_pool().release_unused()
+    pa.system_memory_pool().release_unused()
     loose = typed_columns(engine.schema(engine.sql("output/all_rows", rows=stored)))
     as_duckdb_sees = {column.name: column for column in loose}
     columns = [as_duckdb_sees.get(column.name, column) for column in typed_columns(schema)]
     unpack = unpack_lists(engine, packing.lists)
     return Source(engine, stored, name, columns, size=stored.rows, unpack=unpack)
-
-
-def release_freed_memory() -> None:
-    """Wide rows pass through buffers several times their size, which the allocators would keep."""
-    pa.default_memory_pool().release_unused()
-    pa.system_memory_pool().release_unused()
 
 
 def packed_if_wide(source: Source) -> Source:

@@ -12,7 +12,7 @@ from ductda.io.limits import MOST_ID_LENGTH, check_columns
 from ductda.io.lookalikes import check_is_no_edge_list, check_is_no_matrix, expecting_points
 from ductda.io.opening import open_source
 from ductda.io.options import InputOptions
-from ductda.io.packing import packed_if_wide, release_freed_memory
+from ductda.io.packing import packed_if_wide
 from ductda.io.precision import check_digits
 from ductda.io.roles import Roles, assign_roles
 from ductda.io.source import NUMBERS, ROW, Column, Pick, Source, counted
@@ -103,8 +103,6 @@ def _load_points(engine: Engine, source: Source, roles: Roles, where: str | None
         if table.rows == 0:
             raise no_rows(source, where)
         found = _statistics(source.engine, table, text_ids, **shape)
-    if source.unpack:
-        release_freed_memory()
     ranges = list(zip(found["lows"], found["highs"], strict=True))
     if found["missing_keys"] or not all(math.isfinite(end) for ends in ranges for end in ends):
         raise _first_fault(source, picked, keys, numbers)
@@ -244,7 +242,7 @@ def _first_fault(
     column, _, item = (keys | coordinates)[fault["name"]]
     if fault["name"] in coordinates:
         return source.bad_cell(fault[ROW], column, "a finite number", _REMEDY, item)
-    option = "--id (none for row numbers)" if fault["name"] == "id" else "--by"
+    option = "--id, or give --id none for row numbers" if fault["name"] == "id" else "--by"
     remedy = f"correct it, or choose another {option}"
     return source.bad_cell(fault[ROW], column, "an integer or text", remedy)
 
@@ -256,5 +254,6 @@ def check_unique(source: Source, table: Table, keys: dict[str, Pick], where: str
     raise InputError(
         f"{source.place(repeat['last_row'])}, column {keys['id'].column.name!r}: duplicate id "
         f"{repeat['id']!r}, first seen at {source.place(repeat['first_row'])}; "
-        "make the ids unique, or choose another --id (none for row numbers)"
+        "make the ids unique, or choose another --id, or give --id none for row numbers; "
+        "if the column names groups, give it as --by"
     )

@@ -25,7 +25,7 @@ def ids(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("header", ["crew,van", "a,b", "person1,person2", "0,1", "甲,乙"])
 def test_a_header_that_may_be_an_edge_is_asked_about(ids, header):
-    with pytest.raises(ductda.InputError, match="--header yes or --header no"):
+    with pytest.raises(ductda.InputError, match='header="yes" or header="no"'):
         ids(f"{header}\n{BODY}")
     assert ids(f"{header}\n{BODY}", header=True) == NAMES
 
@@ -42,7 +42,7 @@ def test_a_header_that_may_be_an_edge_is_asked_about(ids, header):
     ],
 )
 def test_other_first_rows_in_doubt(ids, text, options):
-    with pytest.raises(ductda.InputError, match="--header yes or --header no"):
+    with pytest.raises(ductda.InputError, match='header="yes" or header="no"'):
         ids(text, **options)
 
 
@@ -84,7 +84,7 @@ def test_the_header_of_the_vertices_is_no_vertex(ids):
     ],
 )
 def test_a_short_header_is_no_edge(ids, text):
-    with pytest.raises(ductda.InputError, match="--header yes or --header no"):
+    with pytest.raises(ductda.InputError, match='header="yes" or header="no"'):
         ids(text, "edges.txt")
     rows = [line.replace(",", " ").split()[:2] for line in text.splitlines()]
     for header in (True, False):

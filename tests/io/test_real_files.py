@@ -105,3 +105,35 @@ def test_distances_are_not_sent_to_profile_for_an_eps():
         ductda.cech([[0, 1], [1, 0]], None, kind="matrix")
     with pytest.raises(ductda.InputError, match="ductda barcode"):
         ductda.profile([[0, 1], [1, 0]], kind="matrix")
+
+
+def test_a_shortest_path_file_is_a_graph(file):
+    path = file("c Roads\np sp 4 2\na 1 2 3\na 2 3 4\n", "roads.gr")
+    edges = ductda.edges(path, kind="edges").sort_by("src").to_pydict()
+    assert edges == {"src": [1, 2], "dst": [2, 3], "distance": [3, 4]}
+
+
+def test_matrices_of_other_shapes_are_no_points_or_edges(refusal):
+    rng = np.random.default_rng(0)
+    assert "is symmetric" in refusal(np.cov(rng.normal(size=(4, 30))))
+    with pytest.raises(ductda.InputError, match="incidence matrix"):
+        ductda.graph.degrees(rng.integers(0, 2, (8, 5)))
+
+
+@pytest.mark.parametrize("names", ["INTPTLAT,INTPTLONG", "XLAT,XLONG", "latdeg,londeg"])
+def test_degrees_under_other_names(refusal, file, names):
+    assert "look like degrees" in refusal(file(f"{names}\n1.5,179.9\n2.5,-179.9\n"))
+
+
+@pytest.mark.parametrize("name", ["key", "station_key", "pk", "site_no", "site_code", "serial"])
+def test_integers_that_never_repeat_under_a_keys_name(refusal, name):
+    table = {"x": np.arange(12) / 7, name: 1000 + np.arange(12) ** 2}
+    assert "never repeats, like an id" in refusal(table)
+
+
+def test_advice_on_degrees_suits_the_complex():
+    places = {"lat": [1.0, 2.0], "lon": [3.0, 3.0]}
+    with pytest.raises(ductda.InputError, match='project them, or give metric="euclidean"') as told:
+        ductda.betti(places, 2, complex="cech")
+    assert "haversine" not in str(told.value)
+    assert len(ductda.betti(places, 2, complex="cech", metric="euclidean"))

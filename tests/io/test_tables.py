@@ -9,6 +9,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
+import ductda
 from ductda.errors import InputError
 from ductda.io.opening import open_source
 from ductda.io.options import InputOptions
@@ -140,7 +141,7 @@ def test_faults_are_named(refusal, data, options, expected):
 )
 def test_bad_options(option):
     with pytest.raises(InputError, match=next(iter(option))):
-        InputOptions(**option)
+        ductda.edges([[0.0]], 1, **option)
 
 
 def test_a_source_serves_other_readers(engine, file):

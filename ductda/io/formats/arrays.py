@@ -57,7 +57,10 @@ def read_npz(files: Files) -> Source:
     loads = []
     for number, path in enumerate(files.paths):
         if not (load := _npz_loader(path, files.folder / f"{number}.npy")):
-            raise InputError(f"{path} holds a SciPy sparse matrix; give --kind matrix")
+            raise InputError(
+                f"{path} holds a SciPy sparse matrix; give --kind matrix for distances, "
+                "or --kind adjacency for a graph"
+            )
         loads.append(load)
     return read_array_files(files, loads)
 

@@ -33,7 +33,7 @@ class GraphFile:
     def __call__(self, files: Files) -> Source:
         if usual_reader(files) is not read_text:
             return usual_reader(files)(files)
-        bodies = dict.fromkeys(["col", "clq"], self._dimacs) | {"mtx": self._matrix_market}
+        bodies = dict.fromkeys(["col", "clq", "gr"], self._dimacs) | {"mtx": self._matrix_market}
         find_body = bodies.get(files.format, self._table)
         source = read_bodies(files, find_body)
         if self.ids is not None and len(files.paths) > 1:
@@ -87,8 +87,10 @@ class GraphFile:
 def _dimacs_edges(path: Path, text: TextIO, before: int) -> Iterator[str]:
     for number, line in enumerate(text, start=before + 1):
         tag, *rest = line.split(maxsplit=1) or ["c"]
-        if tag == "e" and rest:
+        if tag in ("e", "a") and rest:  # An edge, or an arc of a shortest-path file.
             yield rest[0]
+        elif tag.isdigit():  # PACE's .gr files have no tags.
+            yield line
         elif tag == "n" or tag.startswith("c"):  # A vertex's weight, or a comment.
             yield "\n"
         else:

@@ -15,8 +15,11 @@ from ductda.errors import InputError
 from ductda.io.files import Files, as_pattern, format_of, row_locator
 from ductda.io.formats.pandas_index import with_index
 from ductda.io.formats.tables import typed_source
+from ductda.io.limits import too_long
 from ductda.io.source import Source, distinct_names
 
+# DuckDB's own limit. It reads a row of up to twice this size if the row fits its buffer.
+_MOST_ROW_BYTES = 16_000_000
 _EXAMPLE = '{"x": 1, "y": 2}'
 
 
@@ -42,6 +45,8 @@ def read_json(files: Files) -> Source:
     try:
         found = engine.rows(engine.sql("input/json_types", files=patterns))
     except duckdb.InvalidInputException as error:
+        if "maximum_object_size" in str(error):
+            raise too_long(files.name, "a row", _MOST_ROW_BYTES) from error
         raise InputError(_in_users_terms(first_line(error), files)) from error
     except duckdb.BinderException as error:
         raise _no_rows(files.name) from error

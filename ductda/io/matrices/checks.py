@@ -92,7 +92,11 @@ def _fault(
     other = value if strip.mirror is None else float(strip.mirror[at])
     if least <= value <= most and not least <= other <= most:
         row, column, value, other = column, row, other, value
-    one_half = ", or read one half with --layout lower or upper" if matrix.layout == "full" else ""
+    one_half = (
+        ", or read one half with --layout lower or --layout upper"
+        if matrix.layout == "full"
+        else ""
+    )
     if math.isnan(value) and is_correlation:
         fault = f"is missing or not a number; drop any variable that is constant{one_half}"
     elif math.isnan(value):

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 from ductda.geometry.distances import Distances, read_geometry
 from ductda.geometry.space import Space
 from ductda.io.options import InputOptions
+from ductda.io.roles import DegreesError
 from ductda.runtime.result import Result, Summary
 from ductda.runtime.run import Run
 from ductda.topology.filtration import Filtration, FiltrationOptions
@@ -32,10 +33,15 @@ def read_filtration(
 ) -> Filtration:
     builder = COMPLEXES[options.complex]
     builder.check(options, reading)
-    if options.landmarks is None:
-        space = read_geometry(run, data, reading, by, options.eps, options.for_barcode)
-    else:  # Landmarks are chosen by all the distances, also those past eps.
-        space = read_geometry(run, data, reading, by)
+    try:
+        if options.landmarks is None:
+            space = read_geometry(run, data, reading, by, options.eps, options.for_barcode)
+        else:  # Landmarks are chosen by all the distances, also those past eps.
+            space = read_geometry(run, data, reading, by)
+    except DegreesError as error:
+        if options.complex == "rips":
+            raise
+        raise error.in_plane(f"--complex {options.complex}") from None
     filtration = builder.build(run, space, options)
     if options.complex == "rips":
         return filtration
