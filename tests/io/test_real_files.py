@@ -103,7 +103,7 @@ def test_wide_points_are_read_in_little_memory(tmp_path):
 def test_distances_are_not_sent_to_profile_for_an_eps():
     with pytest.raises(ductda.InputError, match='leave out kind="matrix"'):
         ductda.cech([[0, 1], [1, 0]], None, kind="matrix")
-    with pytest.raises(ductda.InputError, match="ductda barcode"):
+    with pytest.raises(ductda.InputError, match=r"ductda\.barcode\(\)"):
         ductda.profile([[0, 1], [1, 0]], kind="matrix")
 
 

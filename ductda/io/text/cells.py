@@ -206,7 +206,7 @@ class Cells:
         # DuckDB counts no blank lines, and a quoted cell may hold line breaks.
         with self._copy.open(encoding="utf-8") as copy:
             reader = long_csv.reader(copy, delimiter=self._layout.delimiter, skipinitialspace=True)
-            cells = next(islice(filter(None, reader), record, None), [])
+            cells: list[str] = next(islice(filter(None, reader), record, None), [])
             return int(reader.line_num) - 1 - "".join(cells).count("\n")
 
     def _place(self, line: int) -> str:
