@@ -114,6 +114,9 @@ class Option:
     python_only: bool = False
 
 
+By = Annotated[str | int | None, Option("Analyse each group of this column separately.", "COLUMN")]
+
+
 def _wrong(option: str, expected: str, value: object) -> InputError:
     return InputError(f"{option} must be {expected}; got {value!r}")
 

@@ -9,22 +9,19 @@ import pyarrow as pa
 
 from ductda.commands.declaring import command
 from ductda.commands.shared import Data
-from ductda.engine.base import Engine, Query, Relation
-from ductda.geometry.vertices import Vertices
+from ductda.engine.base import Query, Relation
 from ductda.options import Count, Option
 from ductda.runtime.result import PREVIEW_ROWS, Lines, Preview, Result, Summary
 from ductda.runtime.run import Run
 from ductda.runtime.text import table_lines
-from ductda.tools.colouring.conflicts import ConflictOptions, Conflicts, read_conflicts
+from ductda.tools.colouring.conflicts import ConflictOptions, ConflictTables, read_conflicts
 from ductda.tools.colouring.solving import Colouring, SearchOptions, solve
 
-_PLAN_SHOWN = {"round": 32, "worker": 32}
+_SHOWN = {"round": 32, "worker": 32}
 _ROUNDS_ACROSS = 8
 
 Balance = Annotated[bool, Option("Make the classes about equally large, with no more colours.")]
-Workers = Annotated[
-    int | None, Option("Use at most this many workers.", Count(metavar="W", least=1))
-]
+Workers = Annotated[int | None, Option("The most workers to use.", Count(metavar="W", least=1))]
 
 
 class ColourSummary(Summary):
@@ -62,8 +59,8 @@ def colour(
     conflicts = read_conflicts(run, data, reading, search.part_size)
     conflicts.vertices.check_group_column(("id", "colour"))
     found = solve(run, conflicts, search, balance, None)
-    rows = partial(_rows, run.engine, conflicts.vertices, found.table, ["colour"])
     summary = ColourSummary(found.colours, found.largest_class, found.smallest_class)
+    rows = partial(_rows, run, conflicts, found.table, ["colour"])
     preview = Preview(lambda: run.engine.fetch(rows({"vertex": PREVIEW_ROWS})), found.table.rows)
     return Result([summary], {"colours": rows()}, rows(), preview) + _described(conflicts, found)
 
@@ -87,30 +84,23 @@ def schedule(
     vertices.check_group_column(("id", "round", "worker"))
     found = solve(run, conflicts, search, True, workers)
     plan = run.engine.sql("colouring/9_workers", colours=found.table, vertices=vertices)
-    rows = partial(_rows, run.engine, vertices, plan, ["round", "worker"])
+    rows = partial(_rows, run, conflicts, plan, ["round", "worker"])
     summary = ScheduleSummary(found.colours, found.largest_class)
-    preview = Preview(
-        lambda: run.engine.fetch(rows(_PLAN_SHOWN)), vertices.count, lines=_plan_lines
-    )
+    preview = Preview(lambda: run.engine.fetch(rows(_SHOWN)), vertices.count, lines=_plan_lines)
     return Result([summary], {"schedule": rows()}, rows(), preview) + _described(conflicts, found)
 
 
-def _described(conflicts: Conflicts, found: Colouring) -> Result:
+def _described(conflicts: ConflictTables, found: Colouring) -> Result:
     bound = Result([LowerBound(found.lower_bound, found.is_optimal)])
-    return bound + conflicts.described + Result([found.work])
+    return bound + conflicts.described + found.described
 
 
 def _rows(
-    engine: Engine,
-    vertices: Vertices,
-    rows: Relation,
-    columns: list[str],
-    below: dict[str, int] | None = None,
+    run: Run, conflicts: ConflictTables, rows: Relation, columns: list[str], below: object = None
 ) -> Query:
-    """In ids. With `below`, only the rows whose values in its columns are less than its own."""
-    return engine.sql(
-        "colouring/9_result", rows=rows, vertices=vertices, columns=columns, shown=below
-    )
+    """The rows in ids. `below` maps columns to bounds, and keeps only the rows under them."""
+    values = {"rows": rows, "vertices": conflicts.vertices, "columns": columns, "shown": below}
+    return run.engine.sql("colouring/9_result", **values)
 
 
 def _plan_lines(rows: pa.Table) -> Iterator[str]:

@@ -3,9 +3,9 @@
 from typing import Annotated, Any
 
 from ductda.commands.declaring import command
-from ductda.commands.shared import By, Data, Eps, Landmarks, Seed, needed_eps
+from ductda.commands.shared import Data, Eps, Landmarks, Seed, needed_eps
 from ductda.io.options import InputOptions
-from ductda.options import Count, Number, Option
+from ductda.options import By, Count, Number, Option
 from ductda.runtime.result import Result
 from ductda.runtime.run import Run
 from ductda.topology.budget import SizeOptions

@@ -20,7 +20,7 @@ from ductda.kernels.job import Floats, Ints
 from ductda.options import DISTANCE, InputFile, Option
 from ductda.runtime.result import Lines, Result, Summary
 from ductda.runtime.run import Run
-from ductda.tools.coverage.fence import checked_sides, find_fence, written_ids
+from ductda.tools.coverage.fence import checked_sides, fence_ids, find_fence
 from ductda.tools.coverage.picture import draw
 from ductda.tools.coverage.sensors import fetch_edges, fetch_points, plan_network
 from ductda.topology.complex import describe_graph
@@ -38,7 +38,7 @@ FenceIds = Annotated[
 ]
 Broadcast = Annotated[float, Option("Sensors hear each other up to this far.", DISTANCE)]
 Cover = Annotated[
-    float, Option("The radius that a sensor covers; broadcast / sqrt(3) or more.", DISTANCE)
+    float, Option("The radius that a sensor covers; at least broadcast / sqrt(3).", DISTANCE)
 ]
 
 
@@ -66,7 +66,7 @@ class Verdict(Summary):
                 yield "", "({x:.10g}, {y:.10g}) is {distance:.6g} from any sensor".format_map(gap)
 
 
-class Network(Summary):
+class NetworkSummary(Summary):
     broadcast: float
     cover: float
     fence: int
@@ -92,7 +92,7 @@ def coverage(
     summary has the loops that stand in the way and, given coordinates, the true gaps.
     """
     _check_radii(broadcast, cover)
-    ids = written_ids(fence)
+    ids = fence_ids(fence)
     if plot is not None and reading.gives_distances:
         raise InputError(f"--plot needs coordinates, which --kind {reading.kind} lacks")
     picture = None if plot is None else run.also_writes(Plot(plot, run.database.scratch))
@@ -134,20 +134,15 @@ def coverage(
         rows = engine.sql(
             "coverage/5_needed", vertices=vertices.table, triangles=triangles, certified=certified
         )
-        views = {
-            "loops": loop_rows,
-            "gaps": engine.sql("output/all_rows", rows=_keep(run, "gaps", found)),
-            "certificate": in_ids(
-                engine, vertices, triangles, {v: v for v in _CORNERS}, ["coefficient"]
-            ),
-            "coverage": rows,
-        }
+        gap_rows = engine.sql("output/all_rows", rows=_keep(run, "gaps", found))
+        certificate = in_ids(engine, vertices, triangles, {v: v for v in _CORNERS}, ["coefficient"])
+    views = {"loops": loop_rows, "gaps": gap_rows, "certificate": certificate, "coverage": rows}
     covered = None if loops and points is None else not len(gaps)
     listed_gaps = None if points is None else pa.table(found).to_pylist()
     verdict = Verdict(certified, len(needed), covered, loop_ids, listed_gaps)
     read = [section for section in search.described.summary if not isinstance(section, EpsSummary)]
-    result = Result([verdict, Network(broadcast, cover, len(ring.ids))], views, rows)
-    result += describe_graph(engine, vertices, edges) + replace(search.described, summary=read)
+    result = Result([verdict, NetworkSummary(broadcast, cover, len(ring.ids))], views, rows)
+    result += replace(search.described, summary=read) + describe_graph(engine, vertices, edges)
     if picture and points is not None:
         with run.phase("plot"), picture.drawing() as figure:
             draw(figure, result.summary_dict(), points, ring.vertices, needed, loops, gaps)
@@ -160,7 +155,7 @@ def _left_off(items: list[Any], first: str) -> str:
 
 def _check_radii(broadcast: float, cover: float) -> None:
     if broadcast == 0 or math.inf in (broadcast, cover):
-        raise InputError("broadcast and cover must be finite distances above 0")
+        raise InputError("--broadcast and --cover must be finite distances above 0")
     least = broadcast / math.sqrt(3)
     if cover < least * (1 - _ROUNDING):
         raise InputError(

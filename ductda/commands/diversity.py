@@ -8,21 +8,22 @@ import pyarrow as pa
 from ductda.commands.declaring import command
 from ductda.commands.shared import Data
 from ductda.errors import InputError
-from ductda.geometry.centres import taken
+from ductda.geometry.centres import take_rows
 from ductda.geometry.vertices import InputSummary
 from ductda.io.formats.arrays import arrow_values
 from ductda.io.options import InputOptions
 from ductda.io.points import open_points
 from ductda.kernels.diversity.measures import MEASURES
 from ductda.options import Choice, Count, Option
-from ductda.runtime.result import PREVIEW_ROWS, Preview, Result, Summary
+from ductda.runtime.result import PREVIEW_ROWS, Lines, Preview, Result, Summary
 from ductda.runtime.run import Run
-from ductda.tools.diversity.batch import pool_of_table
-from ductda.tools.diversity.pool import Pool, choose_rows, pool_of_matrix, score
-from ductda.tools.diversity.request import DiversityOptions, Request
-from ductda.tools.diversity.stream import pool_of_stream
+from ductda.runtime.text import as_text
+from ductda.tools.diversity.batch import table_candidates
+from ductda.tools.diversity.candidates import Candidates, choose_rows, matrix_candidates, score
+from ductda.tools.diversity.problem import DiversityOptions, DiversityProblem
+from ductda.tools.diversity.stream import stream_candidates
 
-Measure = Annotated[
+MeasureName = Annotated[
     str | None,
     Option(
         "What to make large: edge (the default), clique (the default with --category), star, "
@@ -40,6 +41,13 @@ class DiversitySummary(Summary):
     upper_bound: float | None
     """No allowed set has a greater value. None without the triangle inequality."""
 
+    def lines(self) -> Lines:
+        yield "rows picked", self.k
+        if self.value is not None:
+            estimate = "" if self.value_is_exact else ", or less"
+            yield "value", f"{as_text(self.value)}{estimate} ({MEASURES[self.measure].meaning})"
+        yield "upper bound", self.upper_bound
+
 
 class CoresetSummary(Summary):
     is_detail = True
@@ -55,7 +63,7 @@ def diverse(
     run: Run,
     data: Data,
     k: Annotated[int | None, Option("The number of rows to pick.", Count(least=1), "-k")] = None,
-    measure: Measure = None,
+    measure: MeasureName = None,
     *,
     options: DiversityOptions,
     reading: InputOptions,
@@ -63,40 +71,39 @@ def diverse(
     """Pick k rows that are as different from each other as possible.
 
     The result has the columns rank (from 0) and id. The summary gives the set's value, and an
-    upper bound on that of any other.
+    upper bound on the value of any other set.
     """
-    request = Request(k, measure, options)
+    problem = DiversityProblem(k, measure, options)
     if reading.gives_distances:
-        return _choose_from(run, request, pool_of_matrix(run, request, data, reading))
+        return _choose_from(run, problem, matrix_candidates(run, problem, data, reading))
     if options.stream:
-        return _choose_from(run, request, pool_of_stream(run, request, data, reading))
+        return _choose_from(run, problem, stream_candidates(run, problem, data, reading))
     with open_points(run.engine, data, reading) as source:
-        return _choose_from(run, request, pool_of_table(run, request, source, reading))
+        return _choose_from(run, problem, table_candidates(run, problem, source, reading))
 
 
-def _choose_from(run: Run, request: Request, pool: Pool) -> Result:
-    engine, measure = run.engine, request.goal.measure
+def _choose_from(run: Run, problem: DiversityProblem, candidates: Candidates) -> Result:
+    engine, measure = run.engine, problem.goal.measure
     with run.phase("choose"):
-        choice = choose_rows(run, request, pool)
+        selection = choose_rows(run, problem, candidates)
     with run.phase("output"):
-        chosen = taken(pool.rows, choice.points)
-        k, value = len(chosen), score(run, pool.geometry, chosen, choice)
+        chosen = take_rows(candidates.rows, selection.points)
+        k, value = len(chosen), score(run, candidates.geometry, chosen, selection)
         columns = {"rank": arrow_values(np.arange(k, dtype=np.int32)), "id": chosen["id"]}
-        table = pa.table(columns | pool.other_columns(chosen))
+        if problem.options.whole_rows:
+            columns |= candidates.whole_rows(chosen)
+        table = pa.table(columns)
         if len(table["id"].unique()) < k:  # Only a stream's ids have not been checked.
             raise InputError("two of the chosen rows have the same id; make the ids unique")
         kept = engine.keep_input("diverse", engine.upload("diverse", table))
-    takes_all = k == pool.described.section(InputSummary).points
-    bound = value if takes_all else max(value, choice.upper_bound)
+    takes_all = k == candidates.described.section(InputSummary).points
+    bound = value if takes_all else max(value, selection.upper_bound)
     has_value = k > 1 or measure != "edge"
+    is_exact, is_bounded = k <= MEASURES[measure].exact_up_to, has_value and candidates.is_metric
     found = DiversitySummary(
-        k,
-        measure,
-        value if has_value else None,
-        k <= MEASURES[measure].exact_up_to,
-        bound if has_value and pool.is_metric else None,
+        k, measure, value if has_value else None, is_exact, bound if is_bounded else None
     )
     rows = engine.sql("diversity/8_ranked", rows=kept)
-    summary = [found, CoresetSummary(len(pool.rows), pool.coreset.radius)]
+    summary = [found, CoresetSummary(len(candidates.rows), candidates.coreset.radius)]
     preview = Preview(lambda: table[:PREVIEW_ROWS], k)
-    return Result(summary, {"diverse": rows}, rows, preview) + pool.described
+    return Result(summary, {"diverse": rows}, rows, preview) + candidates.described

@@ -8,13 +8,13 @@ import pyarrow as pa
 
 from ductda.commands.complexes import Sparse
 from ductda.commands.declaring import command
-from ductda.commands.shared import By, Data, Eps, Landmarks, PlotFile, Seed, needed_eps
+from ductda.commands.shared import Data, Eps, Landmarks, PlotFile, Seed, needed_eps
 from ductda.errors import InputError
 from ductda.io.options import InputOptions
 from ductda.io.output.barcode_plot import MOST_BARS, STEPS, draw_barcode
 from ductda.io.output.plot import Plot
 from ductda.kernels.homology import HomologyOptions
-from ductda.options import Choice, Count, Option
+from ductda.options import By, Choice, Count, Option
 from ductda.runtime.result import PREVIEW_ROWS, Lines, Preview, Result, Summary
 from ductda.runtime.run import Run
 from ductda.runtime.text import as_text

@@ -9,13 +9,13 @@ from typing import Annotated, Any
 import pyarrow as pa
 
 from ductda.commands.declaring import command
-from ductda.commands.shared import By, Data, Seed
+from ductda.commands.shared import Data, Seed
 from ductda.errors import InputError
 from ductda.geometry.preparing import read_space
 from ductda.geometry.search.edges import EpsSummary
 from ductda.io.options import InputOptions
 from ductda.io.output.rows import Output
-from ductda.options import DISTANCE, Count, InputFile, Option, OutputFile
+from ductda.options import DISTANCE, By, Count, InputFile, Option, OutputFile
 from ductda.runtime.result import PREVIEW_ROWS, Preview, Result, Summary
 from ductda.runtime.run import Run
 from ductda.runtime.text import DIGITS, as_text, table_lines
@@ -45,16 +45,13 @@ def profile(
     run: Run,
     data: Data,
     eps: Annotated[
-        float | None, Option("Add the non-dispersion and a forecast at this eps.", DISTANCE)
+        float | None, Option("Also forecast the size of the complex at this eps.", DISTANCE)
     ] = None,
     *,
     by: By = None,
     save: Save = None,
     sample: Annotated[
-        int | None,
-        Option(
-            "Find the neighbours of this many points; 0 skips them and the suggestions.", Count()
-        ),
+        int | None, Option("How many points to find neighbours of; 0 suggests no eps.", Count())
     ] = None,
     seed: Seed = 0,
     reading: InputOptions,
@@ -92,7 +89,7 @@ def merge_profiles(
     *,
     save: Save = None,
 ) -> Result:
-    """Merge saved profiles into that of all their rows, without the data.
+    """Combine saved profiles into the profile of all their rows, without reading the data.
 
     The result has the columns of profile. Neighbours need the data, so there are no suggestions.
     """

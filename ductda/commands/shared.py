@@ -6,11 +6,11 @@ from typing import Annotated
 from ductda.errors import InputError
 from ductda.io.options import InputOptions
 from ductda.options import DISTANCE, Count, InputFile, Option, OutputFile
+from ductda.options import By as By
 
 Data = Annotated[
     InputFile, Option("A file, a glob, or a table in the --db database.", "INPUT", positional=True)
 ]
-By = Annotated[str | int | None, Option("Analyse each group of this column separately.", "COLUMN")]
 Eps = Annotated[float | None, Option("Join points at most this far apart.", DISTANCE)]
 Seed = Annotated[int, Option("The seed of the random choices.", Count())]
 Landmarks = Annotated[

@@ -26,7 +26,9 @@ ADVICE = "a smaller -k, --coreset-size or --part-size, or more --memory"
 
 
 @dataclass(frozen=True)
-class Plan:
+class CentreSettings:
+    """How many centres to take, and from how many rows at a time."""
+
     k: int
     """A part stops early once its centres are fine enough for this many rows; 0 for never."""
     cap: int
@@ -46,8 +48,8 @@ class Centres:
     """Every point is this near a centre of its part."""
     span: int
     """The vertex numbers in a part of the last round."""
-    rounds: int
-    is_prefix: bool
+    rounds: int = 1
+    is_prefix: bool = False
     """Whether they begin the farthest-first order of all the points."""
 
 
@@ -59,27 +61,28 @@ def default_part_size(metric: Metric) -> int:
     return max(1, min(_PART_ROWS, _PART_VALUES // metric.dimensions))
 
 
-def find_centres(run: Run, space: Space, plan: Plan) -> Centres:
+def find_centres(run: Run, space: Space, settings: CentreSettings) -> Centres:
     engine, metric = run.engine, space.metric
-    check_room(run, "a part", min(space.count, plan.part_size), metric)
+    require_memory(run, "a part", min(space.count, settings.part_size), metric)
     points: Relation = space.table
-    span, radius, rounds = plan.part_size, 0.0, 1
+    span, radius, rounds = settings.part_size, 0.0, 1
     while span < space.count:
-        points, part_radius = _one_round(run, metric, plan, parts_of(engine, points, metric, span))
+        parts = parts_of(engine, points, metric, span)
+        points, part_radius = _one_round(run, metric, settings, parts)
         radius += part_radius
-        if points.rows <= plan.most:
-            return Centres(_fetched(run, metric, points), radius, span, rounds, is_prefix=False)
-        span, rounds = span * max(2, plan.part_size // plan.cap), rounds + 1
+        if points.rows <= settings.most:
+            return Centres(_fetched(run, metric, points), radius, span, rounds)
+        span, rounds = span * max(2, settings.part_size // settings.cap), rounds + 1
     whole = engine.fetch(parts_of(engine, points, metric, span))
-    rows = _centres_of_part(metric, plan, run.resources.detached, whole)
+    rows = _centres_of_part(metric, settings, run.resources.detached, whole)
     return Centres(rows, radius + rows["radius"][0].as_py(), span, rounds, rounds == 1)
 
 
-def centres_of_groups(run: Run, space: Space, plan: Plan) -> tuple[pa.Table, float]:
-    """As the rows and the radius of `find_centres`, with each group as a part."""
+def centres_of_groups(run: Run, space: Space, settings: CentreSettings) -> Centres:
+    """As `find_centres`, with each group as a part."""
     groups = parts_of(run.engine, space.table, space.metric, None)
-    centres, radius = _one_round(run, space.metric, plan, groups)
-    return _fetched(run, space.metric, centres), radius
+    table, radius = _one_round(run, space.metric, settings, groups)
+    return Centres(_fetched(run, space.metric, table), radius, space.count)
 
 
 def parts_of(engine: Engine, points: Relation, metric: Metric, span: int | None) -> Query:
@@ -97,20 +100,27 @@ def start_of(seed: int, count: int) -> int:
     return int(seed % 2**32 * _GOLDEN % 1 * count)
 
 
-def check_room(run: Run, what: str, points: int, metric: Metric) -> None:
+def require_memory(run: Run, what: str, points: int, metric: Metric) -> None:
     needs = Needs(kernel=_bytes_needed(points, metric))
     run.resources.require(needs, f"{what} has {points:,} points", ADVICE)
 
 
-def taken(rows: pa.Table, places: Ints) -> pa.Table:
+def take_rows(rows: pa.Table, places: Ints) -> pa.Table:
     return rows.take(arrow_values(places))
+
+
+def find_rows(rows: pa.Table, column: str, wanted: Ints) -> pa.Table:
+    """For each wanted value in turn, the one row that has it in the column."""
+    values = numpy_values(rows[column])
+    order = np.argsort(values, kind="stable")
+    return take_rows(rows, order[np.searchsorted(values, wanted, sorter=order)])
 
 
 def by_vertex(rows: pa.Table) -> pa.Table:
     vertices = numpy_values(rows["vertex"])
     if np.all(vertices[:-1] <= vertices[1:]):
         return rows
-    return taken(rows, np.argsort(vertices, kind="stable"))
+    return take_rows(rows, np.argsort(vertices, kind="stable"))
 
 
 def _bytes_needed(points: int, metric: Metric) -> int:
@@ -118,36 +128,38 @@ def _bytes_needed(points: int, metric: Metric) -> int:
     return points * 8 * (3 * metric.dimensions + 6)
 
 
-def _one_round(run: Run, metric: Metric, plan: Plan, parted: Query) -> tuple[Table, float]:
+def _one_round(
+    run: Run, metric: Metric, settings: CentreSettings, parted: Query
+) -> tuple[Table, float]:
     engine = run.engine
-    schema = _with_traversal(no_rows(engine.schema(parted)), np.zeros(0), 0.0).schema
-    with run.resources.beside_queries(_bytes_needed(plan.part_size, metric)) as resources:
-        traverse = partial(_centres_of_part, metric, plan, replace(resources, threads=1))
+    schema = with_traversal(no_rows(engine.schema(parted)), np.zeros(0), 0.0).schema
+    with run.resources.beside_queries(_bytes_needed(settings.part_size, metric)) as resources:
+        traverse = partial(_centres_of_part, metric, settings, replace(resources, threads=1))
         centres = engine.map_parts("centres", parted, "part", traverse, schema)
     return centres, engine.row(engine.sql("diversity/2_radius", parts=centres))["radius"]
 
 
 def _fetched(run: Run, metric: Metric, centres: Table) -> pa.Table:
-    check_room(run, "the core-set", centres.rows, metric)
+    require_memory(run, "the core-set", centres.rows, metric)
     rows = run.engine.fetch(run.engine.sql("output/all_rows", rows=centres))
-    return taken(rows, np.lexsort([numpy_values(rows[key]) for key in ("place", "part")]))
+    return take_rows(rows, np.lexsort([numpy_values(rows[key]) for key in ("place", "part")]))
 
 
-def _centres_of_part(metric: Metric, plan: Plan, resources: Resources, part: pa.Table) -> pa.Table:
+def _centres_of_part(
+    metric: Metric, settings: CentreSettings, resources: Resources, part: pa.Table
+) -> pa.Table:
     rows = np.argsort(numpy_values(part["vertex"]), kind="stable")
 
     def traverse(job: Job) -> clouds.Traversal:
         cloud = cloud_of(metric, _matrix(job, metric, part, rows))
+        first = [start_of(settings.seed, len(cloud))]
+        shrink = settings.k if len(cloud) > settings.cap else 0, _FINE_ENOUGH
         return cloud.farthest_first(
-            job,
-            plan.cap,
-            [start_of(plan.seed, len(cloud))],
-            min_distance=plan.min_distance,
-            shrink=(plan.k if len(cloud) > plan.cap else 0, _FINE_ENOUGH),
+            job, settings.cap, first, min_distance=settings.min_distance, shrink=shrink
         )
 
     order, distances, radius = resources.compute(traverse, ADVICE)
-    return _with_traversal(_few_taken(part, rows[order]), distances, radius)
+    return with_traversal(_take_few_rows(part, rows[order]), distances, radius)
 
 
 def _matrix(job: Job, metric: Metric, part: pa.Table, rows: Ints) -> Floats:
@@ -163,17 +175,18 @@ def _matrix(job: Job, metric: Metric, part: pa.Table, rows: Ints) -> Floats:
     return points
 
 
-def _few_taken(rows: pa.Table, places: Ints) -> pa.Table:
-    """As `taken`, but batch by batch: Arrow would first copy all the batches into one."""
+def _take_few_rows(rows: pa.Table, places: Ints) -> pa.Table:
+    """As `take_rows`, but batch by batch: Arrow would first copy all the batches into one."""
     ascending, start, pieces = np.sort(places), 0, []
     for batch in rows.to_batches():
         low, high = np.searchsorted(ascending, [start, start + len(batch)])
         pieces.append(batch.take(arrow_values(ascending[low:high] - start)))
         start += len(batch)
-    return taken(pa.Table.from_batches(pieces), np.searchsorted(ascending, places))
+    return take_rows(pa.Table.from_batches(pieces), np.searchsorted(ascending, places))
 
 
-def _with_traversal(rows: pa.Table, distances: Floats, radius: float) -> pa.Table:
+def with_traversal(rows: pa.Table, distances: Floats, radius: float) -> pa.Table:
+    """Adds the columns place, distance and radius to rows that are in farthest-first order."""
     count = len(distances)
     added = {"place": np.arange(count), "distance": distances, "radius": np.full(count, radius)}
     for name, values in added.items():

@@ -8,7 +8,7 @@ import pyarrow as pa
 from ductda.engine.base import Table
 from ductda.engine.columns import numpy_values
 from ductda.errors import InputError
-from ductda.geometry.centres import by_vertex, start_of, taken
+from ductda.geometry.centres import by_vertex, start_of, take_rows
 from ductda.geometry.distances import Distances
 from ductda.kernels.diversity import cloud as clouds
 from ductda.runtime.resources import Needs
@@ -20,7 +20,7 @@ _MOST_TESTED = 3000
 
 
 @dataclass(frozen=True)
-class Matrix:
+class DistanceMatrix:
     edges: Table
     """Columns: v0 < v1, filtration."""
     rows: pa.Table
@@ -35,7 +35,9 @@ class TriangleTest(Summary):
     """None if the matrix was too large to test."""
 
 
-def load_matrix(run: Run, given: Distances, seed: int) -> Matrix:
+def load_matrix(run: Run, given: Distances, seed: int) -> DistanceMatrix:
+    from ductda.kernels.distances import obeys_triangles
+
     engine, vertices = run.engine, given.vertices
     count, source = vertices.count, vertices.source
     with run.phase("read"):
@@ -52,10 +54,11 @@ def load_matrix(run: Run, given: Distances, seed: int) -> Matrix:
             one, other = ((numpy_values(batch[end]) - start) % count for end in ("v0", "v1"))
             distances[one, other] = distances[other, one] = numpy_values(batch["filtration"])
         rows = by_vertex(engine.fetch(engine.sql("output/all_rows", rows=vertices.table)))
-        cloud = clouds.matrix(distances)
-        verdict = None
+        cloud, verdict = clouds.matrix(distances), None
         if count <= _MOST_TESTED:
-            verdict = run.resources.detached.compute(cloud.obeys_triangles)
-    rows = taken(rows, np.roll(np.arange(count), -start))
+            verdict = run.resources.detached.compute(
+                lambda job: obeys_triangles(distances, job.stop)
+            )
+    rows = take_rows(rows, np.roll(np.arange(count), -start))
     described = given.described + Result([TriangleTest(verdict)])
-    return Matrix(edges, rows, cloud, bool(verdict), described)
+    return DistanceMatrix(edges, rows, cloud, bool(verdict), described)

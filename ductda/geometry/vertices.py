@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import pyarrow as pa
 
 from ductda.engine.base import Engine, Query, Relation, Table
 from ductda.errors import InputError, LimitError
 from ductda.io.points import Points
-from ductda.runtime.result import Result, Summary
+from ductda.runtime.result import Lines, Result, Summary
 from ductda.runtime.run import Run
 
 MOST_VERTICES = 2**31 - 1
@@ -34,6 +34,11 @@ class InputSummary(Summary):
     directed: bool | None = None
     listed_edges: int | None = None
     resources: int | None = None
+    noun: ClassVar[str] = "points"
+    """What the printed summary calls them."""
+
+    def lines(self) -> Lines:
+        return ((self.noun if key == "points" else key, value) for key, value in super().lines())
 
 
 @dataclass(frozen=True)
@@ -131,12 +136,16 @@ def in_ids(
 
 
 def describe_input(
-    run: Run, vertices: Vertices, views: Mapping[str, Query], **facts: Any
+    run: Run,
+    vertices: Vertices,
+    views: Mapping[str, Query],
+    section: type[InputSummary] = InputSummary,
+    **facts: Any,
 ) -> Result:
     """Ends the reading of any input. `facts` are further fields of its `InputSummary`."""
     run.input_is_read(views)
     groups = None if vertices.group_column is None else vertices.group_count
-    summary = InputSummary(vertices.source, vertices.count, vertices.group_column, groups, **facts)
+    summary = section(vertices.source, vertices.count, vertices.group_column, groups, **facts)
     return Result([summary], views)
 
 

@@ -2,7 +2,6 @@
 
 import copy
 import math
-from abc import abstractmethod
 from collections.abc import Iterator
 from typing import Any, Self
 
@@ -16,7 +15,6 @@ from ductda.options import Count
 
 PRECISION = 12
 """The default, and that of every saved profile."""
-_LEAST_PRECISION, _MOST_PRECISION = 11, 20
 _MOST_BLOOM_BYTES = 2**32
 
 Bytes = NDArray[np.uint8]
@@ -25,6 +23,7 @@ Bytes = NDArray[np.uint8]
 class _Sketch(Monoid):
     state: Bytes
     _settings: dict[str, float]
+    _combine: np.ufunc
 
     def identity(self) -> Self:
         return self._with(np.zeros_like(self.state))
@@ -32,7 +31,7 @@ class _Sketch(Monoid):
     def merge(self, other: Self) -> Self:
         if repr(other) != repr(self):
             raise InputError(f"cannot merge {self!r} with {other!r}; make both alike")
-        return self._with(self._combine(other.state))
+        return self._with(self._combine(self.state, other.state))
 
     def __eq__(self, other: object) -> bool:
         alike = isinstance(other, _Sketch) and repr(other) == repr(self)
@@ -47,17 +46,14 @@ class _Sketch(Monoid):
         changed.state = state
         return changed
 
-    @abstractmethod
-    def _combine(self, state: Bytes) -> Bytes: ...
-
 
 class HyperLogLog(_Sketch):
     """Counts distinct values in `2**precision` bytes, to about `1.04 / 2**(precision / 2)`."""
 
+    _combine = np.maximum
+
     def __init__(self, precision: int = PRECISION) -> None:
-        self.precision = Count(least=_LEAST_PRECISION).check("precision", precision)
-        if self.precision > _MOST_PRECISION:
-            raise InputError(f"precision must be at most {_MOST_PRECISION}; got {precision}")
+        self.precision = Count(least=11, most=20).check("precision", precision)
         self._settings = {"precision": self.precision}
         self.state = np.zeros(2**self.precision, np.uint8)
 
@@ -79,12 +75,11 @@ class HyperLogLog(_Sketch):
         sigma = empty + sum(empty**2**k * 2 ** (k - 1) for k in range(1, self.precision + 7))
         return round(float(size**2 / math.log(4) / (size * sigma + np.sum(0.5**ranks))))
 
-    def _combine(self, state: Bytes) -> Bytes:
-        return np.maximum(self.state, state)
-
 
 class BloomFilter(_Sketch):
     """Never misses a value it holds. Up to `capacity` values, it claims `error` of the others."""
+
+    _combine = np.bitwise_or
 
     def __init__(self, capacity: int, error: float = 0.01) -> None:
         capacity = Count(least=1).check("capacity", capacity)
@@ -118,6 +113,3 @@ class BloomFilter(_Sketch):
         for _ in range(self._probes):
             yield (hashed >> 3) % len(self.state), (1 << (hashed & 7)).astype(np.uint8)
             hashed = mix(hashed)
-
-    def _combine(self, state: Bytes) -> Bytes:
-        return self.state | state

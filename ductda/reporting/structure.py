@@ -10,7 +10,7 @@ from ductda.engine.columns import numpy_values
 from ductda.geometry.vertices import Vertices, in_ids
 from ductda.runtime.result import Result, Summary
 from ductda.runtime.run import Run
-from ductda.tools.colouring.conflicts import Conflicts
+from ductda.tools.colouring.conflicts import ConflictTables
 from ductda.tools.colouring.solving import SearchOptions, solve
 from ductda.tools.graph.components import weak_components
 from ductda.tools.graph.input import Graph
@@ -69,7 +69,7 @@ def build_structure(run: Run, vertices: Vertices, edges: Table, seed: int) -> St
         labels = engine.keep_input("components", labels)
         sizes = engine.store("sizes", engine.sql("graph/result/class_sizes", labels=labels))
         pieces = engine.fetch(engine.sql("report/4_pieces", sizes=sizes))
-    conflicts = Conflicts(vertices, listed, are_holdings=False, is_small_graph=True)
+    conflicts = ConflictTables(vertices, listed, are_holdings=False, is_small_graph=True)
     found = solve(run, conflicts, SearchOptions(seed=seed), False, None)
     summary = GraphSummary(
         degree["mean"],

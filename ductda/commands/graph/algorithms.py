@@ -1,4 +1,4 @@
-"""The graph commands, but for the primitives and SVD++."""
+"""The commands for the standard graph algorithms."""
 
 import math
 from typing import Annotated
@@ -9,6 +9,7 @@ from ductda.commands.graph.options import (
     MOST_ROUNDS,
     ONLY_FOR_POINTS,
     PARTS,
+    STRATEGIES,
     AnalysisOptions,
     Directed,
     Iterations,
@@ -16,10 +17,12 @@ from ductda.commands.graph.options import (
     Sources,
     Weight,
     Weighted,
+    edges_in_parts,
     find_sources,
 )
 from ductda.commands.graph.results import EDGE, VERTEX, classes_result, graph_result
 from ductda.commands.shared import Data, Seed
+from ductda.engine.base import Relation
 from ductda.errors import InputError, LimitError
 from ductda.options import Choice, Count, Number, Option
 from ductda.runtime.resources import refusal
@@ -31,11 +34,17 @@ from ductda.tools.graph import paths
 from ductda.tools.graph.input import GraphOptions, read_graph
 from ductda.tools.graph.loop import Rounds
 from ductda.tools.graph.pagerank import rank_vertices
-from ductda.tools.graph.partition import STRATEGIES, assigned
 from ductda.tools.graph.triangles import count_degrees, count_triangles
 
 _TOLERANCE = 1e-9
 _METHODS = ("label-propagation", "girvan-newman")
+
+Tolerance = Annotated[
+    float | None,
+    Option("Stop at this total change per round. Default: 1e-9.", Number(least=1e-15, most=2)),
+]
+Method = Annotated[str, Option("label-propagation or girvan-newman.", Choice("NAME", _METHODS))]
+Strategy = Annotated[str, Option("random, canonical, 1d or 2d.", Choice("NAME", STRATEGIES))]
 
 
 class DegreeSummary(Summary):
@@ -49,8 +58,8 @@ class TriangleSummary(Summary):
 
 
 class CommunitySummary(Summary):
-    method: str
     modularity: float | None = None
+    method: str | None = None
 
 
 class BetweennessSummary(Summary):
@@ -59,11 +68,11 @@ class BetweennessSummary(Summary):
 
 
 class PartitionSummary(Summary):
-    strategy: str
-    parts: int
     balance: float
     replication: float
     most_copies: int
+    strategy: str
+    parts: int
 
 
 @command(group="graph", example="ductda graph degrees follows.csv --directed")
@@ -79,22 +88,20 @@ def degrees(
         counted = run.engine.store("degrees", count_degrees(graph, graph.edges()))
         summary = DegreeSummary(graph.statistics(counted, "degree"))
     columns = ["degree", "in_degree", "out_degree"] if directed else ["degree"]
-    return graph_result(
-        graph, "degrees", counted, VERTEX, columns, summary, greatest_first="degree"
-    )
+    return graph_result(graph, "degrees", counted, columns, summary, ranked=True)
 
 
 @command(group="graph", example="ductda graph components points.csv --eps 0.1 -o clusters.csv")
 def components(run: Run, data: Data, *, reading: AnalysisOptions) -> Result:
     """Find the connected components, whatever the edges' directions.
 
-    The result has the columns id and component, which is the least id in it.
+    The result has the columns id and component. A component is named by its smallest id.
     """
     graph = reading.read(run, data)
     with run.phase("components"):
         edges = run.engine.store("merged", graph.listed)
         labels, rounds = connecting.weak_components(graph, edges)
-    return classes_result(graph, "components", labels, "component", Rounds(rounds))
+    return classes_result(graph, "components", labels, Rounds(rounds))
 
 
 @command(
@@ -107,12 +114,12 @@ def strong_components(
 ) -> Result:
     """Find the sets of vertices that all reach each other along directed edges.
 
-    The result has the columns id and component, which is the least id in it.
+    The result has the columns id and component. A component is named by its smallest id.
     """
     graph = reading.read(run, data, directed=True)
     with run.phase("components"):
         labels, rounds = connecting.strong_components(graph, max_iterations)
-    return classes_result(graph, "strong_components", labels, "component", Rounds(rounds))
+    return classes_result(graph, "strong_components", labels, Rounds(rounds))
 
 
 @command(group="graph", example="ductda graph triangles friends.csv")
@@ -128,9 +135,7 @@ def triangles(
         counted = count_triangles(graph)
         totals = run.engine.row(run.engine.sql("graph/triangles/7_totals", rows=counted))
     columns, summary = ["triangles", "clustering"], TriangleSummary(**totals)
-    return graph_result(
-        graph, "triangles", counted, VERTEX, columns, summary, greatest_first="triangles"
-    )
+    return graph_result(graph, "triangles", counted, columns, summary, ranked=True)
 
 
 @command(group="graph", example="ductda graph pagerank links.csv --directed -o ranks.csv")
@@ -141,13 +146,7 @@ def pagerank(
     directed: Directed = False,
     damping: Annotated[float, Option("The chance of following an edge.", Number(most=1))] = 0.85,
     iterations: Iterations = None,
-    tolerance: Annotated[
-        float | None,
-        Option(
-            "Stop once a round moves the ranks this little in all. Default: 1e-9.",
-            Number(least=1e-15, most=2),
-        ),
-    ] = None,
+    tolerance: Tolerance = None,
     max_iterations: MaxIterations = MOST_ROUNDS,
     sources: Sources = None,
     weight: Weight = None,
@@ -161,18 +160,14 @@ def pagerank(
         raise InputError(
             "--iterations fixes the rounds; leave it out, or cap --tolerance with --max-iterations"
         )
-    cap = max_iterations if iterations is None else None
+    cap, tolerance = max_iterations if iterations is None else None, tolerance or _TOLERANCE
     graph = reading.read(run, data, directed=directed, strength=weight)
     with run.phase("pagerank"):
-        restarts = (
-            graph.members if sources is None else find_sources(graph, sources, in_each_group=True)
-        )
-        ranks, rounds = rank_vertices(
-            graph, restarts, damping, tolerance or _TOLERANCE, iterations, cap
-        )
-    return graph_result(
-        graph, "pagerank", ranks, VERTEX, ["pagerank"], rounds, greatest_first="pagerank"
-    )
+        starts: Relation = graph.members
+        if sources is not None:
+            starts = find_sources(graph, sources, in_each_group=True)
+        ranks, rounds = rank_vertices(graph, starts, damping, tolerance, iterations, cap)
+    return graph_result(graph, "pagerank", ranks, ["pagerank"], rounds, ranked=True)
 
 
 @command(group="graph", example="ductda graph communities friends.csv --method girvan-newman")
@@ -181,9 +176,7 @@ def communities(
     data: Data,
     *,
     directed: Directed = False,
-    method: Annotated[
-        str, Option("label-propagation or girvan-newman.", Choice("NAME", _METHODS))
-    ] = _METHODS[0],
+    method: Method = _METHODS[0],
     iterations: Iterations = None,
     count: Annotated[
         int | None, Option("Girvan-Newman stops at this many communities.", Count(least=1))
@@ -193,7 +186,7 @@ def communities(
 ) -> Result:
     """Find sets of vertices with more edges among them than to the rest.
 
-    The result has the columns id and community, which is an id too.
+    The result has the columns id and community. A community is named by one of the ids.
     """
     cap = max_iterations if iterations is None else None
     splits = method == "girvan-newman"
@@ -209,8 +202,8 @@ def communities(
             labels, rounds = finding.propagate_labels(graph, iterations, cap)
         is_one = graph.vertices.group_count == 1
         modularity = finding.quality(graph, labels)["modularity"] if is_one else None
-    summary = CommunitySummary(method, modularity)
-    return classes_result(graph, "communities", labels, "community", summary, rounds)
+    summary = CommunitySummary(modularity, method)
+    return classes_result(graph, "communities", labels, summary, rounds)
 
 
 @command(group="graph", example="ductda graph distances roads.csv --sources Oslo,Rome --weighted")
@@ -238,11 +231,10 @@ def distances(
             "give --weighted to add those up along a path, or --hops to count its edges"
         )
     with run.phase("distances"):
-        found, summary = paths.shortest_distances(
-            graph, find_sources(graph, sources), max_iterations
-        )
+        starts = find_sources(graph, sources)
+        found, summary = paths.shortest_distances(graph, starts, max_iterations)
     ids = {"source": "source"} | VERTEX
-    return graph_result(graph, "distances", found, ids, ["distance"], summary)
+    return graph_result(graph, "distances", found, ["distance"], summary, ids=ids)
 
 
 @command(group="graph", example="ductda graph betweenness friends.csv --samples 100")
@@ -257,9 +249,9 @@ def betweenness(
     max_iterations: MaxIterations = MOST_ROUNDS,
     reading: AnalysisOptions,
 ) -> Result:
-    """Count the pairs of vertices whose paths of fewest hops cross each edge; ties share a pair.
+    """Count the shortest paths, measured in hops, that cross each edge.
 
-    The result has the columns src, dst and betweenness.
+    The result has the columns src, dst and betweenness. Tied paths count as fractions of one.
     """
     graph = reading.read(run, data)
     edges, vertices = graph.edges(), graph.vertices
@@ -273,8 +265,8 @@ def betweenness(
         if not math.isfinite(graph.statistics(scores, "betweenness")["mean"] or 0):
             raise LimitError("two vertices have more than 1e308 shortest paths; take a subgraph")
     summary = BetweennessSummary(sources.rows, sources.rows == vertices.count)
-    column = "betweenness"
-    return graph_result(graph, column, scores, EDGE, [column], summary, greatest_first=column)
+    name = "betweenness"
+    return graph_result(graph, name, scores, [name], summary, ids=EDGE, ranked=True)
 
 
 @command(group="graph", example="ductda graph partition links.csv --parts 16 --strategy 2d")
@@ -283,19 +275,17 @@ def partition(
     data: Data,
     *,
     parts: Annotated[int, Option("The number of parts.", PARTS)] = 16,
-    strategy: Annotated[
-        str, Option("random, canonical, 1d or 2d.", Choice("NAME", STRATEGIES))
-    ] = "2d",
+    strategy: Strategy = "2d",
     directed: Directed = False,
     reading: GraphOptions,
 ) -> Result:
-    """Share the edges among parts, and report the balance and the copies of vertices.
+    """Divide the edges into parts, and report how even they are and how many vertices repeat.
 
     The result has the columns src, dst and part, from 0.
     """
     graph, engine = read_graph(run, data, reading, directed=directed), run.engine
     with run.phase("partition"):
-        edges = engine.store("parts", assigned(graph, strategy, parts))
+        edges = engine.store("parts", edges_in_parts(graph, strategy, parts))
         quality = engine.row(engine.sql("graph/partition/2_quality", edges=edges, parts=parts))
-    summary = PartitionSummary(strategy, parts, **quality)
-    return graph_result(graph, "partition", edges, EDGE, ["part"], summary)
+    summary = PartitionSummary(**quality, strategy=strategy, parts=parts)
+    return graph_result(graph, "partition", edges, ["part"], summary, ids=EDGE)

@@ -1,20 +1,12 @@
-"""The two primitives whose steps are the user's SQL expressions."""
+"""Commands that run the user's own algorithm, whose steps are SQL expressions."""
 
 from typing import Annotated
 
 import pyarrow as pa
 
 from ductda.commands.declaring import command
-from ductda.commands.graph.options import (
-    MOST_ROUNDS,
-    AnalysisOptions,
-    Directed,
-    Iterations,
-    MaxIterations,
-    Weight,
-    Weighted,
-)
-from ductda.commands.graph.results import VERTEX, graph_result
+from ductda.commands.graph import options
+from ductda.commands.graph.results import graph_result
 from ductda.commands.shared import Data
 from ductda.engine.base import Query, Relation
 from ductda.engine.failures import blamed_on_input
@@ -46,25 +38,24 @@ def aggregate_messages(
     send: Send = None,
     send_back: SendBack = None,
     merge: Merge,
-    directed: Directed = False,
-    weight: Weight = None,
-    weighted: Weighted = False,
-    reading: AnalysisOptions,
+    directed: options.Directed = False,
+    weight: options.Weight = None,
+    weighted: options.Weighted = False,
+    reading: options.AnalysisOptions,
 ) -> Result:
     """Send a message along each edge, and merge those that each vertex gets.
 
     The result has the columns id and message, for each vertex that gets one.
     """
-    _check_expressions(directed, send=send, send_back=send_back, merge=merge)
+    exchange = {"send": send, "send_back": send_back, "merge": merge}
+    _check_expressions(directed, **exchange)
     graph = reading.read(run, data, directed=directed, strength=weight, lengths=weighted)
     loop, arcs = Loop(graph, "messages"), graph.arcs()
     vertices, attributes = _attributes(graph, send, send_back)
     states = loop.sql("1_start", vertices=vertices, attributes=attributes, initial=None)
-    exchange = {"send": send, "send_back": send_back, "merge": merge, "only_changed": False}
     with run.phase("messages"), blamed_on_input("cannot use --send, --send-back or --merge"):
-        return _answer(
-            graph, "messages", loop.sql("2_send", edges=arcs, states=states, **exchange), "message"
-        )
+        inbox = loop.sql("2_send", edges=arcs, states=states, only_changed=False, **exchange)
+        return _answer(graph, "messages", inbox, "message")
 
 
 @command(
@@ -81,37 +72,31 @@ def pregel(
     send_back: SendBack = None,
     merge: Merge,
     update: Annotated[str, Option("The next state, from state and message.", "SQL")],
-    iterations: Iterations = None,
-    max_iterations: MaxIterations = MOST_ROUNDS,
-    directed: Directed = False,
-    weight: Weight = None,
-    weighted: Weighted = False,
-    reading: AnalysisOptions,
+    iterations: options.Iterations = None,
+    max_iterations: options.MaxIterations = options.MOST_ROUNDS,
+    directed: options.Directed = False,
+    weight: options.Weight = None,
+    weighted: options.Weighted = False,
+    reading: options.AnalysisOptions,
 ) -> Result:
-    """Repeat messages from the vertices whose state has just changed, until none has.
+    """Send messages and update each vertex's state in rounds, until no state changes.
 
     The result has the columns id and state.
     """
-    _check_expressions(
-        directed, initial=initial, send=send, send_back=send_back, merge=merge, update=update
-    )
+    exchange = {"send": send, "send_back": send_back, "merge": merge}
+    _check_expressions(directed, initial=initial, **exchange, update=update)
     most, cap = iterations, max_iterations if iterations is None else None
     graph = reading.read(run, data, directed=directed, strength=weight, lengths=weighted)
     loop, arcs = Loop(graph, "messages", cap), graph.arcs()
-    vertices, attributes = _attributes(graph, initial, send, send_back, update)
-    exchange = {"send": send, "send_back": send_back, "merge": merge, "only_changed": True}
+    vertices, names = _attributes(graph, initial, send, send_back, update)
 
     def step(states: Relation) -> Query:
-        inbox = loop.sql("2_send", edges=arcs, states=states, **exchange)
-        return loop.sql(
-            "3_update", states=states, inbox=inbox, attributes=attributes, update=update
-        )
+        inbox = loop.sql("2_send", edges=arcs, states=states, only_changed=True, **exchange)
+        return loop.sql("3_update", states=states, inbox=inbox, attributes=names, update=update)
 
     with run.phase("pregel"):
         with blamed_on_input(f"cannot use --initial {initial!r}"):
-            states = loop.store(
-                "1_start", vertices=vertices, attributes=attributes, initial=initial
-            )
+            states = loop.store("1_start", vertices=vertices, attributes=names, initial=initial)
         with blamed_on_input("cannot use --send, --send-back, --merge or --update"):
             states = loop.pregel(states, step, most=most)
         rounds = Rounds(loop.rounds, most is None or not loop.changed(states))
@@ -153,4 +138,4 @@ def _answer(graph: Graph, view: str, rows: Relation, column: str, *summary: Summ
     kind = found.field(column).type
     sql_type = ("DOUBLE" if kind.scale else "BIGINT") if pa.types.is_decimal(kind) else None
     answer = phases.store("4_answer", rows=rows, answer=column, sql_type=sql_type)
-    return graph_result(graph, view, answer, VERTEX, [column], *summary)
+    return graph_result(graph, view, answer, [column], *summary)

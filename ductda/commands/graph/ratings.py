@@ -40,7 +40,7 @@ def svdpp(
     ] = 8,
     iterations: Annotated[int, Option("The rounds of training.", Count(least=1))] = 30,
     regularization: Annotated[
-        float, Option("The pull of each parameter to 0.", Number(least=1e-9, most=1e9))
+        float, Option("How hard to pull the parameters to 0.", Number(least=1e-9, most=1e9))
     ] = 3.0,
     seed: Seed = 0,
     reading: GraphOptions,

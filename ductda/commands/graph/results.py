@@ -24,30 +24,28 @@ def graph_result(
     graph: Graph,
     view: str,
     rows: Table,
-    ids: Mapping[str, str],
     values: Sequence[str],
     *summary: Summary,
-    greatest_first: str | None = None,
+    ids: Mapping[str, str] = VERTEX,
+    ranked: bool = False,
 ) -> Result:
-    """`ids` gives the result's name for each column of vertex numbers."""
+    """`ids` names the columns of vertex numbers. If `ranked`, the greatest values are shown."""
     graph.vertices.check_group_column([*ids.values(), *values])
     # Named after its contents, so that a stored result is never taken for another.
     kept = graph.engine.keep_input(view, rows)
     result = in_ids(graph.engine, graph.vertices, kept, ids, values)
-    preview = top_rows(graph, result, len(ids), greatest_first, kept.rows)
+    preview = top_rows(graph, result, len(ids), values[0] if ranked else None, kept.rows)
     return Result(summary, {view: result}, result, preview) + graph.described
 
 
-def classes_result(
-    graph: Graph, view: str, labels: Table, column: str, *summary: Summary
-) -> Result:
+def classes_result(graph: Graph, view: str, labels: Table, *summary: Summary) -> Result:
     """Components or communities. The preview shows the largest, not single vertices."""
-    engine = graph.engine
+    engine, column = graph.engine, "community" if view == "communities" else "component"
     sizes = engine.store("sizes", engine.sql("graph/result/class_sizes", labels=labels))
-    count = {"communities" if column == "community" else "components": sizes.rows}
+    count = {view.removeprefix("strong_"): sizes.rows}
     found = ClassSizes(**count, largest=graph.statistics(sizes, "size")["greatest"])
     ids = VERTEX | {"label": column}
-    result = graph_result(graph, view, labels, ids, [], found, *summary, RowCount(labels.rows))
+    result = graph_result(graph, view, labels, [], found, *summary, RowCount(labels.rows), ids=ids)
     largest = in_ids(engine, graph.vertices, sizes, {"label": column}, ["size"])
     return replace(result, preview=top_rows(graph, largest, 1, "size"))
 

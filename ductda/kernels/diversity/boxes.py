@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ductda.kernels.distances import add_axis, axis_gap, root
-from ductda.kernels.diversity.stopping import Plan, is_done
+from ductda.kernels.diversity.stopping import TraversalState, is_done
 from ductda.kernels.jit import helper, inline, kernel, poll
 from ductda.kernels.job import Flags, Floats, Ints, Job
 
@@ -36,7 +36,7 @@ class Tree(NamedTuple):
     work: Floats
 
 
-def traverse(job: Job, points: Floats, norm: int, periods: Floats, plan: Plan) -> int:
+def traverse(job: Job, points: Floats, norm: int, periods: Floats, state: TraversalState) -> int:
     count, width = points.shape
     nodes = 2 << (count // _BUCKET).bit_length()
     tree = Tree(
@@ -53,10 +53,10 @@ def traverse(job: Job, points: Floats, norm: int, periods: Floats, plan: Plan) -
     tree.axes[:] = points.T
     tree.nearest.fill(math.inf)
     tree.spans[1] = 0, count
-    _build(tree, plan.stop)
+    _build(tree, state.stop)
     position = job.empty(count, np.int64)
     position[tree.source] = np.arange(count)
-    return _traverse(tree, norm, periods, plan, position, job.empty(nodes, np.int64))
+    return _traverse(tree, norm, periods, state, position, job.empty(nodes, np.int64))
 
 
 @kernel
@@ -118,15 +118,15 @@ def _gather_lesser(values: Floats | Ints, keys: Floats, pivot: float) -> int:
 
 @kernel
 def _traverse(
-    tree: Tree, norm: int, periods: Floats, plan: Plan, position: Ints, visited: Ints
+    tree: Tree, norm: int, periods: Floats, state: TraversalState, position: Ints, visited: Ints
 ) -> int:
     leaves, taken = len(tree.spans) // 2, 0
-    while not is_done(plan, taken, root(tree.farthest[1], norm)):
-        if taken >= plan.forced:
-            plan.order[taken] = tree.holder[1]
-        centre = position[plan.order[taken]]
-        if taken < plan.forced:
-            plan.distances[taken] = root(tree.nearest[centre], norm)
+    while not is_done(state, taken, root(tree.farthest[1], norm)):
+        if taken >= state.forced:
+            state.order[taken] = tree.holder[1]
+        centre = position[state.order[taken]]
+        if taken < state.forced:
+            state.distances[taken] = root(tree.nearest[centre], norm)
         tree.nearest[centre] = _TAKEN
         taken += 1
         visited[0], seen, queued = 1, 0, 1

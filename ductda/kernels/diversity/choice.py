@@ -7,9 +7,9 @@ import numpy as np
 
 from ductda.kernels.diversity.cloud import Cloud
 from ductda.kernels.diversity.measures import MEASURES, Pairs
-from ductda.kernels.diversity.seating import Seating
+from ductda.kernels.diversity.quotas import Quotas
 from ductda.kernels.diversity.sequential import Coreset, by_farthest_first, by_matching
-from ductda.kernels.diversity.swaps import LEAST_GAIN, Search
+from ductda.kernels.diversity.swaps import LEAST_GAIN, SwapSearch
 from ductda.kernels.job import Ints, Job
 
 MOST_HELD_DISTANCES = 1 << 24
@@ -28,7 +28,7 @@ class Goal:
     seed: int
 
 
-class Choice(NamedTuple):
+class Selection(NamedTuple):
     points: Ints
     """In farthest-first order. Fewer than k if the quotas or the distance allow no more."""
     pairs: Pairs
@@ -38,9 +38,9 @@ class Choice(NamedTuple):
 
 
 def choose(
-    job: Job, coreset: Coreset, goal: Goal, included: Ints, seating: Seating | None
-) -> Choice:
-    """The `included` rows come first in the result. They must have their seats already."""
+    job: Job, coreset: Coreset, goal: Goal, included: Ints, quotas: Quotas | None
+) -> Selection:
+    """The `included` rows come first in the result. `quotas` must hold them already."""
     cloud, measure, k = coreset.cloud, MEASURES[goal.measure], goal.k or len(coreset.cloud)
     first = included if included.size else np.arange(1)
     if goal.min_distance:
@@ -48,62 +48,62 @@ def choose(
     k = min(k, len(cloud))
     greedy = by_matching if measure.by_matching else by_farthest_first
     chosen, bound = greedy(job, coreset, goal.measure, k, included) if k > 1 else (first, 0)
-    if seating:
+    if quotas:
         # Swaps prove the ratio for every case but this one.
         is_free_pair = k == 2 and not included.size
-        proposed = _farthest_pair(job, cloud, seating) if is_free_pair else chosen
-        chosen = _within_quotas(job, cloud, included, proposed, seating, k)
+        proposed = _farthest_pair(job, cloud, quotas) if is_free_pair else chosen
+        chosen = _within_quotas(job, cloud, included, proposed, quotas, k)
 
     can_swap = len(first) < k == len(chosen) < len(cloud) and not goal.min_distance
     # Where the value is only an estimate, a swap that seems to gain might lose.
     is_affordable = k <= measure.exact_up_to and k * len(cloud) <= MOST_HELD_DISTANCES
-    if can_swap and (seating or (goal.effort and is_affordable)):
-        search = Search(job, cloud, goal.measure, chosen, len(included), seating)
+    if can_swap and (quotas or (goal.effort and is_affordable)):
+        search = SwapSearch(job, cloud, goal.measure, chosen, len(included), quotas)
         search.improve(goal.effort, goal.seed)
         chosen = search.chosen
         if goal.measure == "clique" and k > 2 and not (included.size or cloud.has_copies):
             value = measure.value(cloud.between(job, chosen, chosen))
             bound = min(bound, 2 * value * (1 + LEAST_GAIN) + 2 * coreset.radius * k * (k - 1))
-    if seating and len(chosen) == goal.k:
-        chosen[len(included) :] = [seating.remove(row) for row in chosen[len(included) :].tolist()]
+    if quotas and len(chosen) == goal.k:
+        chosen[len(included) :] = [quotas.remove(row) for row in chosen[len(included) :].tolist()]
     chosen, pairs = _ranked(job, cloud, chosen, len(included), goal.measure)
     limit = len(pairs[0]) * cloud.diameter if len(chosen) > 1 else 0
-    return Choice(chosen, pairs, float(min(bound * _MARGIN, limit)))
+    return Selection(chosen, pairs, float(min(bound * _MARGIN, limit)))
 
 
-def _farthest_pair(job: Job, cloud: Cloud, seating: Seating) -> Ints:
+def _farthest_pair(job: Job, cloud: Cloud, quotas: Quotas) -> Ints:
     """The farthest two rows that the quotas allow together, if any are apart."""
     pair, length = [], 0.0
-    for one in np.flatnonzero(seating.allowed()).tolist():
+    for one in np.flatnonzero(quotas.allowed()).tolist():
         [row] = cloud.between(job, np.array([one]))
         if row.max() > length:
-            seating.add(one)
-            row[~seating.allowed()] = 0
-            seating.remove(one)
+            quotas.add(one)
+            row[~quotas.allowed()] = 0
+            quotas.remove(one)
             if row.max() > length:
                 pair, length = [one, row.argmax()], row.max()
     return np.array(pair, np.int64)
 
 
 def _within_quotas(
-    job: Job, cloud: Cloud, included: Ints, proposed: Ints, seating: Seating, k: int
+    job: Job, cloud: Cloud, included: Ints, proposed: Ints, quotas: Quotas, k: int
 ) -> Ints:
-    """Seats the proposed rows that fit, then those farthest from them in sum; copies come last."""
+    """Adds the proposed rows that fit, then those farthest from them in sum; copies come last."""
     chosen: list[int] = included.tolist()
     used = set(cloud.originals[included])
     for row in np.sort(proposed).tolist():
-        if len(chosen) < k and cloud.originals[row] not in used and seating.add(row):
+        if len(chosen) < k and cloud.originals[row] not in used and quotas.add(row):
             chosen.append(row)
             used.add(cloud.originals[row])
     totals = cloud.between(job, np.array(chosen, np.int64)).sum(axis=0)
     while len(chosen) < k:
-        allowed = seating.allowed()
+        allowed = quotas.allowed()
         allowed[chosen] = False
         if not allowed.any():
             break
         is_new = allowed & ~np.isin(cloud.originals, cloud.originals[chosen])
         chosen.append(int(np.where(is_new if is_new.any() else allowed, totals, -1).argmax()))
-        seating.add(chosen[-1])
+        quotas.add(chosen[-1])
         totals += cloud.between(job, np.array(chosen[-1:]))[0]
     return np.array(chosen, np.int64)
 

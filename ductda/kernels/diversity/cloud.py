@@ -52,6 +52,8 @@ class Cloud:
     def originals(self) -> Ints:
         """For each row, the first row that is the same point."""
         same = (self.points == 0).argmax(axis=1) if self.norm == "matrix" else self.hashes()
+        if np.all(np.diff(np.sort(same))):  # The usual case, and a much quicker sort.
+            return np.arange(len(self))
         _, firsts, groups = np.unique(same, return_index=True, return_inverse=True)
         return firsts[groups]
 
@@ -103,26 +105,22 @@ class Cloud:
         """
         from ductda.kernels.distances import NORMS
         from ductda.kernels.diversity import boxes, lazy
-        from ductda.kernels.diversity.stopping import Plan
+        from ductda.kernels.diversity.stopping import TraversalState
 
         count = min(max(count, len(first)), len(self))
         order, gaps = job.empty(count, np.int64), job.empty(count + 1, np.float64)
         order[: len(first)] = first
         # The kernels stop slightly late, because a distance and its norm round differently.
         floor = self._to_norm(min_distance) * (1 - 1e-9)
-        plan = Plan(order, gaps, len(first), floor, shrink[0], float(shrink[1]), job.stop)
+        state = TraversalState(
+            order, gaps, len(first), floor, shrink[0], float(shrink[1]), job.stop
+        )
         is_boxed = self.norm != "matrix" and self.points.shape[1] <= _MOST_BOXED_AXES
         traverse = boxes.traverse if is_boxed else lazy.traverse
-        taken = traverse(job, self.points, NORMS[self.norm], self.periods, plan)
+        taken = traverse(job, self.points, NORMS[self.norm], self.periods, state)
         gaps = np.append(math.inf, self._from_norm(gaps[1 : taken + 1]))
         taken -= int(np.count_nonzero(gaps[len(first) : taken] < min_distance))
         return Traversal(order[:taken], gaps[:taken], float(gaps[taken]))
-
-    def obeys_triangles(self, job: Job) -> bool:
-        """Whether a matrix satisfies the triangle inequality."""
-        from ductda.kernels.distances import obeys_triangles
-
-        return obeys_triangles(self.points, job.stop)
 
     def _from_norm(self, lengths: Floats) -> Floats:
         if self.chord_to == "cosine":

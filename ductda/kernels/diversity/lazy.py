@@ -1,7 +1,7 @@
 """Farthest-first in many dimensions, where a k-d tree rules nothing out.
 
 A point's distance to the centres only falls, so an old value is an upper bound. Only the point with
-the greatest bound is bgridt up to date, and only until another has a greater one. The triangle
+the greatest bound is brought up to date, and only until another has a greater one. The triangle
 inequality then spares most of the remaining distances: by way of the first few centres, and by way
 of copies of the points that are rounded to one byte a coordinate.
 
@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ductda.kernels.distances import EUCLIDEAN, MATRIX, distance
-from ductda.kernels.diversity.stopping import Plan, is_done
+from ductda.kernels.diversity.stopping import TraversalState, is_done
 from ductda.kernels.jit import helper, inline, kernel, poll
 from ductda.kernels.job import Floats, Ints, Job
 
@@ -40,7 +40,7 @@ class Queue(NamedTuple):
     """By point."""
 
 
-class Grid(NamedTuple):
+class RoundedPoints(NamedTuple):
     """The points moved to a grid of 255 steps a side; no columns unless the norm is Euclidean."""
 
     points: NDArray[np.int8]
@@ -51,33 +51,35 @@ class Grid(NamedTuple):
     step: float
 
 
-class Points(NamedTuple):
+class PointData(NamedTuple):
     points: Floats
     norm: int
     periods: Floats
     wraps: bool
-    grid: Grid
-    grid_centres: Grid
+    grid: RoundedPoints
+    grid_centres: RoundedPoints
     """By rank, so that they lie together in the cache."""
 
 
-def traverse(job: Job, points: Floats, norm: int, periods: Floats, plan: Plan) -> int:
-    free = np.delete(np.arange(len(points)), plan.order[: plan.forced])
+def traverse(job: Job, points: Floats, norm: int, periods: Floats, state: TraversalState) -> int:
+    free = np.delete(np.arange(len(points)), state.order[: state.forced])
     # A matrix need not obey the triangle inequality.
     to_pivots = job.empty((len(points), 0 if norm == MATRIX else _PIVOTS), np.float64)
     queue = Queue(np.full(len(free), math.inf), free, job.full(len(points), 0, np.int64), to_pivots)
     is_euclidean = norm == EUCLIDEAN and np.isinf(periods).all()
     is_euclidean &= points.shape[1] <= _MOST_GRID_AXES
     grid = _on_grid(job, points if is_euclidean else np.empty((len(points), 0)))
-    rows = job.empty((len(plan.order), grid.points.shape[1]), np.int8)
-    centres = Grid(rows, np.empty(len(rows)), np.empty(len(rows)), grid.step)
-    data = Points(points, norm, periods, bool(np.isfinite(periods).any()), grid, centres)
-    taken, until = 0, plan.forced
-    while (taken := _traverse(data, plan, queue, taken, until)) == until:
+    rows = job.empty((len(state.order), grid.points.shape[1]), np.int8)
+    centres = RoundedPoints(rows, np.empty(len(rows)), np.empty(len(rows)), grid.step)
+    data = PointData(points, norm, periods, bool(np.isfinite(periods).any()), grid, centres)
+    taken, until = 0, state.forced
+    while (taken := _traverse(data, state, queue, taken, until)) == until:
         until += max(min(taken, _STRETCH), taken // _STRETCH, 1)
-        level = _forecast(plan.distances[plan.forced : taken], min(until, len(plan.order)) - taken)
+        level = _forecast(
+            state.distances[state.forced : taken], min(until, len(state.order)) - taken
+        )
         if level > 0 and len(free) > _BLOCK:
-            job.map(partial(_sweep, data, plan, queue, taken, level), range(0, len(free), _BLOCK))
+            job.map(partial(_sweep, data, state, queue, taken, level), range(0, len(free), _BLOCK))
     return taken
 
 
@@ -91,19 +93,19 @@ def _forecast(distances: Floats, steps: int) -> float:
     return float(latest - min(oldest - middle, middle - latest) * steps / lag)
 
 
-def _on_grid(job: Job, points: Floats) -> Grid:
+def _on_grid(job: Job, points: Floats) -> RoundedPoints:
     # A sample sets the grid. A point outside it only moves farther.
     sample = points[:: len(points) // _SAMPLE + 1]
     middle = sample.mean(axis=0)
     step = np.abs(sample - middle).max(initial=1e-20 * np.abs(sample).max(initial=1e-20)) / 127
     squares, errors = np.empty((2, len(points)))
-    grid = Grid(job.empty(points.shape, np.int8), squares, errors, float(step))
+    grid = RoundedPoints(job.empty(points.shape, np.int8), squares, errors, float(step))
     job.map(partial(_round, points, middle, grid), range(0, len(points), _BLOCK))
     return grid
 
 
 @kernel
-def _round(points: Floats, middle: Floats, grid: Grid, start: int) -> None:
+def _round(points: Floats, middle: Floats, grid: RoundedPoints, start: int) -> None:
     for point in range(start, min(start + _BLOCK, len(points))):
         square = error = 0.0
         for axis in range(points.shape[1]):
@@ -116,32 +118,32 @@ def _round(points: Floats, middle: Floats, grid: Grid, start: int) -> None:
 
 
 @kernel
-def _traverse(data: Points, plan: Plan, queue: Queue, taken: int, until: int) -> int:
-    """Takes points until there are `until`, or fewer if the plan is done; returns their number."""
-    size = len(queue.points) - max(0, taken - plan.forced)
+def _traverse(data: PointData, state: TraversalState, queue: Queue, taken: int, until: int) -> int:
+    """Takes points until there are `until`, or fewer if `is_done`; returns their number."""
+    size = len(queue.points) - max(0, taken - state.forced)
     for slot in range(size // 2 - 1, -1, -1):
         _sink(queue, size, slot, queue.points[slot], queue.bounds[slot])
     while taken < until:
-        poll(plan.stop)
-        is_forced = taken < plan.forced
+        poll(state.stop)
+        is_forced = taken < state.forced
         if not (is_forced or size):
-            plan.distances[taken] = 0.0
+            state.distances[taken] = 0.0
             break
         point, bound, rival = queue.points[0] if size else 0, math.inf, -1.0
         if is_forced:
-            point = plan.order[taken]
+            point = state.order[taken]
         else:
             bound = queue.bounds[0]
             for child in range(1, min(3, size)):
                 rival = max(rival, queue.bounds[child])
         was_current = queue.seen[point] == taken
-        bound = _lowered(data, plan.order[:taken], queue, point, bound, rival)
+        bound = _lowered(data, state.order[:taken], queue, point, bound, rival)
         if not (is_forced or was_current):
             _sink(queue, size, 0, point, bound)
-        elif is_done(plan, taken, bound):
+        elif is_done(state, taken, bound):
             break
         else:
-            plan.order[taken] = point
+            state.order[taken] = point
             _note_centre(data, taken, point)
             taken += 1
             if not is_forced:
@@ -151,19 +153,21 @@ def _traverse(data: Points, plan: Plan, queue: Queue, taken: int, until: int) ->
 
 
 @kernel
-def _sweep(data: Points, plan: Plan, queue: Queue, taken: int, level: float, start: int) -> None:
+def _sweep(
+    data: PointData, state: TraversalState, queue: Queue, taken: int, level: float, start: int
+) -> None:
     """Lowers the bounds in one block of the heap, which is then out of order."""
-    size = len(queue.points) - (taken - plan.forced)
+    size = len(queue.points) - (taken - state.forced)
     for slot in range(start, min(start + _BLOCK, size)):
-        poll(plan.stop)
+        poll(state.stop)
         point, bound = queue.points[slot], queue.bounds[slot]
         if bound >= level:
-            queue.bounds[slot] = _lowered(data, plan.order[:taken], queue, point, bound, level)
+            queue.bounds[slot] = _lowered(data, state.order[:taken], queue, point, bound, level)
 
 
 @inline
 def _lowered(
-    data: Points, centres: Ints, queue: Queue, point: int, bound: float, level: float
+    data: PointData, centres: Ints, queue: Queue, point: int, bound: float, level: float
 ) -> float:
     """A point's bound once it is below `level`, or accounts for all the centres."""
     points, norm, periods, wraps, grid, grid_centres = data
@@ -202,7 +206,7 @@ def _product(rows: NDArray[np.int8], a: int, others: NDArray[np.int8], b: int) -
 
 
 @inline
-def _note_centre(data: Points, rank: int, point: int) -> None:
+def _note_centre(data: PointData, rank: int, point: int) -> None:
     grid, centres = data.grid, data.grid_centres
     centres.squares[rank], centres.errors[rank] = grid.squares[point], grid.errors[point]
     for axis in range(grid.points.shape[1]):
@@ -214,10 +218,9 @@ def _sink(queue: Queue, size: int, slot: int, point: int, bound: float) -> None:
     """Puts a point in place of the one in `slot`, or as far below as it belongs."""
     while 2 * slot + 1 < size:
         child = 2 * slot + 1
-        if child + 1 < size and _precedes(
-            queue, child + 1, queue.points[child], queue.bounds[child]
-        ):
-            child += 1
+        right = child + 1
+        if right < size and _precedes(queue, right, queue.points[child], queue.bounds[child]):
+            child = right
         if not _precedes(queue, child, point, bound):
             break
         queue.points[slot], queue.bounds[slot] = queue.points[child], queue.bounds[child]
@@ -227,6 +230,5 @@ def _sink(queue: Queue, size: int, slot: int, point: int, bound: float) -> None:
 
 @inline
 def _precedes(queue: Queue, slot: int, point: int, bound: float) -> bool:
-    return bool(
-        queue.bounds[slot] > bound or (queue.bounds[slot] == bound and queue.points[slot] < point)
-    )
+    own = queue.bounds[slot]
+    return bool(own > bound or (own == bound and queue.points[slot] < point))

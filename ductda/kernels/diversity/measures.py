@@ -17,6 +17,7 @@ _LARGEST_EXACT_SPLIT = 18
 
 @dataclass(frozen=True)
 class Measure:
+    meaning: str
     pairs: Callable[[Floats], Pairs]
     by_matching: bool
     """Whether its greedy algorithm is the matching, which needs delegates, or farthest-first."""
@@ -133,10 +134,10 @@ def _good_tour(distances: Floats) -> Ints:
 
 
 MEASURES = {
-    "edge": Measure(_closest, by_matching=False),
-    "clique": Measure(_every_pair, by_matching=True),
-    "star": Measure(_star, by_matching=True),
-    "bipartition": Measure(_split, by_matching=True, exact_up_to=_LARGEST_EXACT_SPLIT),
-    "tree": Measure(_tree, by_matching=False),
-    "cycle": Measure(_tour, by_matching=False, exact_up_to=_LONGEST_EXACT_TOUR),
+    "edge": Measure("the smallest distance", _closest, by_matching=False),
+    "clique": Measure("the sum of all distances", _every_pair, by_matching=True),
+    "star": Measure("the smallest star", _star, by_matching=True),
+    "bipartition": Measure("the smallest even cut", _split, True, _LARGEST_EXACT_SPLIT),
+    "tree": Measure("the minimum spanning tree", _tree, by_matching=False),
+    "cycle": Measure("the shortest round trip", _tour, False, _LONGEST_EXACT_TOUR),
 }

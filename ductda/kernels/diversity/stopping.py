@@ -6,7 +6,7 @@ from ductda.kernels.jit import inline, poll
 from ductda.kernels.job import Flags, Floats, Ints
 
 
-class Plan(NamedTuple):
+class TraversalState(NamedTuple):
     order: Ints
     distances: Floats
     """From each point of the order to the nearest earlier one; then the same for the next point."""
@@ -20,12 +20,12 @@ class Plan(NamedTuple):
 
 
 @inline
-def is_done(plan: Plan, taken: int, farthest: float) -> bool:
+def is_done(state: TraversalState, taken: int, farthest: float) -> bool:
     """Records the distance of the next point, and says whether to stop before it."""
-    poll(plan.stop)
-    plan.distances[taken] = max(farthest, 0.0)
-    if taken < plan.forced:
+    poll(state.stop)
+    state.distances[taken] = max(farthest, 0.0)
+    if taken < state.forced:
         return False
-    if taken == len(plan.order) or farthest < plan.min_distance:
+    if taken == len(state.order) or farthest < state.min_distance:
         return True
-    return bool(1 < plan.k <= taken and farthest <= plan.share * plan.distances[plan.k - 1])
+    return bool(1 < state.k <= taken and farthest <= state.share * state.distances[state.k - 1])

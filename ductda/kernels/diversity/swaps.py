@@ -4,7 +4,7 @@ import numpy as np
 
 from ductda.kernels.diversity.cloud import Cloud
 from ductda.kernels.diversity.measures import MEASURES
-from ductda.kernels.diversity.seating import Seating
+from ductda.kernels.diversity.quotas import Quotas
 from ductda.kernels.job import Flags, Floats, Ints, Job
 
 LEAST_GAIN = 1e-9
@@ -17,20 +17,14 @@ _IDLE_RESTARTS_PER_EFFORT = 20
 _TRIALS = 2
 
 
-class Search:
-    """The first `fixed` points stay. With `seating`, which holds `chosen`, the quotas stay met."""
+class SwapSearch:
+    """The first `fixed` points stay. `quotas`, if any, must hold `chosen`, and stay met."""
 
     def __init__(
-        self,
-        job: Job,
-        cloud: Cloud,
-        measure: str,
-        chosen: Ints,
-        fixed: int,
-        seating: Seating | None,
+        self, job: Job, cloud: Cloud, measure: str, chosen: Ints, fixed: int, quotas: Quotas | None
     ) -> None:
         self.chosen = chosen.copy()
-        self._job, self._cloud, self._measure, self._seating = job, cloud, measure, seating
+        self._job, self._cloud, self._measure, self._quotas = job, cloud, measure, quotas
         self._slots = np.arange(fixed, len(chosen))
         self._rows = cloud.between(job, chosen)
         self._totals = self._rows.sum(axis=0)
@@ -93,10 +87,10 @@ class Search:
 
     def _could_replace(self, slot: int) -> Flags:
         is_open = np.ones(len(self._cloud), np.bool_)
-        if self._seating:
-            self._seating.remove(self.chosen[slot])
-            is_open = self._seating.allowed()
-            self._seating.add(self.chosen[slot])
+        if self._quotas:
+            self._quotas.remove(self.chosen[slot])
+            is_open = self._quotas.allowed()
+            self._quotas.add(self.chosen[slot])
         is_open[self.chosen] = False
         if self._cloud.has_copies:  # A swap must not leave fewer distinct points.
             is_used = np.zeros(len(is_open), np.bool_)
@@ -106,11 +100,11 @@ class Search:
         return is_open
 
     def _put(self, points: dict[int, int]) -> None:
-        if self._seating:
+        if self._quotas:
             for slot in points:
-                self._seating.remove(self.chosen[slot])
+                self._quotas.remove(self.chosen[slot])
             for point in points.values():
-                self._seating.add(point)
+                self._quotas.add(point)
         for slot, point in points.items():
             [row] = self._cloud.between(self._job, np.array([point]))
             self._totals += row - self._rows[slot]

@@ -13,9 +13,8 @@ from ductda.runtime.resources import Resources
 
 def _first_fit(orders: Any, adjacencies: Any) -> pa.Array:
     rows = zip(orders, adjacencies, strict=True)
-    return pa.array(
-        [_colours(ids.values, lists.values) for ids, lists in rows], pa.list_(pa.int32())
-    )
+    colourings = [_colours(ids.values, lists.values) for ids, lists in rows]
+    return pa.array(colourings, pa.list_(pa.int32()))
 
 
 def _colours(ids: pa.Array, lists: pa.ListArray) -> Ints:
@@ -31,9 +30,7 @@ def _colours(ids: pa.Array, lists: pa.ListArray) -> Ints:
     neighbours = lists.flatten()
     found = pc.index_in(neighbours, ids)
     if unknown := neighbours.filter(pc.and_(found.is_null(), neighbours.is_valid())):
-        raise InputError(
-            f"greedy_colouring: the neighbour {unknown[0]} is not among the ids; add it"
-        )
+        raise InputError(f"greedy_colouring: the neighbour {unknown[0]} is not among the ids")
     order = np.arange(len(ids), dtype=np.int32)
     owners = order.repeat(lists.value_lengths().fill_null(0).to_numpy())
     is_given = found.is_valid().to_numpy(zero_copy_only=False)

@@ -1,22 +1,62 @@
-"""From a table of items and the resources that they hold to numbered vertices and holdings."""
+"""Reads which item holds which resource, from a table or from a database's foreign keys."""
 
 import re
+from contextlib import nullcontext
+from pathlib import Path
 from typing import Any
 
+import duckdb
 import pyarrow as pa
 
+from ductda.engine import store
 from ductda.engine.base import Table
+from ductda.engine.database import is_database_file
 from ductda.errors import InputError
-from ductda.geometry.vertices import Vertices, describe_input, ids_view, number_vertices, renamed
-from ductda.io.opening import open_source
+from ductda.geometry.vertices import (
+    InputSummary,
+    Vertices,
+    describe_input,
+    ids_view,
+    number_vertices,
+    renamed,
+)
+from ductda.io.opening import is_file, open_source
 from ductda.io.options import InputOptions
-from ductda.io.points import bare_vertices
+from ductda.io.points import bare_vertices, no_rows
 from ductda.io.source import ROW, Column, Pick, Source, listed
 from ductda.io.text.first_row import check_first_row
 from ductda.runtime.result import Result
 from ductda.runtime.run import Run
+from ductda.tools.graph.stored import has_result, open_database
 
 RESOURCE_NAME = r"(?i)(?<![a-z])(resource|lock)s?(?![a-z])"
+
+
+class ItemInput(InputSummary):
+    noun = "items"
+
+
+def is_database(run: Run, data: Any) -> bool:
+    """Whether `data` is a database that holds no edges from an earlier run, only tables."""
+    if not is_database_file(data):
+        return isinstance(data, duckdb.DuckDBPyConnection)
+    with open_database(run, data) as connection:
+        return not has_result(connection, run.options.name, "edges")
+
+
+def read_foreign_keys(run: Run, data: Any, where: str | None) -> tuple[Vertices, Table, Result]:
+    """As `read_holdings`, with the database's tables as the items."""
+    is_open, is_path = isinstance(data, duckdb.DuckDBPyConnection), isinstance(data, str | Path)
+    if not (is_open or data is None or (is_path and is_file(data))):
+        named = data if is_path else f"a {type(data).__name__}"
+        raise InputError(f"{named} is not a DuckDB database, which --foreign-keys needs")
+    with nullcontext(data) if is_open else open_database(run, data) as connection:
+        query = run.engine.local.sql("colouring/1_foreign_keys", own_schema=store.SCHEMA)
+        rows = connection.sql(query.text).to_arrow_table()
+    name = data if is_path else "the database"
+    if not rows.num_rows:
+        raise InputError(f"{name} has no tables; give a DuckDB database that has some")
+    return read_holdings(run, rows, InputOptions(where=where), None, f"the foreign keys of {name}")
 
 
 def read_holdings(
@@ -42,21 +82,19 @@ def read_holdings(
         return engine.store(column, query)
 
     grouping = {"grp": group.name} if group else {}
-    items = bare_vertices(
-        engine, distinct("id"), name or source.name, item.has_text_keys, grouping.get("grp")
-    )
+    ids, name_of_input = distinct("id"), name or source.name
+    items = bare_vertices(engine, ids, name_of_input, item.has_text_keys, grouping.get("grp"))
     vertices = number_vertices(engine, items)
     vertices.check_group_column(("id", "resource"))
-    resources = engine.rank(
-        "resources", distinct("resource"), [*grouping, "resource"], "resource_number"
-    )
+    order = [*grouping, "resource"]
+    resources = engine.rank("resources", distinct("resource"), order, "resource_number")
     values = {"listed": rows, "vertices": vertices.table, "resources": resources, "grouped": group}
     holdings = engine.store("holdings", engine.sql("colouring/2_holdings", **values))
 
     held = renamed(engine, rows, vertices.key_names | {"resource": "resource"})
     views = {"points": ids_view(engine, vertices), "holdings": held}
     facts = {} if name else {"columns": [item.name, resource.name], "resources": resources.rows}
-    return vertices, holdings, describe_input(run, vertices, views, **facts)
+    return vertices, holdings, describe_input(run, vertices, views, ItemInput, **facts)
 
 
 def _roles(source: Source, options: InputOptions, group: Column | None) -> list[Column]:
@@ -84,8 +122,7 @@ def _load(source: Source, picks: dict[str, Pick], options: InputOptions) -> Tabl
     engine = source.engine
     rows = source.store("listed", source.select(picks, options.where))
     if not rows.rows:
-        wanted = "rows" if options.where is None else f"row that meets --where {options.where!r}"
-        raise InputError(f"{source.name} has no {wanted}; give at least one")
+        raise no_rows(source, options.where)
     keys = [key for key in picks if key != "resource"]
     for fault in source.rows(engine.sql("input/first_fault", rows=rows, keys=keys, coordinates=[])):
         column = picks[fault["name"]].column

@@ -4,7 +4,6 @@ import csv
 import math
 import os
 import re
-from collections import Counter
 from collections.abc import Mapping, Set
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +19,7 @@ from ductda.geometry.vertices import Vertices
 from ductda.io.opening import is_file
 from ductda.io.options import split_list
 from ductda.kernels.job import Floats, Ints
+from ductda.tools.ids import check_no_repeats, find_ids, typed_ids
 
 # NumPy and pandas write 7 as 7.0 or 7.000e+00.
 _WHOLE_NUMBER = re.compile(r"[-+]?\d+\.\d*(e\+\d\d)?")
@@ -34,21 +34,20 @@ class Fence:
         return f"{self.ids[place]!r} and {self.ids[(place + 1) % len(self.ids)]!r}"
 
 
-def written_ids(fence: Any) -> list[str]:
+def fence_ids(fence: Any) -> list[str]:
     """The ids as text, from a list, a table, text such as `a,b,c`, or a file."""
-    if isinstance(fence, str | os.PathLike):
-        if is_file(fence):
-            fence = _read(Path(fence).expanduser())
-        elif isinstance(fence, str) and "," in fence:
-            fence = [item.strip() for item in split_list(fence) if item.strip()]
-        else:
-            raise InputError(f"{fence}: no such file; --fence takes a file, or ids such as a,b,c")
+    if isinstance(fence, str | os.PathLike) and is_file(fence):
+        fence = _read(Path(fence).expanduser())
+    elif isinstance(fence, str) and "," in fence:
+        fence = [item.strip() for item in split_list(fence) if item.strip()]
+    elif isinstance(fence, str | os.PathLike):
+        raise InputError(f"{fence}: no such file; --fence takes a file, or ids such as a,b,c")
     if hasattr(fence, "columns"):
         table = pa.table(fence)
         fence = table[_id_column(table.column_names, "the fence")]
     if isinstance(fence, Set | Mapping) or not np.iterable(fence):
-        raise InputError(f"fence must be a list of ids in order; got {type(fence).__name__}")
-    return [str(item) for item in fence]
+        raise InputError(f"--fence must be a list of ids in order; got {type(fence).__name__}")
+    return typed_ids(fence)
 
 
 def find_fence(engine: Engine, vertices: Vertices, ids: list[str]) -> Fence:
@@ -56,20 +55,14 @@ def find_fence(engine: Engine, vertices: Vertices, ids: list[str]) -> Fence:
         ids = [_as_integer(word) for cell in ids for word in cell.split()]
     if len(ids) > 1 and ids[0] == ids[-1]:
         ids = ids[:-1]
-    for repeated, times in Counter(ids).most_common(1):
-        if times > 1:
-            raise InputError(f"the fence has the id {repeated!r} twice; it must be one simple loop")
+    check_no_repeats("the fence", ids)
     if len(ids) < 3:
         raise InputError(f"the fence needs at least 3 sensors to enclose a region; got {len(ids)}")
-    wanted = engine.upload("fence_ids", pa.table({"written": ids}))
-    rows = engine.rows(engine.sql("graph/input/7_sources", wanted=wanted, vertices=vertices))
-    vertex_of = {row["written"]: row["vertex"] for row in rows}
+    found = {row["written"]: row["vertex"] for row in engine.rows(find_ids(engine, vertices, ids))}
     for place, written in enumerate(ids, start=1):
-        if vertex_of[written] is None:
-            raise InputError(
-                f"the fence, item {place}: no sensor has the id {written!r}; correct --fence"
-            )
-    return Fence(ids, np.array([vertex_of[written] for written in ids], np.int32))
+        if found[written] is None:
+            raise InputError(f"--fence, item {place}: no sensor has the id {written!r}; correct it")
+    return Fence(ids, np.array([found[written] for written in ids], np.int32))
 
 
 def checked_sides(
@@ -110,20 +103,17 @@ def _read(path: Path) -> Any:
     try:
         if path.suffix.lower() == ".parquet":
             return pq.read_table(path)
-        rows = _rows(path.read_text("utf-8-sig"))
+        lines = [split_list(line) for line in path.read_text("utf-8-sig").splitlines()]
     except (OSError, UnicodeError, pa.ArrowException, csv.Error) as error:
         raise InputError(f"{path}: {error}; give the fence as UTF-8 text or Parquet") from None
+    rows = [[cell.strip() for cell in line] for line in lines if "".join(line).strip()]
     header, *body = rows or [[]]
-    labels = header[:1] == [""]  # pandas and R save their row labels in an unnamed first column.
-    if not (labels or "id" in map(str.lower, header)):
+    # pandas and R save their row labels in an unnamed first column.
+    first = 1 if header[:1] == [""] else 0
+    if not (first or "id" in map(str.lower, header)):
         return [cell for row in rows for cell in row if cell]
-    column = labels + _id_column(header[labels:], str(path))
+    column = first + _id_column(header[first:], str(path))
     return [row[column] if column < len(row) else "" for row in body]
-
-
-def _rows(text: str) -> list[list[str]]:
-    rows = csv.reader(text.splitlines(), skipinitialspace=True)
-    return [[cell.strip() for cell in row] for row in rows if "".join(row).strip()]
 
 
 def _id_column(names: list[str], source: str) -> int:

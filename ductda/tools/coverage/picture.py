@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ductda.io.source import counted
 from ductda.kernels.job import Floats, Ints
 
 if TYPE_CHECKING:
@@ -33,12 +34,8 @@ def draw(
     many = len(points) > _MOST_SHAPES
 
     def discs(**style: Any) -> None:
-        shape: dict[str, Any] = {"units": "xy", "offsets": awake, "rasterized": many}
-        axes.add_collection(
-            EllipseCollection(
-                2 * cover, 2 * cover, 0, offset_transform=axes.transData, **shape, **style
-            )
-        )
+        style |= {"units": "xy", "offsets": awake, "offset_transform": axes.transData}
+        axes.add_collection(EllipseCollection(2 * cover, 2 * cover, 0, rasterized=many, **style))
 
     def dots(places: Floats, colour: str, label: str, size: float) -> None:
         size *= min(1, np.sqrt(_MOST_SHAPES / 3 / len(points)))
@@ -69,8 +66,8 @@ def draw(
     figure.set_size_inches(8, 1.2 + 7.3 * np.clip(height / width, 0.25, 1.2))
     axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect="equal")
     axes.set(xlabel=summary["columns"][0], ylabel=summary["columns"][1], title=_title(summary))
-    areas = [Patch(color=_DISC, label="covered"), *[Patch(color=_GAP, label="gap")] * len(gaps[:1])]
-    handles = [*axes.get_legend_handles_labels()[0], *areas]
+    handles = [*axes.get_legend_handles_labels()[0], Patch(color=_DISC, label="covered")]
+    handles += [Patch(color=_GAP, label="gap")] if len(gaps) else []
     legend = figure.legend(handles=handles, loc="outside lower center", ncols=6, frameon=False)
     for dot in legend.get_lines():
         dot.set_markersize(max(dot.get_markersize(), 4))
@@ -79,7 +76,6 @@ def draw(
 def _title(summary: dict[str, Any]) -> str:
     if summary["certified"]:
         return f"Certified: {summary['needed']:,} of {summary['points']:,} sensors suffice"
-    gaps = len(summary["gaps"])
-    if not gaps:
+    if not summary["gaps"]:
         return "Not certified, but the coordinates show no gap"
-    return f"Not certified: {gaps:,} gap{'s' * (gaps > 1)} inside the fence"
+    return f"Not certified: {counted(len(summary['gaps']), 'gap')} inside the fence"

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
+import pyarrow as pa
 
 from ductda.engine.base import Engine, Table
 from ductda.engine.columns import numpy_values
@@ -12,12 +13,16 @@ from ductda.errors import InputError
 from ductda.geometry.distances import Distances, describe_edges, number_edges, read_geometry
 from ductda.geometry.preparing import read_space
 from ductda.geometry.search.edges import EdgeSearch, plan_edges
+from ductda.geometry.space import Space
 from ductda.geometry.vertices import Vertices
 from ductda.io.edge_lists import EdgeList, read_edge_list
 from ductda.io.options import InputOptions
+from ductda.io.roles import LATITUDE, LONGITUDE
 from ductda.kernels.job import Floats, Ints
 from ductda.runtime.run import Run
-from ductda.tools.coverage.misread import refuse_degrees, refuse_other_unit, refuse_pairs
+
+# Nobody asks whether sensors cover a field narrower than this share of their range.
+_NARROWEST_FIELD = 0.1
 
 
 def plan_network(
@@ -31,15 +36,14 @@ def plan_network(
         return _plan_measured(run, data, broadcast, reading)
     # Degrees get their own refusal below, since no --metric would settle it.
     space = read_space(run, data, replace(reading, metric="euclidean"))
-    if len(space.names) != 2:
-        raise InputError(
-            f"coverage needs two coordinates, and {space.vertices.source} has "
-            f"{len(space.names)}; give --columns X,Y"
-        )
-    refuse_degrees(space)
+    source, count = space.vertices.source, len(space.names)
+    if count != 2:
+        raise InputError(f"coverage needs two coordinates, but {source} has {count}; use --columns")
+    # Two columns of numbers that are no map of the sensors could certify a gap.
+    _refuse_degrees(space)
     if reading.kind is None:
-        refuse_other_unit(space, broadcast)
-        refuse_pairs(run, space, fence)
+        _refuse_other_unit(space, broadcast)
+        _refuse_pairs(run, space, fence)
     return plan_edges(run, space, broadcast)
 
 
@@ -91,3 +95,45 @@ def _plan_heard(run: Run, pairs: EdgeList, broadcast: float) -> EdgeSearch:
     edges = engine.sql("coverage/1_heard", edges=numbered, broadcast=broadcast)
     heard = Distances(vertices, edges, pairs.table.rows, describe_edges(run, vertices, pairs))
     return plan_edges(run, heard, broadcast)
+
+
+def _refuse_degrees(space: Space) -> None:
+    """In degrees, with radii in metres, every sensor would hear every other."""
+    named = all(any(angle.search(name) for name in space.names) for angle in (LATITUDE, LONGITUDE))
+    if named and np.abs(space.ranges).max() <= 360:
+        raise InputError(
+            f"{space.vertices.source}: {space.names[0]!r} and {space.names[1]!r} look like "
+            "degrees, and coverage is proved only in the plane; project them to the unit of "
+            "--broadcast, and call them x and y"
+        )
+
+
+def _refuse_other_unit(space: Space, broadcast: float) -> None:
+    """Kilometres, or degrees called x and y, with radii in metres."""
+    width = max(high - low for low, high in space.ranges)
+    if 0 < width < _NARROWEST_FIELD * broadcast:
+        raise InputError(
+            f"{space.vertices.source}: the whole field is {width:.3g} wide, far less than "
+            f"--broadcast {broadcast}; give the coordinates in the same unit, not in degrees, "
+            "or --kind points if they are right"
+        )
+
+
+def _refuse_pairs(run: Run, space: Space, fence: list[str]) -> None:
+    """A list of who hears whom gives itself away: it has a row for each side of the fence."""
+    try:
+        tail = np.array(" ".join(fence).split(), float)
+    except ValueError:
+        return
+    sides = np.sort([tail, np.roll(tail, -1)], axis=0)
+    low, high = sides[:, sides[0] != sides[1]].copy()
+    if len(low) < 3:
+        return
+    engine = run.engine
+    named = engine.upload("named_sides", pa.table({"low": low, "high": high}))
+    query = engine.sql("coverage/1_unlisted_sides", sides=named, points=space.vertices.table)
+    if not engine.row(query)["unlisted"]:
+        raise InputError(
+            f"{space.vertices.source} has a row for each side of the fence, as a list of who hears "
+            "whom does; give --kind edges, or --kind points if its rows are coordinates"
+        )

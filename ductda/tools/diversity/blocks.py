@@ -2,9 +2,7 @@
 
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack
 from dataclasses import replace
-from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
@@ -15,23 +13,15 @@ from ductda.errors import InputError
 from ductda.geometry.preparing import MetricSummary, prepare_space
 from ductda.geometry.vertices import InputSummary, number_vertices
 from ductda.io.options import InputOptions
-from ductda.io.points import (
-    coordinate_picks,
-    in_stored_columns,
-    no_rows,
-    read_points,
-    stored_columns,
-)
-from ductda.io.precision import EXACT_INTEGERS, rounded
+from ductda.io.points import read_points, select_points, stored_columns
+from ductda.io.precision import EXACT_INTEGERS
 from ductda.io.roles import assign_roles
-from ductda.io.source import ROW, Column, Pick
-from ductda.io.streams import in_blocks, open_stream
-from ductda.kernels.job import Flags
+from ductda.io.source import ROW, Column, Pick, Source
+from ductda.io.streams import in_blocks
 from ductda.runtime.result import Result
 from ductda.runtime.run import Run
-from ductda.tools.diversity.delegates import with_categories
-from ductda.tools.diversity.pool import whole_row_picks, whole_rows
-from ductda.tools.diversity.request import Request
+from ductda.tools.diversity import columns
+from ductda.tools.diversity.problem import DiversityOptions
 
 _BLOCK_ROWS, _BLOCK_VALUES = 1 << 17, 1 << 22
 _METRIC_FAULTS = {
@@ -40,35 +30,25 @@ _METRIC_FAULTS = {
 }
 
 
-class Blocks:
-    """Columns: vertex (the row number), id, the metric's, and what the request needs."""
+class BlockReader:
+    """Each block has the columns vertex (the row number), id, the metric's, and any asked for."""
 
-    def __init__(self, run: Run, request: Request, data: Any, reading: InputOptions) -> None:
-        self._run, self._options, self._data, self._reading = run, request.options, data, reading
-
-    def __enter__(self) -> Self:
-        engine, category = self._run.engine.local, self._options.category
-        with ExitStack() as opened:
-            head, self._source = opened.enter_context(
-                open_stream(engine, self._data, self._reading)
-            )
-            reserved = [] if category is None else [head.find(category, "category")]
-            self._head = head = replace(head, reserved=reserved)
-            self._roles = assign_roles(head, self._reading)
-            self._picks: dict[str, Pick] = {}
-            self._lengths: dict[str, int] = {}
-            numbers = [pick for c in self._roles.coordinates for pick in self._numbers(c)]
-            self._coordinates = {f"x{at}": pick for at, pick in enumerate(numbers, start=1)}
-            # The metric, and any objection to the options, is that of one point of this width.
-            sample = read_points(engine, np.ones((1, len(numbers))), InputOptions())
-            sample = replace(sample, source=head.name)
-            vertices = number_vertices(engine, sample)
-            self.metric = prepare_space(engine, sample, vertices, self._reading).metric
-            self._opened = opened.pop_all()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._opened.close()
+    def __init__(
+        self, run: Run, options: DiversityOptions, head: Source, rows: Source, reading: InputOptions
+    ) -> None:
+        """`head` and `rows` are from `open_stream`."""
+        self._run, self._options, self._source, self._reading = run, options, rows, reading
+        self._head = head = columns.reserving_category(head, options.category)
+        self._roles = roles = assign_roles(head, reading)
+        self.id_column = roles.id.name if roles.id else None
+        self._picks = {"id": Pick(roles.id, "key")} if roles.id else {}
+        self._lengths: dict[str, int] = {}
+        numbers = [pick for column in roles.coordinates for pick in self._numbers(column)]
+        self._coordinates = {f"x{at}": pick for at, pick in enumerate(numbers, start=1)}
+        # The metric, and any objection to the options, is that of one point of this width.
+        engine, point = run.engine, np.ones((1, len(numbers)))
+        sample = replace(read_points(engine, point, InputOptions()), source=head.name)
+        self.metric = prepare_space(engine, sample, number_vertices(engine, sample), reading).metric
 
     def __iter__(self) -> Iterator[pa.Table]:
         size = self._options.part_size or min(_BLOCK_ROWS, _BLOCK_VALUES // self.metric.dimensions)
@@ -84,34 +64,15 @@ class Blocks:
         journal.inputs.add(f"stream_{ids:08x}{points:08x}")
         self._run.input_is_read()
 
-    @staticmethod
-    def has_id(block: pa.Table, ids: list[str]) -> Flags:
-        import pyarrow.compute as pc
-
-        return np.asarray(pc.is_in(block["id"].cast(pa.string()), pa.array(ids)))
-
-    def no_rows(self) -> InputError:
-        return no_rows(self._source, self._reading.where)
-
     def describe(self, count: int) -> Result:
         used = {self._roles.id, *self._roles.coordinates}
-        columns = list(map(_label, self._coordinates.values()))
+        names = list(map(_label, self._coordinates.values()))
         left_out = [column.name for column in self._source.columns if column not in used]
-        read = InputSummary(self._source.name, count, columns=columns, left_out=left_out)
-        return Result([read, MetricSummary(self._id_column, self._reading.metric_name)])
-
-    @property
-    def name(self) -> str:
-        return self._source.name
-
-    def other_columns(self, rows: pa.Table) -> dict[str, Any]:
-        return whole_rows(self._source, self._id_column, rows) if self._options.whole_rows else {}
-
-    @property
-    def _id_column(self) -> str | None:
-        return self._roles.id.name if self._roles.id else None
+        read = InputSummary(self._source.name, count, columns=names, left_out=left_out)
+        return Result([read, MetricSummary(self.id_column, self._reading.metric_name)])
 
     def _numbers(self, column: Column) -> list[Pick]:
+        """The coordinates that a column holds. The first list says how long all must be."""
         if column.kind != "list":
             return [Pick(column, "number")]
         lengths = self._head.select({"items": Pick(column, "length")})
@@ -121,28 +82,18 @@ class Blocks:
         return [Pick(column, "number", item) for item in range(1, length + 1)]
 
     def _query(self) -> Query:
-        engine, source, metric, where = (
-            self._run.engine,
-            self._source,
-            self.metric,
-            self._reading.where,
-        )
-        if self._roles.id:
-            self._picks["id"] = Pick(self._roles.id, "key")
-        cells = whole_row_picks(source) if self._options.whole_rows else {}
-        numbers = list(self._coordinates.values())
-        source, picked = coordinate_picks(source, numbers)
-        picks, others = self._picks | picked | cells, list(cells)
-        rows = source.select(picks, where)
-        for category in self._head.reserved:
-            rows = with_categories(source, category, picks, where, [ROW, *picks])
+        engine, metric, numbers = self._run.engine, self.metric, list(self._coordinates.values())
+        cells = columns.whole_row_picks(self._source) if self._options.whole_rows else {}
+        picks, others, coordinates = self._picks | cells, list(cells), stored_columns(len(numbers))
+        category = {"category": columns.category_pick(self._head)} if self._head.reserved else {}
+        rows = select_points(self._source, picks | category, numbers, self._reading.where)
+        for pick in category.values():
+            rows = columns.with_categories(engine, rows, pick, [ROW, *picks, *coordinates])
             others.append("categories")
-        rows = in_stored_columns(engine, rows, [*self._picks, *others], list(picked))
-        coordinates, keys = stored_columns(len(numbers)), ["vertex", "id", "fault", *others]
         rows = engine.sql(
             "diversity/0_stream",
             rows=rows,
-            has_ids=self._roles.id is not None,
+            has_ids=self.id_column is not None,
             lengths=self._lengths,
             metric=metric.name,
             others=others,
@@ -150,6 +101,7 @@ class Blocks:
             integers=[at for at, pick in enumerate(numbers, 1) if pick.column.kind == "integer"],
             exact=EXACT_INTEGERS,
         )
+        keys = ["vertex", "id", "fault", *others]
         if metric.name == "haversine":
             return engine.sql("space/7_globe", points=rows, keys=keys)
         values = {"keys": keys, "metric": metric}
@@ -160,19 +112,19 @@ class Blocks:
         return rows
 
     def _error(self, faulty: pa.Table) -> InputError:
-        row, name = faulty["vertex"][0].as_py(), faulty["fault"][0].as_py()
-        if name.startswith("large_"):
-            return rounded(self._source, row, self._coordinates[name.removeprefix("large_")])
-        place = self._source.place(row)
-        if name in _METRIC_FAULTS:
-            return InputError(f"{place}: {_METRIC_FAULTS[name]}")
-        expected = "an integer or text" if name == "id" else "a finite number"
-        if name in self._lengths:
-            expected = f"a list of {self._lengths[name]} numbers like the first"
-        return InputError(
-            f"{place}, column {_label((self._picks | self._coordinates)[name])!r}: the value is "
-            f"not {expected}; correct it, or leave it out with --where"
-        )
+        """It cannot quote the cell, as errors in a table do, since a stream is read only once."""
+        place, fault = self._source.place(faulty["vertex"][0].as_py()), faulty["fault"][0].as_py()
+        if fault in _METRIC_FAULTS:
+            return InputError(f"{place}: {_METRIC_FAULTS[fault]}")
+        expected = "an integer or text" if fault == "id" else "a finite number"
+        remedy = "correct it, or leave it out with --where"
+        if fault in self._lengths:
+            expected = f"a list of {self._lengths[fault]} numbers like the first"
+        elif fault.startswith("large_"):
+            expected = "a number that float64 can hold"
+            remedy = "subtract a common offset from the column, or save it as floats"
+        label = _label((self._picks | self._coordinates)[fault.removeprefix("large_")])
+        return InputError(f"{place}, column {label!r}: the value is not {expected}; {remedy}")
 
 
 def _label(pick: Pick) -> str:

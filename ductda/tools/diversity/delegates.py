@@ -7,13 +7,12 @@ import pyarrow as pa
 
 from ductda.engine.base import Engine, Query, Relation, Table
 from ductda.engine.columns import numpy_values
-from ductda.geometry.centres import by_vertex, cloud_of, parts_of, taken
+from ductda.geometry.centres import Centres, by_vertex, cloud_of, parts_of, take_rows
 from ductda.geometry.space import Metric
 from ductda.io.formats.arrays import arrow_values
-from ductda.io.source import Column, Pick, Source
 from ductda.kernels.job import Ints, Job
 from ductda.runtime.resources import Resources
-from ductda.tools.diversity.request import Quotas
+from ductda.tools.diversity.problem import QuotaLimits
 
 # With more coordinates no grid prunes, and only the kernel is quick enough for all the pairs.
 _MOST_JOINED_COORDINATES = 16
@@ -29,23 +28,19 @@ def assign(
     resources: Resources,
     metric: Metric,
     points: Relation,
-    centres: pa.Table,
-    reach: float,
-    span: int,
-    part_size: int,
+    heads: Centres,
+    size: int,
 ) -> Table:
-    """Columns: vertex, centre. Each point has a centre of its part within `reach`.
-
-    Those parts are of `span` vertex numbers, a multiple of `part_size`, which fit in memory.
-    """
-    centres = by_vertex(centres.select(["vertex", *metric.columns]))
+    """Columns: vertex, centre. `size` points fit in memory, and it divides `heads.span`."""
+    centres, span = by_vertex(heads.rows.select(["vertex", *metric.columns])), heads.span
+    reach = heads.radius * _SLACK
     if metric.dimensions > _MOST_JOINED_COORDINATES:
-        function = partial(_assign_part, resources, metric, centres, reach * _SLACK, span)
-        parted = parts_of(engine, points, metric, part_size)
+        function = partial(_assign_part, resources, metric, centres, reach, span)
+        parted = parts_of(engine, points, metric, size)
         return engine.map_parts("assigned", parted, "part", function, _ASSIGNED)
     extent = float(np.abs(metric.matrix(centres)).max())
     # Wrapping into a box, too, rounds by a share of its side.
-    reach = reach * _SLACK + 1e-12 * max([0, *filter(np.isfinite, metric.periods)])
+    reach += 1e-12 * max([0, *filter(np.isfinite, metric.periods)])
     periods = metric.periods or [np.inf] * metric.dimensions
     free = [x for x, period in zip(metric.columns, periods, strict=True) if period == np.inf]
     query = engine.sql(
@@ -71,11 +66,11 @@ def with_copies(engine: Engine, assigned: Relation, hashes: Relation | None) -> 
     return engine.sql("diversity/4_copies", assigned=assigned, identities=hashes)
 
 
-def first_of_each(engine: Engine, assigned: Relation, centres: Ints, counts: Ints) -> Query:
-    table = pa.table({"centre": arrow_values(centres), "wanted": arrow_values(counts)})
-    return engine.sql(
-        "diversity/5_delegates", assigned=assigned, counts=engine.upload("counts", table)
-    )
+def first_of_each(engine: Engine, assigned: Relation, centres: pa.Table, counts: Ints) -> Query:
+    """As many delegates of each centre as its count says."""
+    table = pa.table({"centre": centres["vertex"], "wanted": arrow_values(counts)})
+    wanted = engine.upload("counts", table)
+    return engine.sql("diversity/5_delegates", assigned=assigned, counts=wanted)
 
 
 def by_quota(
@@ -87,30 +82,15 @@ def by_quota(
     return engine.sql("diversity/5_spares", delegates=delegates, **values) if spares else delegates
 
 
-def memberships_of(engine: Engine, rows: Relation, quotas: Quotas) -> tuple[Table, set[str]]:
-    """Each row's categories with their quotas; and the names for `Pool.categories`."""
+def memberships_of(engine: Engine, rows: Relation, quotas: QuotaLimits) -> tuple[Table, set[str]]:
+    """Each row's categories with their quotas; and the names for `Candidates.categories`."""
     schema = pa.schema({"category": pa.string(), "quota": pa.int64()})
-    named = engine.upload(
-        "quotas", pa.table([list(quotas.named), list(quotas.named.values())], schema=schema)
-    )
+    limits = pa.table([list(quotas.named), list(quotas.named.values())], schema=schema)
+    named = engine.upload("quotas", limits)
     query = engine.sql("diversity/4_memberships", points=rows, quotas=named, rest=quotas.rest)
     table = engine.store("memberships", query)
     found = engine.sql("diversity/4_named_categories", memberships=table, named=len(quotas.named))
     return table, {row["category"] for row in engine.rows(found)}
-
-
-def with_categories(
-    source: Source, column: Column, picks: dict[str, Pick], where: str | None, keys: list[str]
-) -> Query:
-    """The `keys` among the picks, and `categories`, a list of text."""
-    engine = source.engine
-    of = engine.schema(source.select({"category": Pick(column, "value")})).field("category").type
-    is_list = isinstance(of, pa.ListType | pa.LargeListType | pa.FixedSizeListType)
-    is_list &= column.text is None
-    rows = source.select(picks | {"category": Pick(column, "value" if is_list else "shown")}, where)
-    return engine.sql(
-        "diversity/0_categories", rows=rows, keys=keys, is_list=is_list, in_text_file=column.text
-    )
 
 
 def _assign_part(
@@ -119,7 +99,9 @@ def _assign_part(
     """What `diversity/3_assign.sql` gives."""
     vertices, numbers = (numpy_values(rows["vertex"]).astype(np.int64) for rows in (part, centres))
     own = np.flatnonzero(numbers // span == vertices[0] // span)
-    cloud = cloud_of(metric, np.vstack([metric.matrix(part), metric.matrix(taken(centres, own))]))
+    cloud = cloud_of(
+        metric, np.vstack([metric.matrix(part), metric.matrix(take_rows(centres, own))])
+    )
     found = np.where(np.isin(vertices, numbers), vertices, -1)
 
     def first_within_reach(job: Job) -> None:

@@ -33,17 +33,14 @@ def _order(
     lengths = cloud.values.value_lengths().fill_null(0).to_numpy()
     values = cloud.values.flatten().to_numpy(zero_copy_only=False)
     if not lengths[0] or np.any(lengths != lengths[0]) or not np.isfinite(values).all():
-        raise InputError(
-            "farthest_first needs points that are equally long lists of finite numbers"
-        )
+        raise InputError("farthest_first needs points as equally long lists of finite numbers")
     points = _placed(values.reshape(len(lengths), -1), metric)
     width = points.shape[1]
     if len(sides) not in (0, 1, width):
         raise InputError(f"farthest_first needs one period, or {width}; got {len(sides)}")
-    measured = Metric(metric, width, periods=tuple(sides * width if len(sides) == 1 else sides))
-    order, distances, _ = Resources().compute(
-        lambda job: cloud_of(measured, points).farthest_first(job, k)
-    )
+    periods = tuple(sides * width if len(sides) == 1 else sides)
+    measured = cloud_of(Metric(metric, width, periods=periods), points)
+    order, distances, _ = Resources().compute(lambda job: measured.farthest_first(job, k))
     return list(zip((order + 1).tolist(), distances.tolist(), strict=True))
 
 

@@ -39,9 +39,7 @@ def girvan_newman(
     """The components after `iterations` removals, or once there are `count`; else the best ones."""
     vertices, edges = graph.vertices, graph.edges()
     if count is not None and count > vertices.count:
-        raise InputError(
-            f"{vertices.count:,} vertices make no {count:,} communities; lower --count"
-        )
+        raise InputError(f"the graph has only {vertices.count:,} vertices; lower --count")
     removals = edges.rows if iterations is None else min(iterations, edges.rows)
     if vertices.count * edges.rows * removals > MOST_VISITS:
         work = f"Girvan-Newman on {vertices.count:,} vertices and {edges.rows:,} edges"
@@ -82,18 +80,12 @@ def girvan_newman(
 def _ceiling(graph: Graph, labels: Table) -> float:
     """No further split has a higher modularity."""
     engine, edges = graph.engine, graph.edges()
-    query = engine.sql(
-        "graph/communities/6_ceiling",
-        arcs=graph.both_ways(),
-        arc_count=2 * edges.rows,
-        degrees=engine.store("degrees", count_degrees(graph, edges)),
-        labels=labels,
-    )
+    degrees = engine.store("degrees", count_degrees(graph, edges))
+    arcs = {"arcs": graph.both_ways(), "arc_count": 2 * edges.rows}
+    query = engine.sql("graph/communities/6_ceiling", degrees=degrees, labels=labels, **arcs)
     return float(engine.row(query)["modularity"])
 
 
 def quality(graph: Graph, labels: Table) -> dict[str, Any]:
-    query = graph.engine.sql(
-        "graph/communities/5_modularity", arcs=graph.both_ways(), labels=labels
-    )
-    return graph.engine.row(query)
+    engine, arcs = graph.engine, graph.both_ways()
+    return engine.row(engine.sql("graph/communities/5_modularity", arcs=arcs, labels=labels))

@@ -10,14 +10,14 @@ from ductda.errors import InputError
 from ductda.geometry.distances import Distances, number_edges, read_geometry
 from ductda.geometry.search.edges import plan_edges
 from ductda.geometry.space import Space
-from ductda.geometry.vertices import Vertices, describe_input, ids_view, renamed
+from ductda.geometry.vertices import InputSummary, Vertices, describe_input, ids_view, renamed
 from ductda.io.edge_lists import EdgeList, read_edge_list
 from ductda.io.options import InputOptions
 from ductda.io.points import bare_vertices
-from ductda.options import DISTANCE, InputFile, Option
+from ductda.options import DISTANCE, By, InputFile, Option, flag
 from ductda.runtime.result import Result
 from ductda.runtime.run import Run
-from ductda.tools.graph.stored import stored_analysis
+from ductda.tools.graph.stored import StoredGraph, stored_graph
 from ductda.topology.budget import Budget
 from ductda.topology.complex import EdgeCount, describe_graph, find_edges
 
@@ -27,19 +27,19 @@ class GraphOptions(InputOptions):
     """The graph."""
 
     eps: Annotated[
-        float | None,
-        Option("The input is points; join those at most this far apart.", DISTANCE),
+        float | None, Option("The input is points; join those at most this far apart.", DISTANCE)
     ] = None
     vertices: Annotated[
         InputFile, Option("A table of vertices: their attributes, and those with no edge.", "INPUT")
     ] = None
     vertex_where: Annotated[
-        str | None,
-        Option("Take only the vertices that meet this, and the edges among them.", "SQL"),
+        str | None, Option("Take only the vertices that meet this condition.", "SQL")
     ] = None
-    by: Annotated[
-        str | int | None, Option("Analyse each group of this column separately.", "COLUMN")
-    ] = None
+    by: By = None
+
+
+class GraphInput(InputSummary):
+    noun = "vertices"
 
 
 @dataclass
@@ -91,9 +91,8 @@ class Graph:
 
     def statistics(self, rows: Relation, column: str) -> dict[str, Any]:
         """The mean and the greatest value of a column."""
-        return self.engine.row(
-            self.engine.sql("graph/result/statistics", rows=rows, measure=column)
-        )
+        query = self.engine.sql("graph/result/statistics", rows=rows, measure=column)
+        return self.engine.row(query)
 
     def both_ways(self) -> Query:
         """Each of `edges`, and its reverse."""
@@ -125,40 +124,43 @@ def read_graph(
             "a networkx object is no table; give networkx.to_pandas_edgelist(G), "
             "and vertices=list(G) for the nodes with no edge"
         )
-    with stored_analysis(run, data, options) as stored:
+    values: dict[str, Any] = {"lengths": lengths, "strength": strength, "signed": signed}
+    with stored_graph(run, data) as stored:
         if stored:
-            data = stored.edges
-            options = replace(options, vertices=stored.points, by=stored.group_column)
+            options = _for_stored(stored, options)
         elif options.eps is not None or options.kind not in (None, "edges", "adjacency"):
-            return _neighbour_graph(run, data, options, directed, lengths, strength)
+            _refuse_for_neighbours(directed=directed or None, weight=strength)
+            return _neighbour_graph(run, data, options, lengths)
         with run.phase("read"):
+            rows, listing = stored.edges if stored else data, options.vertices
             given = read_edge_list(
-                run.engine,
-                data,
-                options,
-                options.by,
-                lengths=lengths,
-                strength=strength,
-                vertices=options.vertices,
-                signed=signed,
+                run.engine, rows, options, options.by, vertices=listing, **values
             )
+    if stored:
+        given = replace(given, vertices=replace(given.vertices, source=str(data)))
     with run.phase("read"):
-        return _listed_graph(
-            run, given, options, directed, lengths, bool(stored and stored.is_here)
+        is_here = bool(stored and stored.is_here)
+        return _listed_graph(run, given, options, directed, lengths, is_here)
+
+
+def _for_stored(stored: StoredGraph, options: GraphOptions) -> GraphOptions:
+    if options.eps is not None:
+        raise InputError(
+            "a stored analysis has its eps; take its shorter edges with --where 'distance <= ...'"
         )
+    if options.by not in (None, stored.group_column):
+        raise InputError("a stored analysis has its groups; leave out --by")
+    vertices = stored.points if options.vertices is None else options.vertices
+    return replace(options, vertices=vertices, by=stored.group_column)
 
 
-def _neighbour_graph(
-    run: Run, data: Any, options: GraphOptions, directed: bool, lengths: bool, strength: object
-) -> Graph:
-    for flag, value in (
-        ("directed", directed or None),
-        ("weight", strength),
-        ("vertices", options.vertices),
-        ("vertex-where", options.vertex_where),
-    ):
-        if value is not None:
-            raise InputError(f"--{flag} is for an edge list, not a neighbour graph; leave it out")
+def _refuse_for_neighbours(**given: object) -> None:
+    for name in (flag(name) for name, value in given.items() if value is not None):
+        raise InputError(f"{name} is for an edge list, not a neighbour graph; leave it out")
+
+
+def _neighbour_graph(run: Run, data: Any, options: GraphOptions, lengths: bool) -> Graph:
+    _refuse_for_neighbours(vertices=options.vertices, vertex_where=options.vertex_where)
     if options.kind == "adjacency":
         raise InputError(
             "--eps does not apply to --kind adjacency; choose edges with --where 'weight <= ...'"
@@ -169,29 +171,20 @@ def _neighbour_graph(
     space = read_geometry(run, data, options, options.by, eps)
     search, vertices = plan_edges(run, space, eps), space.vertices
     edges = find_edges(run, search, Budget(run, vertices, 1, "a smaller --eps"))
-    is_dense = isinstance(space, Distances) and space.is_dense
-    if options.kind == "matrix" and options.eps is None and is_dense:
-        _check_has_no_zeros(engine, edges, vertices.source)
-    names = space.column_names if isinstance(space, Space) else []
-    return Graph(
-        run,
-        vertices,
-        directed=False,
-        listed=engine.sql("graph/input/3_neighbours", edges=edges, lengths=lengths),
-        merge="min" if lengths else None,
-        attributes={f"x{at}": name for at, name in enumerate(names, start=1)},
-        read_as=describe_graph(engine, vertices, edges) + search.described,
-        is_merged=True,
-    )
-
-
-def _check_has_no_zeros(engine: Engine, edges: Table, source: str) -> None:
-    """Read as distances, the zeros of an adjacency matrix would join the vertices that it parts."""
-    if engine.rows(engine.sql("graph/input/3_zero_length", edges=edges)):
+    # Read as distances, the zeros of an adjacency matrix would join the vertices that it parts.
+    is_whole = isinstance(space, Distances) and space.is_dense and options.eps is None
+    zeros = engine.sql("graph/input/3_zero_length", edges=edges)
+    if options.kind == "matrix" and is_whole and engine.rows(zeros):
         raise InputError(
-            f"{source} has zeros off its diagonal; give --kind adjacency if they "
+            f"{vertices.source} has zeros off its diagonal; give --kind adjacency if they "
             "mean no edge, or --eps (inf for all pairs) if they are distances"
         )
+    names = space.column_names if isinstance(space, Space) else []
+    attributes = {f"x{at}": name for at, name in enumerate(names, start=1)}
+    listed = engine.sql("graph/input/3_neighbours", edges=edges, lengths=lengths)
+    merge, read_as = "min" if lengths else None, describe_graph(engine, vertices, edges)
+    read_as = search.described + read_as
+    return Graph(run, vertices, False, listed, merge, attributes, read_as, is_merged=True)
 
 
 def _listed_graph(
@@ -215,7 +208,7 @@ def _listed_graph(
     else:
         views["points"] = ids_view(engine, vertices, attributes)
     facts = {"columns": given.columns, "left_out": given.left_out, "listed_edges": given.table.rows}
-    read_as = describe_input(run, vertices, views, directed=directed, **facts)
+    read_as = describe_input(run, vertices, views, GraphInput, directed=directed, **facts)
     of_strengths = "max" if given.is_matrix else "sum"
     merge = "min" if lengths else of_strengths if len(given.columns) > 2 else None
     return Graph(
@@ -225,16 +218,13 @@ def _listed_graph(
 
 def _induced(engine: Engine, given: EdgeList, names: dict[str, str], where: str) -> EdgeList:
     points = given.vertices
-    shape = {"grouped": points.group_column is not None}
     with blamed_on_input(f"cannot use --vertex-where {where!r}"):
-        query = engine.sql(
-            "graph/input/1_chosen_vertices", vertices=points.table, names=names, where=where
-        )
-        chosen = engine.store("chosen", query)
+        condition = {"vertices": points.table, "names": names, "where": where}
+        chosen = engine.store("chosen", engine.sql("graph/input/1_chosen_vertices", **condition))
     if not chosen.rows:
         raise InputError(f"no vertex meets --vertex-where {where!r}; widen the condition")
-    among = engine.sql("graph/input/2_edges_among", edges=given.table, vertices=chosen, **shape)
-    edges = engine.store("induced", among)
+    values = {"edges": given.table, "vertices": chosen, "grouped": points.group_column is not None}
+    edges = engine.store("induced", engine.sql("graph/input/2_edges_among", **values))
     engine.drop(given.table)
     text_ids = points.id_range is None
     vertices = bare_vertices(engine, chosen, points.source, text_ids, points.group_column)

@@ -21,9 +21,7 @@ class Loop:
 
     def __init__(self, graph: Graph, folder: str, cap: int | None = None) -> None:
         self.rounds = 0
-        self._engine = graph.engine
-        self._folder = folder
-        self._cap = cap
+        self._engine, self._folder, self._cap = graph.engine, folder, cap
         self._made: set[Table] = set()
 
     def sql(self, file: str, /, **values: Any) -> Query:
@@ -52,16 +50,11 @@ class Loop:
         self._made.intersection_update(needed)
 
     def changed(self, states: Table | Query) -> int:
-        return int(
-            self._engine.row(self._engine.sql("graph/loop/changed", states=states))["changed"]
-        )
+        query = self._engine.sql("graph/loop/changed", states=states)
+        return int(self._engine.row(query)["changed"])
 
     def pregel(
-        self,
-        states: Table,
-        step: Callable[[Table], Query],
-        *needed: object,
-        most: int | None = None,
+        self, states: Table, step: Callable[[Table], Query], *needed: Table, most: int | None = None
     ) -> Table:
         """Repeat a step until no state has `changed`, or for `most` rounds."""
         last = None if most is None else self.rounds + most

@@ -19,9 +19,8 @@ def rank_vertices(
     """Runs `iterations` rounds, or else until one moves the ranks by `tolerance` or less in all."""
     loop = Loop(graph, "pagerank", cap)
     weighted = graph.merge is not None
-    # Sorting would undo a layout that the user chose.
     arcs = graph.arcs()
-    if not graph.is_laid_out:
+    if not graph.is_laid_out:  # Sorting would undo a layout that the user chose.
         arcs = loop.store("1_arcs", arcs=arcs)
     ranks = loop.store(
         "2_start", members=graph.members, arcs=arcs, sources=sources, weighted=weighted

@@ -45,14 +45,9 @@ def shortest_distances(graph: Graph, sources: Table, cap: int | None) -> tuple[T
 
 def choose_sources(graph: Graph, samples: int | None, seed: int) -> tuple[Table, int]:
     """The sources for betweenness, and the most that one group has."""
-    count = graph.vertices.count
-    query = graph.engine.sql(
-        "graph/betweenness/1_sources",
-        members=graph.members,
-        samples=min(samples or count, count),
-        seed=seed,
-    )
-    sources = graph.engine.store("sources", query)
+    engine, count = graph.engine, graph.vertices.count
+    draw = {"members": graph.members, "samples": min(samples or count, count), "seed": seed}
+    sources = engine.store("sources", engine.sql("graph/betweenness/1_sources", **draw))
     if graph.vertices.group_count == 1:
         return sources, sources.rows
     return sources, graph.statistics(sources, "place")["greatest"] + 1

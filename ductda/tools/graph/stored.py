@@ -1,10 +1,8 @@
-"""An analysis in a database, as the input of a graph command."""
+"""A DuckDB database as input: how to open it, and the graph that an earlier command left in it."""
 
-import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import duckdb
 
@@ -14,13 +12,11 @@ from ductda.engine.failures import blamed_on_input
 from ductda.engine.macros import MARK
 from ductda.errors import InputError
 from ductda.io.formats.tables import find_table
+from ductda.io.opening import is_file
 from ductda.runtime.run import Run
 
-if TYPE_CHECKING:
-    from ductda.tools.graph.input import GraphOptions
 
-
-class Stored(NamedTuple):
+class StoredGraph(NamedTuple):
     edges: Any
     points: Any
     group_column: str | None
@@ -29,81 +25,71 @@ class Stored(NamedTuple):
 
 
 @contextmanager
-def stored_analysis(run: Run, data: Any, options: "GraphOptions") -> Iterator[Stored | None]:
-    """The analysis that `data` names: a database file, or NAME or NAME.edges in the run's own."""
-    if not isinstance(data, str | os.PathLike):
-        yield None
+def open_database(run: Run, path: Any) -> Iterator[duckdb.DuckDBPyConnection]:
+    """The run's own database if `path` is None or names it; any other is opened read-only."""
+    if path is None or _is_own(run, path):
+        yield run.database.connection
         return
-    name, is_file = os.fspath(data), os.path.isfile(data)  # noqa: PTH113 (takes any text)
-    if not is_file:
-        yield _checked(_in_own_database(run, name.removesuffix(".edges")), options)
-    elif not is_database_file(name):
-        yield None
-    elif run.database.path and Path(name).samefile(run.database.path):
-        if not (stored := _in_own_database(run, run.options.name)):
-            raise InputError(f"{name} has no view {run.options.name}.edges; check --name")
-        yield _checked(stored, options)
+    with blamed_on_input(f"cannot open the database {path}"):
+        check_is_duckdb(path)
+        connection = duckdb.connect(path, read_only=True)
+    with connection:
+        yield connection
+
+
+def has_result(connection: duckdb.DuckDBPyConnection, schema: str, view: str) -> bool:
+    """Whether the schema has this view from ductda, and not one of the user's."""
+    return (view, True) in sqlfiles.run(connection, "store/objects", schema=schema, mark=MARK)
+
+
+@contextmanager
+def stored_graph(run: Run, data: Any) -> Iterator[StoredGraph | None]:
+    """The graph that `data` names: a database file, or NAME or NAME.edges in the run's own."""
+    name = run.options.name
+    if not is_database_file(data):
+        is_name = isinstance(data, str) and not is_file(data)
+        yield _in_own_database(run, data.removesuffix(".edges")) if is_name else None
+    elif _is_own(run, data):
+        if not (stored := _in_own_database(run, name)):
+            raise InputError(f"{data} has no view {name}.edges; check --name")
+        yield stored
     else:
-        with blamed_on_input(f"cannot read the analysis {run.options.name} of {name}"):
-            check_is_duckdb(name)
-            connection = duckdb.connect(name, read_only=True)
-            view = f"{sqlfiles.identifier(run.options.name)}.edges"
-            edges = connection.cursor().sql(sqlfiles.render("output/all_rows", "duckdb", rows=view))
-            group = _group_column(edges.columns)
-            points = _vertices(connection.cursor(), run.options.name, group)
-        with connection:
-            yield _checked(Stored(edges, points, group, False), options)
+        with open_database(run, data) as connection:
+            with blamed_on_input(f"cannot read the analysis {name} of {data}"):
+                query = run.engine.local.sql("output/all_rows", rows=_quoted([name, "edges"]))
+                edges = connection.cursor().sql(query.text)
+                points, group = _vertices(connection.cursor(), name, edges.columns[0])
+            yield StoredGraph(edges, points, group, is_here=False)
 
 
-def _in_own_database(run: Run, name: str) -> Stored | None:
-    edges, points, runs = (
-        find_table(run.engine.local, f"{name}.{view}") for view in ("edges", "points", "runs")
-    )
-    if not (edges and points and runs):
+def _is_own(run: Run, path: Any) -> bool:
+    return run.database.path is not None and run.database.path.samefile(path)
+
+
+def _in_own_database(run: Run, name: str) -> StoredGraph | None:
+    views = [find_table(run.engine.local, f"{name}.{view}") for view in ("edges", "points", "runs")]
+    if not (views[0] and all(views)):
         return None
-    is_here = name.lower() == run.options.name.lower()
-    if is_here:
+    if is_here := name.lower() == run.options.name.lower():
         run.depends_on("points", "edges")
-    group = _group_column([column.name for column in edges.columns])
-    return Stored(f"{name}.edges", _vertices(run.database.connection, name, group), group, is_here)
+    points, group = _vertices(run.database.connection, name, views[0].columns[0].name)
+    return StoredGraph(f"{name}.edges", points, group, is_here)
 
 
-def _vertices(connection: duckdb.DuckDBPyConnection, name: str, group: str | None) -> Any:
-    points, landmarks = (
-        sqlfiles.run(connection, "input/find_table", name=f"{name}.{view}")
-        for view in ("points", "landmarks")
-    )
-    if not points:
+def _vertices(
+    connection: duckdb.DuckDBPyConnection, name: str, first_column: str
+) -> tuple[Any, str | None]:
+    """The vertices, and the group column. If there is one, it comes first in the edges."""
+    found = sqlfiles.run(connection, "input/find_table", name=f"{name}.points")
+    if not found:
         raise InputError(f"the analysis {name} has no view {name}.points; check --name")
-    _, schema, _ = points[0]
-    is_ours = ("landmarks", True) in sqlfiles.run(
-        connection, "store/objects", schema=schema, mark=MARK
-    )
-    query = sqlfiles.render(
-        "graph/input/0_stored_vertices",
-        "duckdb",
-        points=_quoted(points[0]),
-        landmarks=_quoted(landmarks[0]) if landmarks and is_ours else None,
-        group_column=group,
-    )
-    return connection.sql(query)
+    (database, schema, _), group = found[0], None if first_column == "src" else first_column
+    has_landmarks = has_result(connection, schema, "landmarks")
+    landmarks = _quoted([database, schema, "landmarks"]) if has_landmarks else None
+    values = {"points": _quoted(found[0]), "landmarks": landmarks, "group_column": group}
+    query = sqlfiles.render("graph/input/0_stored_vertices", "duckdb", **values)
+    return connection.sql(query), group
 
 
-def _quoted(path: tuple[str, ...]) -> str:
+def _quoted(path: Sequence[str]) -> str:
     return ".".join(map(sqlfiles.identifier, path))
-
-
-def _group_column(columns: list[str]) -> str | None:
-    return None if columns[0] == "src" else columns[0]
-
-
-def _checked(stored: Stored | None, options: "GraphOptions") -> Stored | None:
-    if stored and options.eps is not None:
-        raise InputError(
-            "a stored analysis has its eps; take its shorter edges with --where 'distance <= ...'"
-        )
-    if stored and options.by not in (None, stored.group_column):
-        raise InputError("a stored analysis has its groups; leave out --by")
-    if stored and options.vertices is not None:
-        return stored._replace(points=options.vertices)
-    return stored

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -53,30 +54,17 @@ def sample_neighbours(
     chosen = engine.upload("chosen", pa.table({"vertex": pa.array(drawn, pa.int32())}))
     queries = space.subset(engine, chosen).table
     part_bits = max(8, _PART_BITS - (metric.dimensions - 1).bit_length())
-    places = engine.store(
-        "places",
-        engine.sql(
-            "profile/nearest_1_places",
-            points=space.table,
-            metric=metric,
-            grouped=grouped,
-            part_bits=part_bits,
-        ),
-    )
+    shape = {"metric": metric, "grouped": grouped, "part_bits": part_bits}
+    distinct = engine.sql("profile/nearest_1_places", points=space.table, **shape)
+    places = engine.store("places", distinct)
     rows = engine.fetch(engine.sql("output/all_rows", rows=queries))
     propose = partial(_propose, metric, rows, wanted + 1, resources)
     schema = pa.schema(_PROPOSALS | (SUMS if metric.listed else {}))
     proposals = engine.map_parts("proposals", places, "part", propose, schema)
-    found = engine.fetch(
-        engine.sql(
-            "profile/nearest_2_distances",
-            proposals=proposals,
-            places=places,
-            queries=queries,
-            metric=metric,
-            wanted=wanted + 1,
-        )
-    ).sort_by([(name, "ascending") for name in ("origin", "distance", "vertex")])
+    tables = {"proposals": proposals, "places": places, "queries": queries}
+    query = engine.sql("profile/nearest_2_distances", metric=metric, wanted=wanted + 1, **tables)
+    order = [(name, "ascending") for name in ("origin", "distance", "vertex")]
+    found = engine.fetch(query).sort_by(order)
     engine.drop(places)
     engine.drop(proposals)
 
@@ -97,28 +85,22 @@ def sample_neighbours(
 def _propose(
     metric: Metric, queries: pa.Table, wanted: int, resources: Resources, part: pa.Table
 ) -> pa.Table:
-    return resources.compute(partial(_nearest_in_part, metric, queries, wanted, part))
-
-
-def _nearest_in_part(
-    metric: Metric, queries: pa.Table, wanted: int, part: pa.Table, job: Job
-) -> pa.Table:
     from ductda.kernels.nearest import nearest
 
-    grouped = "group_number" in queries.column_names
-    points, origins = metric.matrix(part), metric.matrix(queries)
+    points, origins, groups = metric.matrix(part), metric.matrix(queries), part["group_number"]
+    origin_groups = np.zeros(len(queries), np.int32)
+    if "group_number" in queries.column_names:
+        origin_groups = queries["group_number"].to_numpy()
+    periods = np.array(metric.periods or [math.inf] * metric.dimensions)
     # Haversine, cosine and angular distances grow with the Euclidean one between unit vectors.
-    query, point, key = nearest(
-        job,
-        points,
-        part["group_number"].to_numpy(),
-        origins,
-        queries["group_number"].to_numpy() if grouped else np.zeros(queries.num_rows, np.int32),
-        wanted=wanted,
-        norm=metric.name,
-        periods=np.array(metric.periods or [math.inf] * metric.dimensions),
-        extreme=metric.extreme,
-    )
-    origin = queries["vertex"].take(query)
-    sums = metric.sums(job, origins, points, np.stack([query, point])) if metric.listed else {}
-    return pa.table({"origin": origin, "vertex": part["vertex"].take(point), "key": key} | sums)
+    norm: dict[str, Any] = {"norm": metric.name, "periods": periods, "extreme": metric.extreme}
+
+    def work(job: Job) -> pa.Table:
+        query, point, key = nearest(
+            job, points, groups.to_numpy(), origins, origin_groups, wanted=wanted, **norm
+        )
+        ends = {"origin": queries["vertex"].take(query), "vertex": part["vertex"].take(point)}
+        sums = metric.sums(job, origins, points, np.stack([query, point])) if metric.listed else {}
+        return pa.table(ends | {"key": key} | sums)
+
+    return resources.compute(work)

@@ -7,6 +7,7 @@ import os
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 
@@ -18,10 +19,9 @@ from ductda.tools.profile.statistics import Profile, Subject, merge
 
 FORMAT = 1
 _KEY = b"ductda.profile"
+_MOMENTS = ("n", "low", "high", "unit", "centre", "s1", "s2", "s3", "s4")
 _FIELDS = {
-    "moments": dict.fromkeys(
-        ("n", "low", "high", "unit", "centre", "s1", "s2", "s3", "s4"), pa.float64()
-    ),
+    "moments": dict.fromkeys(_MOMENTS, pa.float64()),
     "registers": {"register": pa.int32(), "rank": pa.int32()},
     "intervals": {"bucket": pa.float64(), "points": pa.int64()},
 }
@@ -29,10 +29,8 @@ _FIELDS = {
 
 def saved_rows(engine: Engine, profile: Profile) -> pa.RecordBatchReader:
     """The monoids one after another, each with nulls in the columns of the others."""
-    queries = {
-        monoid: engine.sql("output/all_rows", rows=table)
-        for monoid, table in profile.monoids.items()
-    }
+    tables = profile.monoids.items()
+    queries = {monoid: engine.sql("output/all_rows", rows=table) for monoid, table in tables}
     group = engine.schema(queries["moments"]).field("grp").type
     types = {"monoid": pa.string(), "grp": group, "axis": pa.int32()}
     for fields in _FIELDS.values():
@@ -56,12 +54,9 @@ def saved_rows(engine: Engine, profile: Profile) -> pa.RecordBatchReader:
 
 def find(files: PathLike | Sequence[PathLike]) -> list[Path]:
     patterns = [files] if isinstance(files, str | os.PathLike) else files
-    if not (
-        isinstance(patterns, Sequence)
-        and patterns
-        and all(isinstance(pattern, str | os.PathLike) for pattern in patterns)
-    ):
-        raise InputError("files must be the paths or globs of profiles written with save")
+    is_list = isinstance(patterns, Sequence) and len(patterns) > 0
+    if not (is_list and all(isinstance(pattern, str | os.PathLike) for pattern in patterns)):
+        raise InputError("files must be the paths or globs of profiles written with --save")
     found: dict[Path, Path] = {}
     for pattern in (Path(pattern).expanduser() for pattern in patterns):
         matches = sorted(glob.glob(str(pattern), recursive=True))  # noqa: PTH207
@@ -110,23 +105,16 @@ def _subject(path: Path) -> Subject:
 
 
 def _check_alike(first: Path, expected: Subject, other: Path, found: Subject) -> None:
-    for option in ("columns", "eps", "by"):
-        one, another = getattr(expected, option), getattr(found, option)
-        if one == another:
-            continue
-        if option == "columns":
-            place = [a == b for a, b in zip_longest(one, another)].index(False)
-            one, another = (
-                f"{names[place]!r} as column {place + 1}"
-                if names[place:]
-                else f"no column {place + 1}"
-                for names in (one, another)
+    for option, value in vars(expected).items():
+        if value != (differing := getattr(found, option)):
+            raise InputError(
+                f"cannot merge: {first} has {_difference(option, value, differing)} but {other} "
+                f"has {_difference(option, differing, value)}; save both with the same --{option}"
             )
-        else:
-            one, another = (
-                f"no --{option}" if v is None else f"--{option} {v}" for v in (one, another)
-            )
-        raise InputError(
-            f"cannot merge: {first} has {one} but {other} has {another}; "
-            f"save both with the same --{option}"
-        )
+
+
+def _difference(option: str, value: Any, other: Any) -> str:
+    if option != "columns":
+        return f"no --{option}" if value is None else f"--{option} {value}"
+    place = [a == b for a, b in zip_longest(value, other)].index(False)
+    return f"{value[place]!r} as column {place + 1}" if value[place:] else f"no column {place + 1}"

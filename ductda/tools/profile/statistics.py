@@ -22,7 +22,7 @@ class Subject:
 
     @property
     def result_columns(self) -> list[str]:
-        return [*_RESULT, "distinct_count", *["non_dispersion"] * (self.eps is not None)]
+        return [*_RESULT, "distinct_count"] + ([] if self.eps is None else ["non_dispersion"])
 
 
 @dataclass(frozen=True)
@@ -33,10 +33,8 @@ class Profile:
 
     def statistics(self, engine: Engine) -> Table:
         columns = self.subject.columns
-        names = engine.upload(
-            "names", pa.table({"axis": range(1, len(columns) + 1), "name": columns})
-        )
-        values = {"intervals": None, **self.monoids, "names": names}
+        names = pa.table({"axis": range(1, len(columns) + 1), "name": columns})
+        values = {"intervals": None, **self.monoids, "names": engine.upload("names", names)}
         return engine.store("statistics", engine.sql("profile/5_statistics", **values))
 
 
@@ -49,12 +47,8 @@ def result_rows(
 
 def lift(engine: Engine, vertices: Vertices, subject: Subject) -> Profile:
     """The profile of the input's columns as they were given, whatever the metric."""
-    coordinates = engine.sql(
-        "profile/1_values",
-        vertices=vertices.table,
-        coordinates=stored_columns(len(subject.columns)),
-        grouped=subject.by is not None,
-    )
+    shape = {"coordinates": stored_columns(len(subject.columns)), "grouped": subject.by is not None}
+    coordinates = engine.sql("profile/1_values", vertices=vertices.table, **shape)
 
     def step(file: str, **values: object) -> Query:
         return engine.sql(f"profile/{file}", coordinates=coordinates, **values)

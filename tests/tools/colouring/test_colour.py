@@ -10,7 +10,7 @@ from conflict_oracle import by_id, check_colouring, edge_table, letters, random_
 
 import ductda
 from benchmarks.bench_colouring import CHROMATIC_NUMBERS
-from ductda.tools.colouring import task
+from ductda.tools.colouring import colourer
 
 
 def colour(edges, count, **options):
@@ -151,7 +151,7 @@ def test_each_group_is_coloured_as_if_alone():
 @pytest.mark.parametrize("options", [{}, {"distance": 2}])
 @pytest.mark.parametrize("wrong", [[0, 1, 0], [0, 1, -1], [0, 1]])
 def test_a_faulty_colouring_is_never_returned(monkeypatch, options, wrong):
-    monkeypatch.setattr(task.Task, "search", lambda *_: (np.array(wrong), 1))
+    monkeypatch.setattr(colourer.Colourer, "search", lambda *_: (np.array(wrong), 1))
     with pytest.raises(ductda.Error, match="failed its check"):
         ductda.colour(cycle(3), **options)
 
@@ -192,7 +192,7 @@ def test_a_stored_neighbour_graph_is_an_input(tmp_path):
         ({"seed": -1}, "seed must be"),
         ({"part_size": 0}, "part_size must be"),
         ({"resources": True, "distance": 2}, "--distance does not apply"),
-        ({"foreign_keys": True}, "no DuckDB file"),
+        ({"foreign_keys": True}, "not a DuckDB database"),
     ],
 )
 def test_bad_options_are_named(options, message):

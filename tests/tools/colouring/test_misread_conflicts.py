@@ -35,7 +35,7 @@ def test_points_without_eps_are_not_edges(cli):
 
 def test_foreign_keys_need_a_database(cli):
     Path("edges.csv").write_text("src,dst\na,b\n")
-    assert "no DuckDB file" in cli("schedule", "edges.csv", "--foreign-keys", status=2).err
+    assert "not a DuckDB database" in cli("schedule", "edges.csv", "--foreign-keys", status=2).err
 
 
 def test_colour_edges_names_a_missing_end():

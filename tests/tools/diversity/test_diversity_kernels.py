@@ -9,7 +9,7 @@ import pytest
 from ductda.kernels.diversity import cloud as clouds
 from ductda.kernels.diversity import measures
 from ductda.kernels.diversity.choice import Goal, choose
-from ductda.kernels.diversity.seating import Seating
+from ductda.kernels.diversity.quotas import Quotas
 from ductda.kernels.diversity.sequential import Coreset
 from ductda.kernels.job import Job
 
@@ -105,16 +105,16 @@ def test_sets_under_quotas_are_allowed_distinct_and_within_the_ratio():
         belongs = random.random((8, 4)) < 0.4 if seed % 2 else np.eye(4)[random.integers(0, 4, 8)]
         categories = [tuple(np.flatnonzero(row).tolist()) for row in belongs]
         coreset = Coreset(clouds.matrix(distances), np.arange(8), 0.0)
-        seating = Seating(categories, seats, coreset.cloud.originals)
+        quotas = Quotas(categories, seats, coreset.cloud.originals)
         wanted = random.permutation(8)[: random.integers(k)].tolist()
-        included = np.array([row for row in wanted if seating.include(row)], np.int64)
+        included = np.array([row for row in wanted if quotas.include(row)], np.int64)
         meets_quotas = partial(oracle.meets_quotas, categories, seats)
 
         def is_allowed(chosen, included=included, meets_quotas=meets_quotas):
             return set(included) <= set(chosen) and meets_quotas(chosen)
 
         goal = Goal("clique", k, 0, int(seed % 7 == 0), 0)
-        rows, _, bound = choose(JOB, coreset, goal, included, seating)
+        rows, _, bound = choose(JOB, coreset, goal, included, quotas)
         best = oracle.best_without_needless_copies("clique", distances, k, is_allowed)
         if best is None:
             infeasible += 1

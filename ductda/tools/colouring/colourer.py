@@ -23,7 +23,7 @@ ADVICE = "more --memory, or a lower --part-size"
 
 
 @dataclass(frozen=True)
-class Task:
+class Colourer:
     are_holdings: bool
     steps: int
     seed: int
@@ -35,10 +35,10 @@ class Task:
     """For the parts of a large group: colour them, even the classes out, or enforce `capacity`."""
 
     def __call__(self, rows: pa.Table) -> pa.Table:
-        vertex, given = _facts(rows, _VERTEX)
+        vertex, given = _rows_of_kind(rows, _VERTEX)
         first, colour = int(vertex.min()), np.empty_like(given)
         colour[vertex - first] = given
-        sizes = np.bincount(*_facts(rows, _SIZE)).astype(np.int32)
+        sizes = np.bincount(*_rows_of_kind(rows, _SIZE)).astype(np.int32)
 
         def work(job: Job) -> tuple[Ints, int]:
             conflicts = self._conflicts(job, rows, first, len(colour), len(sizes))
@@ -61,7 +61,7 @@ class Task:
         def local(vertex: Ints) -> Ints:
             return np.where(vertex < 0, ~vertex, vertex - np.int32(first - stand_ins))
 
-        one, other = _facts(rows, _LINK)
+        one, other = _rows_of_kind(rows, _LINK)
         if self.are_holdings:
             return from_holdings(job, stand_ins + count, local(one), other)
         edges = local(one), local(other)
@@ -92,9 +92,8 @@ class Task:
         elif self.sweep == "spill":
             capacity = self.capacity or UNLIMITED
         colour = np.concatenate([np.arange(len(sizes), dtype=np.int32), own])
-        first_fit(
-            job, conflicts, np.arange(len(sizes), len(colour)), colour, capacity, limit, sizes
-        )
+        order = np.arange(len(sizes), len(colour))
+        first_fit(job, conflicts, order, colour, capacity, limit, sizes)
         return colour[len(sizes) :]
 
 
@@ -103,12 +102,12 @@ def colour_table(first: int, colour: Ints, bound: int) -> pa.Table:
     return pa.Table.from_arrays([arrow_values(c.astype(np.int32)) for c in columns], schema=COLOURS)
 
 
-def streamed(engine: Engine, edges: Relation) -> Iterator[tuple[Ints, Ints]]:
+def edge_batches(engine: Engine, edges: Relation) -> Iterator[tuple[Ints, Ints]]:
     for batch in engine.batches(engine.sql("output/all_rows", rows=edges)):
         yield numpy_values(batch["src"]).copy(), numpy_values(batch["dst"]).copy()
 
 
-def _facts(rows: pa.Table, kind: int) -> tuple[Ints, Ints]:
+def _rows_of_kind(rows: pa.Table, kind: int) -> tuple[Ints, Ints]:
     ones, others = [], []
     for batch in rows.to_batches():
         wanted = numpy_values(batch["kind"]) == kind

@@ -1,8 +1,8 @@
-"""Decides which sets meet the quotas: each row must get a seat in one of its categories.
+"""Decides which sets meet the quotas: each row must count against one of its categories.
 
 Such sets are the independent sets of a transversal matroid. Rows with the same coordinates are
-copies of one point. Seating a point seats any of its copies, and another copy may take over later
-if that frees a seat.
+copies of one point. Adding a point assigns any of its copies to a category, and another copy may
+take over later if that makes room.
 """
 
 from collections import defaultdict
@@ -15,17 +15,19 @@ from ductda.kernels.job import Flags, Ints
 Categories = tuple[int, ...]
 
 
-class Seating:
-    def __init__(self, categories: list[Categories], seats: Ints, originals: Ints) -> None:
+class Quotas:
+    """The category that each row of a set is assigned to, and how many more each can take."""
+
+    def __init__(self, categories: list[Categories], limits: Ints, originals: Ints) -> None:
         """Takes the categories and the first copy of each row, and the quota of each category."""
-        self.free = seats.copy()
+        self.free = limits.copy()
         self._categories, self._originals = categories, originals
         self._points: list[int] = originals.tolist()
         self._member_rows = np.repeat(np.arange(len(categories)), list(map(len, categories)))
         self._member_categories = np.fromiter(chain.from_iterable(categories), np.int64)
-        self._seats: dict[int, int] = {}
+        self._assigned: dict[int, int] = {}
         self._included: set[int] = set()
-        # The rows without a seat, of each point that has copies, by their categories.
+        # The unassigned rows of each point that has copies, by their categories.
         self._spares: dict[int, dict[Categories, list[int]]] = {}
         for row in np.flatnonzero(np.bincount(originals)[originals] > 1)[::-1].tolist():
             copies = self._spares.setdefault(self._points[row], {})
@@ -35,30 +37,32 @@ class Seating:
         """The rows whose point could be added next."""
         is_open = self.free > 0
         is_open[list(self._moves())] = True
-        fits, allowed = np.zeros((2, len(self._points)), np.bool_)
+        fits = np.zeros(len(self._points), np.bool_)
         fits[self._member_rows[is_open[self._member_categories]]] = True
-        fits[list(self._seats)] = False
-        allowed[self._originals[fits]] = True
-        return np.asarray(allowed[self._originals])
+        fits[list(self._assigned)] = False
+        if not self._spares:
+            return fits
+        fits[self._originals[fits]] = True
+        return fits[self._originals]
 
     def include(self, row: int) -> bool:
         """As `add`, but no copy may stand in for this row. Call it before any `add`."""
         self._included.add(row)
-        return self._seat_one_of([row])
+        return self._assign_one_of([row])
 
     def add(self, row: int) -> bool:
-        """Seats the row's point, moving others along an augmenting path; False if there is none."""
-        return self._seat_one_of(self._unseated_copies(row))
+        """Adds the row's point, moving others along an augmenting path; False if there is none."""
+        return self._assign_one_of(self._unassigned_copies(row))
 
     def remove(self, row: int) -> int:
-        """Unseats the row's point once, and returns the copy that held the seat."""
+        """Removes the row's point once, and returns the copy that was assigned."""
         if self._points[row] in self._spares:
-            seated = (other for other in self._seats if other not in self._included)
-            row = next(other for other in seated if self._points[other] == self._points[row])
-        self._unseat(row)
+            assigned = (other for other in self._assigned if other not in self._included)
+            row = next(other for other in assigned if self._points[other] == self._points[row])
+        self._unassign(row)
         return row
 
-    def _seat_one_of(self, rows: list[int]) -> bool:
+    def _assign_one_of(self, rows: list[int]) -> bool:
         moves = self._moves()
         # The shortest path never uses a copy twice.
         steps = {category: step for step, category in enumerate(moves, start=1)}
@@ -73,47 +77,47 @@ class Seating:
         _, row, category = min(options)
         while category in moves:
             leaver, successor, destination = moves[category]
-            self._unseat(leaver)
-            self._seat(row, category)
+            self._unassign(leaver)
+            self._assign(row, category)
             row, category = successor, destination
-        self._seat(row, category)
+        self._assign(row, category)
         return True
 
-    def _seat(self, row: int, category: int) -> None:
-        self._seats[row] = category
+    def _assign(self, row: int, category: int) -> None:
+        self._assigned[row] = category
         self.free[category] -= 1
         if copies := self._spares.get(self._points[row]):
             copies[self._categories[row]].remove(row)
 
-    def _unseat(self, row: int) -> None:
-        self.free[self._seats.pop(row)] += 1
+    def _unassign(self, row: int) -> None:
+        self.free[self._assigned.pop(row)] += 1
         if copies := self._spares.get(self._points[row]):
             copies[self._categories[row]].append(row)
 
-    def _unseated_copies(self, row: int) -> list[int]:
+    def _unassigned_copies(self, row: int) -> list[int]:
         """One for each list of categories."""
         if copies := self._spares.get(self._points[row]):
             return [rows[-1] for rows in copies.values() if rows]
-        return [] if row in self._seats else [row]
+        return [] if row in self._assigned else [row]
 
     def _moves(self) -> dict[int, tuple[int, int, int]]:
-        """The full categories that can free a seat, those with the fewest moves first.
+        """The full categories that can make room, those with the fewest moves first.
 
-        Each has the row that leaves, the row (itself or a copy) that sits down instead, and where.
+        Each has the row that leaves, the row (itself or a copy) that takes over, and its category.
         """
         would_come = defaultdict(list)
-        for row, seat in self._seats.items():
+        for row, current in self._assigned.items():
             can_move = len(self._categories[row]) > 1 or self._points[row] in self._spares
-            if can_move and not self.free[seat]:
-                copies = [] if row in self._included else self._unseated_copies(row)
+            if can_move and not self.free[current]:
+                copies = [] if row in self._included else self._unassigned_copies(row)
                 for successor in (row, *copies):
                     for category in self._categories[successor]:
-                        would_come[category].append((row, successor, seat))
+                        would_come[category].append((row, successor, current))
         moves = {}
         reached = [category for category in would_come if self.free[category]]
         for category in reached:
-            for row, successor, seat in would_come[category]:
-                if seat not in moves:
-                    moves[seat] = row, successor, category
-                    reached.append(seat)
+            for row, successor, current in would_come[category]:
+                if current not in moves:
+                    moves[current] = row, successor, category
+                    reached.append(current)
         return moves

@@ -1,0 +1,115 @@
+"""What `diverse` is asked to find: its options, checked against each other."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from ductda.errors import InputError, LimitError
+from ductda.io.options import split_list
+from ductda.kernels.diversity.choice import Goal
+from ductda.kernels.diversity.measures import MEASURES
+from ductda.options import DISTANCE, Count, Option
+from ductda.tools.ids import as_sql_text, check_no_repeats, typed_ids
+
+# Every measure but `edge` holds all the distances among the chosen points.
+_MOST_SUMMED = 4096
+_OTHERS = "*"
+
+
+@dataclass(frozen=True)
+class QuotaLimits:
+    named: dict[str, int]
+    rest: int
+    """For each category that is not named."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class DiversityOptions:
+    """Constraints and effort."""
+
+    category: Annotated[
+        str | int | None, Option("The column of categories, or of lists of them.", "COLUMN")
+    ] = None
+    quota: Annotated[
+        int | str | Mapping[Any, int] | None,
+        Option("The most rows from each category: N (default 1), or a=2,b=3,*=1.", "QUOTA"),
+    ] = None
+    include: Annotated[
+        Any, Option("Ids that must be in the result. With no -k, they are only scored.", "A,B,C")
+    ] = None
+    min_distance: Annotated[
+        float | None,
+        Option("Stop when the next row would be closer than this to a chosen row.", DISTANCE),
+    ] = None
+    whole_rows: Annotated[bool, Option("Give the chosen rows with all their columns.")] = False
+    stream: Annotated[bool, Option("Read the input once, in bounded memory; - is stdin.")] = False
+    coreset_size: Annotated[
+        int | None, Option("The most centres to keep of each part, or of a stream.", Count(least=1))
+    ] = None
+    part_size: Annotated[
+        int | None, Option("How many rows to reduce to centres at a time.", Count(least=1))
+    ] = None
+    effort: Annotated[
+        int, Option("How long to search for a better set; 0 is the quickest.", Count())
+    ] = 1
+    seed: Annotated[int, Option("Which row to start from, and how to search.", Count())] = 0
+
+
+class DiversityProblem:
+    def __init__(self, k: int | None, measure: str | None, options: DiversityOptions) -> None:
+        self.options, self.include = options, typed_ids(options.include)
+        check_no_repeats("--include", self.include)
+        self.quotas = None if options.category is None else _quotas(options.quota)
+        measure, distance = measure or ("clique" if self.quotas else "edge"), options.min_distance
+        if options.quota is not None and not self.quotas:
+            raise InputError("--quota needs --category, the column that holds the categories")
+        if self.quotas and measure != "clique":
+            raise InputError(f"quotas work with --measure clique, not {measure}")
+        if distance is not None and measure != "edge":
+            raise InputError(f"--min-distance works with --measure edge, not {measure}")
+        if distance in (0, math.inf):
+            raise InputError(f"--min-distance must be finite and above 0; got {distance}")
+        if k is None and distance is None:
+            k = self._default_count()
+        if k and len(self.include) > k:
+            raise InputError(f"--include has {len(self.include):,} ids, more than k = {k:,}")
+        if k and measure != "edge" and k > _MOST_SUMMED:
+            raise LimitError(f"k is at most {_MOST_SUMMED:,} for {measure}; use --measure edge")
+        if options.coreset_size is not None:
+            Count(least=k or 1).check("coreset_size", options.coreset_size)
+        self.goal = Goal(measure, k, distance or 0, options.effort, options.seed)
+        self.needs_delegates = MEASURES[measure].by_matching
+
+    def check_rows(self, count: int, source: str) -> None:
+        if (k := self.goal.k) and k > count:
+            raise InputError(f"k is {k:,}, but {source} gives {count:,} rows; ask for fewer")
+
+    def _default_count(self) -> int:
+        if self.quotas and self.quotas.named and not self.quotas.rest:
+            return Count(least=1).check("k", sum(self.quotas.named.values()))
+        if not self.include:
+            raise InputError("k is needed: give -k, the number of rows to pick, or --min-distance")
+        return len(self.include)
+
+
+def _quotas(given: int | str | Mapping[Any, int] | None) -> QuotaLimits:
+    pairs: list[tuple[str, Any]]
+    if isinstance(given, Mapping):
+        pairs = [(as_sql_text(name), quota) for name, quota in given.items()]
+    elif isinstance(given, str):
+        found = [re.fullmatch(r"(?:(.*?) *=)? *([0-9]+) *", item) for item in split_list(given)]
+        if not found or not all(found):
+            raise InputError(
+                f"--quota takes a number, or a list such as a=2,b=3,*=1; got {given!r}"
+            )
+        pairs = [(match[1] or _OTHERS, int(match[2])) for match in found if match]
+    else:
+        pairs = [(_OTHERS, 1 if given is None else given)]
+    # No larger quota can bind, and this one fits any integer type.
+    named = {name: min(Count().check("quota", n), _MOST_SUMMED) for name, n in pairs}
+    if len(named) < len(pairs):
+        raise InputError(f"--quota names a category twice; got {given!r}")
+    rest = named.pop(_OTHERS, 0)
+    return QuotaLimits(named, rest)
