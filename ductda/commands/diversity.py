@@ -23,14 +23,8 @@ from ductda.tools.diversity.candidates import Candidates, choose_rows, matrix_ca
 from ductda.tools.diversity.problem import DiversityOptions, DiversityProblem
 from ductda.tools.diversity.stream import stream_candidates
 
-MeasureName = Annotated[
-    str | None,
-    Option(
-        "What to make large: edge (the default), clique (the default with --category), star, "
-        "bipartition, tree or cycle.",
-        Choice("NAME", MEASURES),
-    ),
-]
+_MEASURE_HELP = f"What to maximise: {', '.join(MEASURES)}. Default: edge; with quotas, clique."
+MeasureName = Annotated[str | None, Option(_MEASURE_HELP, Choice("NAME", MEASURES))]
 
 
 class DiversitySummary(Summary):
@@ -55,10 +49,7 @@ class CoresetSummary(Summary):
     coreset_radius: float
 
 
-@command(
-    example="ductda diverse points.csv -k 100 --measure edge --whole-rows -o sample.csv",
-    without=("plan",),
-)
+@command(example="ductda diverse points.csv -k 100 --whole-rows -o sample.csv", without=("plan",))
 def diverse(
     run: Run,
     data: Data,

@@ -95,6 +95,12 @@ def cloud_of(metric: Metric, points: Floats) -> clouds.Cloud:
     return clouds.on_sphere(points, "cosine" if metric.name == "cosine" else "arc", metric.radius)
 
 
+def cloud_of_rows(metric: Metric, *tables: pa.Table) -> clouds.Cloud:
+    """The points of the tables, one table after another."""
+    points = [metric.matrix(rows) for rows in tables if len(rows)]
+    return cloud_of(metric, points[0] if len(points) == 1 else np.vstack(points))
+
+
 def start_of(seed: int, count: int) -> int:
     """Seed 0 starts at the first point; the next ones spread evenly over the rest."""
     return int(seed % 2**32 * _GOLDEN % 1 * count)

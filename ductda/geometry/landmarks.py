@@ -17,7 +17,6 @@ from ductda.geometry.space import Metric, Space
 from ductda.geometry.vertices import Vertices
 from ductda.io.formats.arrays import arrow_values
 from ductda.kernels.diversity.cloud import Cloud
-from ductda.kernels.job import Floats
 from ductda.runtime.resources import Resources
 from ductda.runtime.result import Result, Summary
 from ductda.runtime.run import Run
@@ -82,17 +81,17 @@ def _from_parts(
     engine, metric, resources = run.engine, space.metric, run.resources.detached
     found = centres.find_centres(run, space, replace(settings, cap=centres.default_cap(count)))
     rows = found.rows.select(["part", "vertex", *metric.columns])
-    rows = _farthest_rows(run, rows, centres.cloud_of(metric, metric.matrix(rows)), count)
-    measure = partial(_radius_of_part, metric, metric.matrix(rows), resources)
+    rows = _farthest_rows(run, rows, centres.cloud_of_rows(metric, rows), count)
+    measure = partial(_radius_of_part, metric, rows, resources)
     parts = centres.parts_of(engine, space.table, metric, settings.part_size)
     radii = engine.map_parts("radii", parts, "part", measure, pa.schema({"radius": pa.float64()}))
     return rows, engine.row(engine.sql("diversity/2_radius", parts=radii))["radius"]
 
 
 def _radius_of_part(
-    metric: Metric, chosen: Floats, resources: Resources, part: pa.Table
+    metric: Metric, chosen: pa.Table, resources: Resources, part: pa.Table
 ) -> pa.Table:
-    cloud, count = centres.cloud_of(metric, np.vstack([chosen, metric.matrix(part)])), len(chosen)
+    cloud, count = centres.cloud_of_rows(metric, chosen, part), len(chosen)
     found = resources.compute(lambda job: cloud.farthest_first(job, count, np.arange(count)))
     return pa.table({"radius": arrow_values(np.array([found.radius]))})
 

@@ -89,7 +89,7 @@ def table_candidates(
             passes = map(with_coordinates, tables)
         for kept in passes:
             members, clusters = gather(heads, kept, included)
-            cloud = centres.cloud_of(metric, metric.matrix(members))
+            cloud = centres.cloud_of_rows(metric, members)
             if kept is None or not cloud.has_copies:
                 break
         members = _extended(engine, members, ids, ["id"])
@@ -158,8 +158,7 @@ def _delegate_counts(
     fits = sizes.sum() <= min(MOST_HELD_DISTANCES / k, _MOST_DELEGATE_VALUES / metric.dimensions)
     if fits or free.sum() + len(included) < k:
         return sizes
-    both = [metric.matrix(rows) for rows in (heads, included) if len(rows)]
-    cloud, compute = centres.cloud_of(metric, np.vstack(both)), run.resources.detached.compute
+    cloud, compute = centres.cloud_of_rows(metric, heads, included), run.resources.detached.compute
     firsts, others = np.split(np.arange(len(cloud)), [len(heads)])
     # `by_matching` takes the same pairs again: these for its bound, and the next for its result.
     uses, _ = compute(lambda job: match(job, cloud, firsts, sizes, k, others[:0]), threads=1)

@@ -50,17 +50,14 @@ def gather(
 ) -> tuple[pa.Table, Ints]:
     """Each point once, the centres first; and where in those rows each one's centre is."""
     groups = [rows for rows in (centres, delegates, included) if rows is not None]
-    rows = pa.concat_tables(
-        group.select(centres.column_names).cast(centres.schema) for group in groups
-    )
+    schema = centres.schema
+    rows = pa.concat_tables(group.select(schema.names).cast(schema) for group in groups)
     vertices, firsts = np.unique(numpy_values(rows["vertex"]), return_index=True)
     places = np.argsort(np.argsort(firsts))
     centre_places = np.where(np.arange(len(places)) < len(centres), np.arange(len(places)), -1)
     if delegates is not None:
-        members, heads = (
-            places[np.searchsorted(vertices, numpy_values(delegates[key]))]
-            for key in ("vertex", "centre")
-        )
+        ends = [numpy_values(delegates[column]) for column in ("vertex", "centre")]
+        members, heads = places[np.searchsorted(vertices, ends)]
         centre_places[members] = heads
     return take_rows(rows, np.sort(firsts)), centre_places
 

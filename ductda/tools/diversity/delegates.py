@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from ductda.engine.base import Engine, Query, Relation, Table
 from ductda.engine.columns import numpy_values
-from ductda.geometry.centres import Centres, by_vertex, cloud_of, parts_of, take_rows
+from ductda.geometry.centres import Centres, by_vertex, cloud_of_rows, parts_of, take_rows
 from ductda.geometry.space import Metric
 from ductda.io.formats.arrays import arrow_values
 from ductda.kernels.job import Ints, Job
@@ -24,40 +24,30 @@ _ASSIGNED = pa.schema({"vertex": pa.int64(), "centre": pa.int64()})
 
 
 def assign(
-    engine: Engine,
-    resources: Resources,
-    metric: Metric,
-    points: Relation,
-    heads: Centres,
-    size: int,
+    engine: Engine, resources: Resources, metric: Metric, rows: Relation, heads: Centres, size: int
 ) -> Table:
-    """Columns: vertex, centre. `size` points fit in memory, and it divides `heads.span`."""
+    """Columns: vertex, centre. `size` rows fit in memory, and it divides `heads.span`."""
     centres, span = by_vertex(heads.rows.select(["vertex", *metric.columns])), heads.span
     reach = heads.radius * _SLACK
     if metric.dimensions > _MOST_JOINED_COORDINATES:
         function = partial(_assign_part, resources, metric, centres, reach, span)
-        parted = parts_of(engine, points, metric, size)
+        parted = parts_of(engine, rows, metric, size)
         return engine.map_parts("assigned", parted, "part", function, _ASSIGNED)
     extent = float(np.abs(metric.matrix(centres)).max())
     # Wrapping into a box, too, rounds by a share of its side.
     reach += 1e-12 * max([0, *filter(np.isfinite, metric.periods)])
     periods = metric.periods or [np.inf] * metric.dimensions
     free = [x for x, period in zip(metric.columns, periods, strict=True) if period == np.inf]
-    query = engine.sql(
-        "diversity/3_assign",
-        points=parts_of(engine, points, metric, span),
-        centres=parts_of(engine, engine.upload("centres", centres), metric, span),
-        metric=metric,
-        reach=reach,
-        axes=free[:_GRID_AXES],
-        width=max(metric.axis_reach(reach) * _SLACK, extent * 1e-8, 1e-300),
-    )
-    return engine.store("assigned", query)
+    width = max(metric.axis_reach(reach) * _SLACK, extent * 1e-8, 1e-300)
+    grid = {"metric": metric, "reach": reach, "axes": free[:_GRID_AXES], "width": width}
+    sides = {"points": rows, "centres": engine.upload("centres", centres)}
+    parts = {name: parts_of(engine, side, metric, span) for name, side in sides.items()}
+    return engine.store("assigned", engine.sql("diversity/3_assign", **parts, **grid))
 
 
 def hashes_of(metric: Metric, rows: pa.Table) -> pa.Table:
     """Columns: vertex, and point, which is equal for rows with the same coordinates."""
-    hashes = cloud_of(metric, metric.matrix(rows)).hashes()
+    hashes = cloud_of_rows(metric, rows).hashes()
     return pa.table([rows["vertex"].cast(pa.int64()), arrow_values(hashes)], schema=HASHES)
 
 
@@ -99,9 +89,7 @@ def _assign_part(
     """What `diversity/3_assign.sql` gives."""
     vertices, numbers = (numpy_values(rows["vertex"]).astype(np.int64) for rows in (part, centres))
     own = np.flatnonzero(numbers // span == vertices[0] // span)
-    cloud = cloud_of(
-        metric, np.vstack([metric.matrix(part), metric.matrix(take_rows(centres, own))])
-    )
+    cloud = cloud_of_rows(metric, part, take_rows(centres, own))
     found = np.where(np.isin(vertices, numbers), vertices, -1)
 
     def first_within_reach(job: Job) -> None:

@@ -38,8 +38,6 @@ _ONE_PART = 1 << 62
 def stream_candidates(
     run: Run, problem: DiversityProblem, data: Any, reading: InputOptions
 ) -> Candidates:
-    import pyarrow.compute as pc
-
     if run.engine is not run.engine.local:
         raise InputError("--stream runs on one machine; leave out --engine")
     if reading.standardize:
@@ -51,6 +49,8 @@ def stream_candidates(
             count += len(block)
             kept.add(block)
             if problem.include:
+                import pyarrow.compute as pc  # Slow to import.
+
                 is_wanted = pc.is_in(block["id"].cast(pa.string()), pa.array(problem.include))
                 included = _appended(included, block.filter(is_wanted)).combine_chunks()
                 if len(included) > len(problem.include):
@@ -59,7 +59,7 @@ def stream_candidates(
         raise no_rows(source, reading.where)
     problem.check_rows(count, source.name)
     rows, clusters = gather(kept.centres, kept.delegates, included)
-    cloud = centres.cloud_of(blocks.metric, blocks.metric.matrix(rows))
+    cloud = centres.cloud_of_rows(blocks.metric, rows)
     coreset, metric = Coreset(cloud, clusters, kept.radius), _fit_for(blocks.metric, cloud)
     described, cells = blocks.describe(count), partial(columns.whole_rows, source, blocks.id_column)
     return Candidates(rows, coreset, metric, metric.is_metric, described, kept.categories, cells)
@@ -108,10 +108,9 @@ class _RunningCoreset:
         """Returns the metric that suits the block, the anchors, and how far a row is from them."""
         rows = _appended(self.centres, block)
         centres.require_memory(self._run, "a block", len(rows), self._metric)
-        cloud = centres.cloud_of(self._metric, self._metric.matrix(rows))
-        order, reach = self._resources.compute(
-            partial(self._traverse, cloud), centres.ADVICE, threads=1
-        )
+        cloud = centres.cloud_of_rows(self._metric, rows)
+        traverse = partial(self._traverse, cloud)
+        order, reach = self._resources.compute(traverse, centres.ADVICE, threads=1)
         self.centres = centres.take_rows(rows, order)
         return _fit_for(self._metric, cloud), self.centres[: self._anchors], reach
 

@@ -7,14 +7,14 @@ from ductda.tools.graph.input import Graph
 from ductda.tools.graph.loop import Loop
 
 
-def own_labels(graph: Graph) -> Query:
+def _own_labels(graph: Graph) -> Query:
     return graph.engine.sql("graph/components/1_start", members=graph.members)
 
 
 def weak_components(graph: Graph, edges: Relation) -> tuple[Table, int]:
     """The labels, and the rounds of hooking that they took. Loops and repeated edges do no harm."""
     loop, jumps = Loop(graph, "components"), Loop(graph, "components")
-    labels: Relation = own_labels(graph)
+    labels: Relation = _own_labels(graph)
     while True:
         loop.next_round(edges)
         hooked = jumps.store("2_hook", labels=labels, edges=edges)
@@ -29,7 +29,7 @@ def weak_components(graph: Graph, edges: Relation) -> tuple[Table, int]:
 def strong_components(graph: Graph, cap: int | None) -> tuple[Table, int]:
     """Each pass finds some components, and cuts the other edges that lie on no cycle with them."""
     loop = Loop(graph, "strong", cap)
-    start = labels = graph.engine.store("labels", own_labels(graph))
+    start = labels = graph.engine.store("labels", _own_labels(graph))
 
     def push(states: Table, edges: Table, backward: bool) -> Query:
         return loop.sql("2_push", states=states, edges=edges, backward=backward)

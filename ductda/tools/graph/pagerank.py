@@ -17,14 +17,11 @@ def rank_vertices(
     cap: int | None,
 ) -> tuple[Table, Rounds]:
     """Runs `iterations` rounds, or else until one moves the ranks by `tolerance` or less in all."""
-    loop = Loop(graph, "pagerank", cap)
-    weighted = graph.merge is not None
-    arcs = graph.arcs()
+    loop, arcs = Loop(graph, "pagerank", cap), graph.arcs()
     if not graph.is_laid_out:  # Sorting would undo a layout that the user chose.
         arcs = loop.store("1_arcs", arcs=arcs)
-    ranks = loop.store(
-        "2_start", members=graph.members, arcs=arcs, sources=sources, weighted=weighted
-    )
+    walk = {"arcs": arcs, "weighted": graph.merge is not None}
+    ranks = loop.store("2_start", members=graph.members, sources=sources, **walk)
 
     def is_settled() -> bool:
         moved = graph.engine.row(loop.sql("4_change", ranks=ranks))
@@ -34,7 +31,7 @@ def rank_vertices(
 
     while loop.rounds != iterations:
         loop.next_round(arcs, ranks)
-        ranks = loop.store("3_round", ranks=ranks, arcs=arcs, damping=damping, weighted=weighted)
+        ranks = loop.store("3_round", ranks=ranks, damping=damping, **walk)
         if iterations is None and is_settled():
             break
     rounds = Rounds(loop.rounds, iterations is None or is_settled())

@@ -76,10 +76,8 @@ def edge_betweenness(
         flows: list[Table] = []
         while len(levels) > 1:
             back.next_round(scores, onward, *flows)
-            farther = levels.pop()
-            onward = back.store(
-                "4_flows", arcs=arcs, nearer=levels[-1], farther=farther, onward=onward
-            )
+            step = {"farther": levels.pop(), "nearer": levels[-1]}
+            onward = back.store("4_flows", arcs=arcs, onward=onward, **step)
             flows.append(onward)
             if len(flows) == _LEVELS_PER_SUM or len(levels) == 1:
                 scores = back.store("5_add", scores=scores, flows=flows, bare=scores is edges)

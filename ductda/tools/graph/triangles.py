@@ -26,18 +26,16 @@ def count_triangles(graph: Graph) -> Table:
 
     def counted(low: int, high: int) -> Query:
         faces = phases.sql("4_faces", edges=edges)
-        closing = phases.sql("4_closing", edges=edges, low=low, high=high)
+        within = {"edges": edges, "low": low, "high": high}
+        closing = phases.sql("4_closing", **within)
         triangles = engine.sql("rips/6_raise", dim=2, fronts=faces, backs=faces, edges=closing)
-        return phases.sql(
-            "5_count", triangles=triangles, edges=edges, directed=graph.directed, low=low, high=high
-        )
+        return phases.sql("5_count", triangles=triangles, directed=graph.directed, **within)
 
     slices = []
     if edges.rows > _EDGES_PER_SLICE and math.isfinite(engine.join_memory):
         size = max(_EDGES_PER_SLICE, edges.rows // _MOST_SLICES)
-        slices = [
-            counted(**ends) for ends in engine.rows(phases.sql("3_slices", edges=edges, size=size))
-        ]
+        bounds = engine.rows(phases.sql("3_slices", edges=edges, size=size))
+        slices = [counted(**ends) for ends in bounds]
     # The slices' rows are not those of the whole, but they have the same sums.
     counts = engine.store("counts", Query(counted(0, graph.vertices.count).text, slices))
     return phases.store("6_clustering", places=places, counts=counts)

@@ -34,12 +34,7 @@ class Neighbours:
 
 
 def sample_neighbours(
-    run: Run,
-    resources: Resources,
-    space: Space,
-    wanted: int,
-    sample: int | None = None,
-    seed: int = 0,
+    run: Run, space: Space, wanted: int, sample: int | None = None, seed: int = 0
 ) -> Neighbours:
     """A kernel proposes the `wanted` nearest in each part, and SQL measures the best of them.
 
@@ -58,7 +53,7 @@ def sample_neighbours(
     distinct = engine.sql("profile/nearest_1_places", points=space.table, **shape)
     places = engine.store("places", distinct)
     rows = engine.fetch(engine.sql("output/all_rows", rows=queries))
-    propose = partial(_propose, metric, rows, wanted + 1, resources)
+    propose = partial(_propose, metric, rows, wanted + 1, run.resources.detached)
     schema = pa.schema(_PROPOSALS | (SUMS if metric.listed else {}))
     proposals = engine.map_parts("proposals", places, "part", propose, schema)
     tables = {"proposals": proposals, "places": places, "queries": queries}

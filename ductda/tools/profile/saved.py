@@ -115,6 +115,6 @@ def _check_alike(first: Path, expected: Subject, other: Path, found: Subject) ->
 
 def _difference(option: str, value: Any, other: Any) -> str:
     if option != "columns":
-        return f"no --{option}" if value is None else f"--{option} {value}"
+        return f"no --{option}" if value is None else f"--{option} {value!r}"
     place = [a == b for a, b in zip_longest(value, other)].index(False)
     return f"{value[place]!r} as column {place + 1}" if value[place:] else f"no column {place + 1}"

@@ -1,6 +1,7 @@
 import itertools
 import json
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from conflict_oracle import by_id, check_colouring, edge_table, letters, random_
 
 import ductda
 from benchmarks.bench_colouring import CHROMATIC_NUMBERS
+from ductda.runtime.resources import Resources
 from ductda.tools.colouring import colourer
 
 
@@ -157,9 +159,11 @@ def test_a_faulty_colouring_is_never_returned(monkeypatch, options, wrong):
 
 
 def test_a_graph_beyond_the_memory_limit_needs_smaller_parts(monkeypatch):
-    monkeypatch.setattr("ductda.runtime.run.Run.kernel_memory", 100_000)
+    monkeypatch.setattr(
+        "ductda.runtime.run.Resources", lambda **of: replace(Resources(**of), kernel_memory=100_000)
+    )
     edges = cycle(5000)
-    with pytest.raises(ductda.LimitError, match="--part-size"):
+    with pytest.raises(ductda.LimitError, match="part_size="):
         colour(edges, 5000)
     assert colour(edges, 5000, part_size=4000)[1]["colours"] == 2
 
@@ -191,7 +195,7 @@ def test_a_stored_neighbour_graph_is_an_input(tmp_path):
         ({"distance": 3}, "distance must be"),
         ({"seed": -1}, "seed must be"),
         ({"part_size": 0}, "part_size must be"),
-        ({"resources": True, "distance": 2}, "--distance does not apply"),
+        ({"resources": True, "distance": 2}, "distance does not apply"),
         ({"foreign_keys": True}, "not a DuckDB database"),
     ],
 )

@@ -119,12 +119,12 @@ def test_fences_of_text_ids(tmp_path):
         ({"fence": "fence.txt"}, "no such file"),
         ({"fence": [0, 2, 1, 3], "broadcast": 2, "cover": 2}, "crosses itself"),
         ({"cover": 0.5}, "less than broadcast / sqrt"),
-        ({"cover": COVER * (1 - 1e-12)}, "--cover 0.57735026918962"),
+        ({"cover": COVER * (1 - 1e-12)}, "cover=0.57735026918962"),
         ({"cover": math.nan}, "must be a distance"),
         ({"broadcast": 0}, "above 0"),
         ({"data": np.column_stack([WHEEL, WHEEL[:, 0]])}, "two coordinates"),
-        ({"metric": "chebyshev"}, "discs in the plane"),
-        ({"standardize": True}, "discs in the plane"),
+        ({"metric": "chebyshev"}, "no option metric="),
+        ({"standardize": True}, "no option standardize="),
         ({"data": pairs(WHEEL), "kind": "edges", "plot": "map.png"}, "needs coordinates"),
     ],
 )
@@ -156,7 +156,7 @@ def test_a_wrong_certificate_is_never_passed_on(monkeypatch, spoil):
 
 def test_too_many_edges_are_refused():
     points = np.concatenate([square(1), np.random.default_rng(0).random((6000, 2))])
-    with pytest.raises(ductda.LimitError, match="a smaller --broadcast"):
+    with pytest.raises(ductda.LimitError, match="a smaller broadcast="):
         ductda.coverage(points, range(8), 1, 1, memory="200MB")
 
 

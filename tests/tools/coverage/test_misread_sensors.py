@@ -48,7 +48,7 @@ def test_degrees_are_refused(names):
 def test_pairs_are_not_taken_for_coordinates(tmp_path, fence):
     path = tmp_path / "links.csv"
     path.write_text("sensor,hears\n0,1\n2,1\n2,3\n0,3\n")
-    with pytest.raises(ductda.InputError, match="give --kind edges"):
+    with pytest.raises(ductda.InputError, match='give kind="edges"'):
         certified(path, fence)
     assert not certified(path, fence, kind="edges")
     assert certified(path, fence, kind="points")

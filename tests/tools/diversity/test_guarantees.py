@@ -143,6 +143,12 @@ def test_a_stream_refuses_integers_that_would_be_rounded():
         pick(table, 2, columns=["time"], stream=True)
 
 
+def test_such_an_integer_is_named_late_in_a_reader():
+    reader = pa.table({"time": [0] * 3000 + [2**60 + 1]}).to_reader(100)
+    with pytest.raises(ductda.InputError, match=r"row 3000 .*'time'.* float64"):
+        ductda.diverse(reader, 2, columns=["time"], stream=True)
+
+
 def test_a_stored_stream_is_replaced_only_by_the_same_input(tmp_path):
     points, options = np.arange(8.0)[:, None], {"stream": True, "db": tmp_path / "a.duckdb"}
     pick(points, 2, **options)

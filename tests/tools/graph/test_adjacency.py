@@ -64,7 +64,7 @@ def forms(matrix, folder):
 def test_each_form_is_refused_until_named_and_then_read(matrix, tmp_path):
     expected = [degree for _, degree in peer(matrix).out_degree]
     for data, ids in forms(matrix, tmp_path):
-        with pytest.raises(ductda.InputError, match=r"--kind adjacency|numbered.csv, line 1"):
+        with pytest.raises(ductda.InputError, match='kind="adjacency"|numbered.csv, line 1'):
             graph.degrees(data)
         found = graph.degrees(data, kind="adjacency", directed=True)
         assert by_id(found, "out_degree") == dict(zip(ids, expected, strict=True))
@@ -108,10 +108,10 @@ def test_filters_and_further_vertices():
     [
         ([[0, 1], [math.nan, 0]], {}, r"\(1, 0\), from 0, is missing"),
         ([[0, -1], [1, 0]], {"weighted": True}, r"\(0, 1\), from 0, is negative"),
-        (np.ones((2, 3)), {}, "leave out --kind adjacency"),
-        (HEXAGON, {"eps": 1}, "--eps does not apply"),
-        (HEXAGON, {"columns": "1,2"}, "--columns does not apply"),
-        (HEXAGON, {"by": 3}, "--by does not apply"),
+        (np.ones((2, 3)), {}, 'leave out kind="adjacency"'),
+        (HEXAGON, {"eps": 1}, "eps does not apply"),
+        (HEXAGON, {"columns": "1,2"}, "columns does not apply"),
+        (HEXAGON, {"by": 3}, "by does not apply"),
     ],
 )
 def test_faults(data, options, message):
@@ -120,7 +120,7 @@ def test_faults(data, options, message):
 
 
 def test_adjacency_is_neither_points_nor_distances():
-    with pytest.raises(ductda.InputError, match="--kind adjacency"):
+    with pytest.raises(ductda.InputError, match='kind="adjacency"'):
         graph.degrees(weights(0) * (1 - np.eye(9)), eps=1)
     with pytest.raises(ductda.InputError, match="needs distances"):
         ductda.barcode(HEXAGON, kind="adjacency")
@@ -160,7 +160,7 @@ def test_whatever_has_lengths_must_say_how_to_measure(tmp_path):
         (abs(line - line.T), {"kind": "matrix", "eps": 3}),
         ([[0, 2, 0], [2, 0, 3], [0, 3, 0]], {"kind": "adjacency"}),
     ]:
-        with pytest.raises(ductda.InputError, match=r"--weighted .* --hops"):
+        with pytest.raises(ductda.InputError, match=r"weighted=True .* hops=True"):
             graph.distances(data, [0], **options)
         assert by_id(graph.distances(data, [0], hops=True, **options))[2] == 2
         assert by_id(graph.distances(data, [0], weighted=True, **options))[2] == 5

@@ -39,9 +39,9 @@ def test_the_command_line_shows_saves_and_merges(cli):
     [
         ({"eps": 2, "columns": "y,x"}, "has 'x' as column 1 but .* has 'y' as column 1"),
         ({"eps": 2, "columns": "x"}, "has 'y' as column 2 but .* has no column 2"),
-        ({"eps": 3}, "--eps 2.0 but .* --eps 3.0"),
-        ({}, "--eps 2.0 but .* no --eps"),
-        ({"eps": 2, "by": "site"}, "no --by but .* --by site"),
+        ({"eps": 3}, "eps=2.0 but .* eps=3.0"),
+        ({}, "eps=2.0 but .* no eps="),
+        ({"eps": 2, "by": "site"}, "no by= but .* by='site'"),
     ],
 )
 def test_unlike_profiles_do_not_merge(tmp_path, options, message):

@@ -15,13 +15,8 @@ from ductda.tools.profile.scale import QUANTILES, suggest_eps
 
 def neighbours_of(data, by=None, sample=None, **options):
     with Run("profile", RunOptions(quiet=True)) as run:
-        return sample_neighbours(
-            run,
-            run.resources.detached,
-            read_space(run, data, InputOptions(**options), by),
-            48,
-            sample,
-        )
+        space = read_space(run, data, InputOptions(**options), by)
+        return sample_neighbours(run, space, 48, sample)
 
 
 def all_distances(points, metric="euclidean", period=None):
