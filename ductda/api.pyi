@@ -167,7 +167,7 @@ def diverse(
     """Pick k rows that are as different from each other as possible.
 
     The result has the columns rank (from 0) and id. The summary gives the set's value, and an
-    upper bound on that of any other.
+    upper bound on the value of any other set.
     """
 
 def barcode(
@@ -239,7 +239,7 @@ def merge_profiles(
     memory: str | int | None = None, threads: int | None = None, temp_dir: Any = None,
     temp_limit: str | int | None = None
 ) -> pa.Table:
-    """Merge saved profiles into that of all their rows, without the data.
+    """Combine saved profiles into the profile of all their rows, without reading the data.
 
     The result has the columns of profile. Neighbours need the data, so there are no suggestions.
     """

@@ -43,7 +43,7 @@ def components(
 ) -> pa.Table:
     """Find the connected components, whatever the edges' directions.
 
-    The result has the columns id and component, which is the least id in it.
+    The result has the columns id and component. A component is named by its smallest id.
     """
 
 def strong_components(
@@ -61,7 +61,7 @@ def strong_components(
 ) -> pa.Table:
     """Find the sets of vertices that all reach each other along directed edges.
 
-    The result has the columns id and component, which is the least id in it.
+    The result has the columns id and component. A component is named by its smallest id.
     """
 
 def triangles(
@@ -125,7 +125,7 @@ def communities(
 ) -> pa.Table:
     """Find sets of vertices with more edges among them than to the rest.
 
-    The result has the columns id and community, which is an id too.
+    The result has the columns id and community. A community is named by one of the ids.
     """
 
 def distances(
@@ -165,9 +165,9 @@ def betweenness(
     temp_dir: Any = None, temp_limit: str | int | None = None, engine: str | None = None,
     master: str | None = None
 ) -> pa.Table:
-    """Count the pairs of vertices whose paths of fewest hops cross each edge; ties share a pair.
+    """Count the shortest paths, measured in hops, that cross each edge.
 
-    The result has the columns src, dst and betweenness.
+    The result has the columns src, dst and betweenness. Tied paths count as fractions of one.
     """
 
 def partition(
@@ -185,7 +185,7 @@ def partition(
     memory: str | int | None = None, threads: int | None = None, temp_dir: Any = None,
     temp_limit: str | int | None = None, engine: str | None = None, master: str | None = None
 ) -> pa.Table:
-    """Share the edges among parts, and report the balance and the copies of vertices.
+    """Divide the edges into parts, and report how even they are and how many vertices repeat.
 
     The result has the columns src, dst and part, from 0.
     """
@@ -229,7 +229,7 @@ def pregel(
     threads: int | None = None, temp_dir: Any = None, temp_limit: str | int | None = None,
     engine: str | None = None, master: str | None = None
 ) -> pa.Table:
-    """Repeat messages from the vertices whose state has just changed, until none has.
+    """Send messages and update each vertex's state in rounds, until no state changes.
 
     The result has the columns id and state.
     """

@@ -195,7 +195,7 @@ def test_a_stored_neighbour_graph_is_an_input(tmp_path):
         ({"distance": 3}, "distance must be"),
         ({"seed": -1}, "seed must be"),
         ({"part_size": 0}, "part_size must be"),
-        ({"resources": True, "distance": 2}, "distance does not apply"),
+        ({"resources": True, "distance": 2}, "distance= does not apply"),
         ({"foreign_keys": True}, "not a DuckDB database"),
     ],
 )

@@ -64,7 +64,7 @@ def forms(matrix, folder):
 def test_each_form_is_refused_until_named_and_then_read(matrix, tmp_path):
     expected = [degree for _, degree in peer(matrix).out_degree]
     for data, ids in forms(matrix, tmp_path):
-        with pytest.raises(ductda.InputError, match='kind="adjacency"|numbered.csv, line 1'):
+        with pytest.raises(ductda.InputError, match=r'kind="adjacency"|numbered.csv, line 1'):
             graph.degrees(data)
         found = graph.degrees(data, kind="adjacency", directed=True)
         assert by_id(found, "out_degree") == dict(zip(ids, expected, strict=True))
@@ -109,9 +109,9 @@ def test_filters_and_further_vertices():
         ([[0, 1], [math.nan, 0]], {}, r"\(1, 0\), from 0, is missing"),
         ([[0, -1], [1, 0]], {"weighted": True}, r"\(0, 1\), from 0, is negative"),
         (np.ones((2, 3)), {}, 'leave out kind="adjacency"'),
-        (HEXAGON, {"eps": 1}, "eps does not apply"),
-        (HEXAGON, {"columns": "1,2"}, "columns does not apply"),
-        (HEXAGON, {"by": 3}, "by does not apply"),
+        (HEXAGON, {"eps": 1}, "eps= does not apply"),
+        (HEXAGON, {"columns": "1,2"}, "columns= does not apply"),
+        (HEXAGON, {"by": 3}, "by= does not apply"),
     ],
 )
 def test_faults(data, options, message):
