@@ -246,5 +246,5 @@ def test_spark_follows_the_rule(spark, saved):
     path = saved({"the x": [0.0, float("nan"), 0.5, None, float("inf")]})
     with pytest.raises(ductda.InputError) as caught:
         edges(path)
-    [where] = shlex.split(re.search(r"--where (.*) or --columns", str(caught.value))[1])
+    [where] = shlex.split(re.search(r"where=(.*) or columns=", str(caught.value))[1])
     assert pairs(edges(path, where=where)) == [(0, 2)]

@@ -138,7 +138,7 @@ def test_a_database_reuses_only_what_is_unchanged(kind, versions, tmp_path):
 )
 def test_options_of_another_kind_are_refused(kind, option):
     with pytest.raises(
-        ductda.InputError, match=f"^{next(iter(option))} (does not apply|describes)"
+        ductda.InputError, match=f"^{next(iter(option))}=(True)? (does not apply|describes)"
     ):
         ductda.edges([(0, 1, 2), (1, 0, 3), (2, 3, 0)], 1, kind=kind, **option)
 
