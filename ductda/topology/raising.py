@@ -28,7 +28,7 @@ def raise_to(engine: Engine, dim: int, faces: Table, edges: Table, vertex_count:
     count = min(_MOST_SLICES, math.ceil(faces.rows / faces_per_slice))
     cut = partial(engine.sql, "rips/cases/slice_faces", faces=faces, slices=count)
     slices = [
-        raised(fronts=cut(column="v1", slice=i), backs=cut(column="v0", slice=i))
+        raised(fronts=cut(vertex="v1", slice=i), backs=cut(vertex="v0", slice=i))
         for i in range(count if count > 1 else 0)
     ]
     return Query(raised(fronts=faces, backs=faces).text, slices)

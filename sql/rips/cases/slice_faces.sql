@@ -5,4 +5,4 @@
 -- Version: 1
 SELECT *
 FROM {{ faces }} AS faces
-WHERE {{ column }} % {{ slices }} = {{ slice }}
+WHERE {{ vertex }} % {{ slices }} = {{ slice }}

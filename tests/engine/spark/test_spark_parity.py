@@ -26,6 +26,11 @@ def test_ties_in_a_lattice(parity):
     assert all(ductda.summary(result)["simplices"])
 
 
+def test_high_dimensions_join_on_packed_keys(parity):
+    result = parity(ductda.rips, np.eye(6), 1.5, max_dim=4)
+    assert np.bincount(result["dim"]).tolist() == [6, 15, 20, 15, 6]
+
+
 def test_extreme_coordinates_and_scattered_ids(parity):
     x = [-1e-20, 0.1, 0.0, 5e-324, 1e-200, 1.7e308, 1.7e308, -1.7e308, 1e19, 1e19]
     y = [0.0, 0.0, -0.0, 1e-310, 3e-200, 0.0, 0.05, 0.0, 1.0, 1.1]
