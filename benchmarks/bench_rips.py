@@ -76,7 +76,7 @@ def case_edges() -> None:
 def case_complex() -> None:
     """200k points to dimension 3"""
     peer = Side(gudhi_complex, 200_000, python=gudhi_python())
-    compare(Side(ductda_complex, 200_000), peer, at_most=0.7)
+    compare(Side(ductda_complex, 200_000), peer, at_most=0.65)
 
 
 def case_growth() -> None:

@@ -1,11 +1,13 @@
 """Builds the complex dimension by dimension, each only after its forecast fits."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import count, islice
 
 from ductda.engine import deferred
 from ductda.engine.base import Engine, Query, Relation, Table
 from ductda.geometry.search.edges import EdgeSearch
+from ductda.geometry.search.grid_join import GridEdges
 from ductda.geometry.vertices import Vertices
 from ductda.runtime.result import Result, Summary
 from ductda.runtime.run import Run
@@ -59,6 +61,8 @@ def build(
         check_edges(run, search, budget)
         with run.phase("edges"):
             return [deferred.made(search.edges)]
+    if max_dim != 1 and isinstance(search.edges, GridEdges):
+        search = replace(search, edges=search.edges.for_raising())
     levels = [find_edges(run, search, budget)]
     forecast = None
     for dim in islice(count(2), None if max_dim is None else max_dim - 1):

@@ -1,6 +1,8 @@
 """Finds close pairs by joining each point to the cells around it."""
 
 import math
+from copy import copy
+from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 
@@ -27,7 +29,22 @@ def best_axes(engine: Engine, space: Space, eps: float) -> list[int]:
     return [row["axis"] for row in chosen] or [1]
 
 
+@dataclass(frozen=True, kw_only=True)
+class GridEdges(Query):
+    join: "GridJoin"
+
+    def for_raising(self) -> Query:
+        """The same rows under the same name, in an order that makes raising them faster."""
+        if self.join._engine.dialect != "duckdb":
+            return self
+        by_point = copy(self.join)
+        by_point._keys_file = "rips/cases/grid_keys_by_point"
+        return Query(self.text, by_point.edges().parts)
+
+
 class GridJoin:
+    _keys_file = "rips/4_grid_keys"
+
     def __init__(self, engine: Engine, space: Space, eps: float, axes: list[int]) -> None:
         self._engine = engine
         self._eps = eps
@@ -52,7 +69,7 @@ class GridJoin:
 
     def edges(self) -> Query:
         slices = [self._pairs(*sides) for sides in self._slices(self._cells)]
-        return Query(self._pairs(self._cells, self._cells).text, slices)
+        return GridEdges(self._pairs(self._cells, self._cells).text, slices, join=self)
 
     def edges_among(self, share: float) -> Query:
         thinned = self._engine.sql("forecast/3_thin", points=self._cells, share=share)
@@ -75,7 +92,7 @@ class GridJoin:
         sql = partial(self._engine.sql, cells=cells, steps=self._grid.steps, mask=self._grid.mask)
         if periodic := [axis for axis in self._grid.axes if axis.wraps]:
             return sql("rips/cases/periodic_grid_keys", periodic_axes=periodic)
-        return sql("rips/4_grid_keys")
+        return sql(self._keys_file)
 
     def _pairs(self, emitting: Relation, reached: Relation) -> Query:
         return self._engine.sql(
