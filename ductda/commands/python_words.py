@@ -24,12 +24,13 @@ _PEERS_KEYWORDS = {
     "n_jobs": ("--threads",),
     "random_state": ("--seed",),
 }
-# Quoted text is the user's and stays. After a flag may come its value, or just the next word.
+# Quoted text is the user's, and stays as a whole command line does. After a flag may come
+# its value, or just the next word.
 _FLAG = re.compile(
-    r"""(?<!\w)'[^']*'|(?<![\w-])(?P<flag>--[a-z][a-z-]*|-[ok])(?![\w/-]|\.\w)"""
+    r"""(?<!\w)'[^']*'|ductda [a-z]+ -[^;]*|(?<![\w-])(?P<flag>--[a-z][a-z-]*|-[ok])(?![\w/-]|\.\w)"""
     r"""(?: (?!-[-a-z])(?P<word>"[^"]*"|'[^']*'|[^\s;()]*[^\s;(),.:]|[.,](?= )))?"""
 )
-_VALUE = re.compile(r"""["'].*|[A-Z][A-Z,_]*|[-\d.]+[A-Za-z]*|\S+[,.]\S+|yes|no|[.,]""")
+_VALUE = re.compile(r"""["'].*|[A-Z][A-Z,_]*|[-\d.]+[A-Za-z]*|\S+[,.]\S+|yes|none|no|[.,]""")
 
 
 def in_python(text: str, parameters: Mapping[str, Parameter]) -> str:

@@ -11,8 +11,8 @@ from ductda.commands.shared import Data
 from ductda.engine.base import Query, Relation
 from ductda.engine.failures import blamed_on_input
 from ductda.errors import InputError
-from ductda.io.source import may_refer_to
 from ductda.io.points import MOST_UNLISTED
+from ductda.io.source import may_refer_to
 from ductda.options import Option
 from ductda.runtime.result import Result, Summary
 from ductda.runtime.run import Run

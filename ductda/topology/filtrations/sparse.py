@@ -82,11 +82,16 @@ def build_sparse(run: Run, space: Space, eps: float, sparse: float, seed: int) -
         edges = Deferred(edges, partial(union, pairs))
     candidates = sum(search.candidates for search, _ in scales) + space.count - len(values)
     factor = 1 / (1 - sparse)
+    plan = scales[-1][0].described.section(SearchSummary).plan if scales else None
     guarantee = (
         f"each birth and death is 1 to {factor:.4g} times the exact one; "
         f"a bar with death / birth up to {factor:.4g} may be missing or extra"
     )
-    thinned = [EpsSummary(eps), SparseSummary(sparse, factor, guarantee), SearchSummary(candidates)]
+    thinned = [
+        EpsSummary(eps),
+        SparseSummary(sparse, factor, guarantee),
+        SearchSummary(candidates, plan),
+    ]
     search = EdgeSearch(space.vertices, edges, candidates, among)
     described = space.described + Result(thinned)
     return FlagFiltration(space.vertices, eps, described, ["a larger --sparse"], search, in_time)
