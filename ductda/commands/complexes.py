@@ -1,9 +1,11 @@
 """The commands that list a complex: `edges`, `rips` and `cech`."""
 
+import numbers
 from typing import Annotated, Any
 
 from ductda.commands.declaring import command
 from ductda.commands.shared import Data, Eps, Landmarks, Seed, needed_eps
+from ductda.errors import InputError
 from ductda.io.options import InputOptions
 from ductda.options import By, Count, Number, Option
 from ductda.runtime.result import Result
@@ -21,6 +23,13 @@ class _Dimension(Count):
         return None if text.lower() == "all" else int(text)
 
 
+class _Fraction(Number):
+    def check(self, option: str, value: Any) -> float:
+        if not isinstance(value, numbers.Real) or not 0 < float(value) < 1:
+            raise InputError(f"{option} must be above 0 and below 1, such as 0.5; got {value!r}")
+        return float(value)
+
+
 MaxDim = Annotated[
     int | None,
     Option(
@@ -32,7 +41,7 @@ Sparse = Annotated[
     float | None,
     Option(
         "Thin the complex, so that it needs no eps. Values grow by at most 1 / (1 - E).",
-        Number(metavar="E", most=1),
+        _Fraction(metavar="E"),
     ),
 ]
 

@@ -23,6 +23,7 @@ from ductda.geometry.search import block_join, choice, grid_join
 from ductda.geometry.search.edges import plan_edges
 from ductda.io.options import InputOptions
 from ductda.kernels import products
+from ductda.kernels.job import Job
 from ductda.runtime.options import RunOptions
 from ductda.runtime.run import Run
 
@@ -83,7 +84,8 @@ def test_products_lose_no_pair_at_exactly_the_reach(dimensions, reach):
     both = np.vstack([points, partners])
     block = products.Block(np.arange(600, dtype=np.int32), np.zeros(600, int), both)
     radius = np.linalg.norm(both, axis=1).max()
-    proposed = set(zip(*products.Proposer(block, reach, radius, 1).pairs(block), strict=True))
+    job = Job(threads=1, memory=None, advice="")
+    proposed = set(zip(*products.Proposer(block, reach, radius).pairs(job, block), strict=True))
     assert proposed >= {(i, i + 300) for i in range(300)}
     assert len(proposed) <= (pdist(both) <= 1.5 * reach).sum()
 
@@ -124,7 +126,9 @@ def test_a_forecast_or_a_refusal_does_not_find_all_edges(monkeypatch, plan):
     pairs = products.Proposer.pairs
     monkeypatch.setattr("ductda.topology.forecast._TRIAL_CANDIDATES", 2e5)
     monkeypatch.setattr(
-        products.Proposer, "pairs", lambda p, block: seen.extend(block.vertices) or pairs(p, block)
+        products.Proposer,
+        "pairs",
+        lambda p, job, block: seen.extend(block.vertices) or pairs(p, job, block),
     )
     summary = ductda.summary(ductda.edges(points, 2, plan=plan, dry_run=True))
     assert summary["simplices"][1] == pytest.approx((pdist(points) <= 2).sum(), rel=0.3)
@@ -155,7 +159,7 @@ def test_a_far_outlier_does_not_spoil_the_products(monkeypatch):
     monkeypatch.setattr(
         products.Proposer,
         "pairs",
-        lambda p, block: proposed.append(pairs(p, block)) or proposed[-1],
+        lambda p, job, block: proposed.append(pairs(p, job, block)) or proposed[-1],
     )
     found = ductda.edges(points, 1.5, plan="blocks").num_rows
     assert found == (pdist(points) <= 1.5).sum()

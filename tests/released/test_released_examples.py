@@ -15,7 +15,6 @@ DELIBERATE = {
     "* > python hops: refused": "Edges with lengths need --hops or --weighted.",
     "* > to_persim > diagrams > 0 > *": "The infinite bar comes last, as persim expects.",
     "* --dry-run > summary > table_bytes: *": "The forecast was lower than the truth.",
-    "* --sparse * > summary > plan: gone": "To be restored, or given an upgrade step.",
     "* --foreign-keys * > summary > columns: gone": "It was always null.",
     "* --foreign-keys * > summary > resources: gone": "It was always null.",
 }

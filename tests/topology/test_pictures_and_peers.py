@@ -101,7 +101,7 @@ def test_only_a_whole_result_is_converted(tmp_path):
         with pytest.raises(ductda.InputError, match="not the whole result"):
             ductda.to_persim(partial)
     diagrams = ductda.to_persim(pd.read_parquet(path), homology=1)
-    assert [bars.tolist() for bars in diagrams] == [[[0, math.inf], [0, 2]], []]
+    assert [bars.tolist() for bars in diagrams] == [[[0, 2], [0, math.inf]], []]
 
 
 def test_groups_are_converted_one_at_a_time():
@@ -109,7 +109,7 @@ def test_groups_are_converted_one_at_a_time():
     with pytest.raises(ductda.InputError, match="several groups"):
         ductda.to_persim(bars)
     diagrams = ductda.to_persim(bars.filter(pc.field("site") == "a"))
-    assert [bars.tolist() for bars in diagrams] == [[[0, math.inf], [0, 2]], []]
+    assert [bars.tolist() for bars in diagrams] == [[[0, 2], [0, math.inf]], []]
     with pytest.raises(ductda.InputError, match=r"result of ductda\.rips"):
         ductda.to_simplex_tree(bars)
 

@@ -180,7 +180,7 @@ def test_what_does_not_apply_is_refused(options, message):
 
 def test_too_many_edges_are_refused():
     points = np.random.default_rng(0).random((8000, 3))
-    with pytest.raises(ductda.LimitError, match="a larger --sparse"):
+    with pytest.raises(ductda.LimitError, match="a larger sparse="):
         ductda.barcode(points, sparse=0.05, memory="200MB")
 
 

@@ -14,8 +14,6 @@ from ductda.topology.filtrations.sparse import build_sparse
 def check(options: FiltrationOptions, reading: InputOptions) -> None:
     if options.sparse is None:
         return
-    if not 0 < options.sparse < 1:
-        raise InputError(f"--sparse must be above 0 and below 1, such as 0.5; got {options.sparse}")
     if options.landmarks is not None:
         raise InputError("--sparse and --landmarks are two ways to thin a cloud; give one of them")
     if reading.gives_distances:
