@@ -273,8 +273,22 @@ def report(
     result is the barcode, with the columns dim, birth, death, cut_off, cycle and stands_out.
     """
 
+class _GraphCommands:
+    degrees = staticmethod(graph.degrees)
+    components = staticmethod(graph.components)
+    strong_components = staticmethod(graph.strong_components)
+    triangles = staticmethod(graph.triangles)
+    pagerank = staticmethod(graph.pagerank)
+    communities = staticmethod(graph.communities)
+    distances = staticmethod(graph.distances)
+    betweenness = staticmethod(graph.betweenness)
+    partition = staticmethod(graph.partition)
+    aggregate_messages = staticmethod(graph.aggregate_messages)
+    pregel = staticmethod(graph.pregel)
+    svdpp = staticmethod(graph.svdpp)
+
 class _Commands:
-    from ductda import graph as graph
+    graph: _GraphCommands
     colour = staticmethod(colour)
     schedule = staticmethod(schedule)
     edges = staticmethod(edges)

@@ -27,8 +27,14 @@ def stubs() -> dict[Path, str]:
     graph = [command for command in COMMANDS.values() if command not in top]
     names = [command.python_name for command in top]
     imports = [_import(name) for name in ductda.api.__all__ if name not in names]
-    methods = [f"    {name} = staticmethod({name})" for name in names]
-    workspace = ["class _Commands:", "    from ductda import graph as graph", *methods]
+    workspace = [
+        "class _GraphCommands:",
+        *map(_method, graph),
+        "",
+        "class _Commands:",
+        "    graph: _GraphCommands",
+        *map(_method, top),
+    ]
     exported = _wrapped("__all__ = [", [repr(name) for name in ductda.api.__all__], "]")
     api = [_HEAD, "\n".join(imports), exported, *map(_function, top), "\n".join(workspace)]
     return {
@@ -41,6 +47,10 @@ def _import(name: str) -> str:
     value = getattr(ductda.api, name)
     module = "ductda" if inspect.ismodule(value) else getattr(value, "__module__", "ductda.version")
     return f"from {module} import {name} as {name}"
+
+
+def _method(command: Command) -> str:
+    return f"    {command.function.__name__} = staticmethod({command.python_name})"
 
 
 def _function(command: Command) -> str:

@@ -30,7 +30,7 @@ class Store:
 
     def __init__(self, database: Database, name: str, *, replace: bool = False) -> None:
         if not isinstance(name, str) or not name.strip() or "\0" in name:
-            raise InputError(f"--name must be a schema name; got {name!r}")
+            raise InputError(f"name must be a schema name; got {name!r}")
         if name.lower() in (SCHEMA, "information_schema", "pg_catalog", "system", "temp"):
             raise InputError(f"the name {name} is reserved; choose another --name")
         if database.catalog.lower() == SCHEMA:

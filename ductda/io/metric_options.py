@@ -76,7 +76,7 @@ class MetricOptions:
             for period in periods
         ):
             raise InputError(
-                "--period must be a length above 0, or one for each coordinate such as 5,5,inf "
+                "period must be a length above 0, or one for each coordinate such as 5,5,inf "
                 f"(inf does not wrap); got {self.period!r}"
             )
         return periods

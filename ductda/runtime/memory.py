@@ -27,7 +27,7 @@ class MemoryPlan:
     def __init__(self, options: RunOptions, database: Database, *, collects: bool) -> None:
         given = parse_size("memory", options.memory)
         if given is not None and given < _LEAST:
-            raise InputError(f"--memory must be at least {format_size(_LEAST)}")
+            raise InputError(f"memory must be at least {format_size(_LEAST)}")
         self.total = given or int(database.memory / _DUCKDB_SHARE)
         ours = self.total * (_SHARE_BESIDE_SPARK if options.engine == "spark" else 1)
         threads = options.threads or min(database.get("threads"), usable_cores())
