@@ -2,7 +2,7 @@
 -- held by that table and by every table that it refers to. Holders of one resource conflict. DuckDB
 -- only.
 -- Produces: item, resource
--- Version: 1
+-- Version: 2
 WITH tables AS (
     SELECT
         schema_name,
@@ -13,11 +13,13 @@ WITH tables AS (
     WHERE database_name = current_database() AND schema_name <> {{ literal(own_schema) }}
 )
 
-SELECT item, table_oid AS resource
+-- A resource is named after its table, because an oid changes when the database is opened again.
+SELECT item, item AS resource
 FROM tables
 UNION ALL
-SELECT referred.item, constraints.table_oid AS resource
+SELECT referred.item, referring.item AS resource
 FROM duckdb_constraints() AS constraints
+INNER JOIN tables AS referring ON constraints.table_oid = referring.table_oid
 INNER JOIN tables AS referred
     ON constraints.schema_name = referred.schema_name
     AND lower(constraints.referenced_table) = lower(referred.table_name)
