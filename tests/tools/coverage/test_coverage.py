@@ -176,7 +176,7 @@ def test_the_command_line(cli):
     assert stored("SELECT id FROM ductda.coverage WHERE NOT needed") == [(7,)]
     assert stored("SELECT count(*) FROM ductda.certificate WHERE 6 IN (v0, v1, v2)") == [(6,)]
 
-    printed = cli(*call, "--db", "s.duckdb", "--where", "x <> 0", "--plot", "map.svg")
+    printed = cli(*call, "--db", "s.duckdb", "--where", "x <> 0", "--replace", "--plot", "map.svg")
     assert "is 0.9 from any sensor" in printed.out
     assert "1 gap inside the fence" in Path("map.svg").read_text()
     assert stored("SELECT round(distance, 9) FROM ductda.gaps") == [(0.9,)]

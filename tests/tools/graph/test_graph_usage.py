@@ -157,7 +157,7 @@ def test_an_unfinished_loop_gives_no_result(command, options):
         (graph.pagerank, SEVEN, {"sources": {"A": 0.9, "B": 0.1}}, "no weights"),
         (graph.degrees, nx.grid_2d_graph(2, 2), {}, "to_pandas_edgelist"),
         (graph.degrees, nx.path_graph(3).edges, {}, "to_pandas_edgelist"),
-        (graph.pagerank, SEVEN, {"damping": 85}, "from 0 to 1"),
+        (graph.pagerank, SEVEN, {"damping": 85}, "damping must be a number, 0 to 1"),
         (graph.pagerank, np.eye(2), {"eps": 1, "weight": "distance"}, "weight= is for an edge"),
         (graph.degrees, SEVEN, {"vertex_where": "age > 3"}, "vertex_where=.*age"),
         (graph.aggregate_messages, SEVEN, {"send": "src.age", "merge": "max(message)"}, "age"),
