@@ -72,8 +72,9 @@ def assign_roles(source: Source, options: InputOptions, by: str | int | None = N
     if options.metric is None:
         _refuse_degrees(source, chosen, options)
     if needs_id:
-        unused = (c for c in unsure if c not in chosen and _never_repeats(source, c))
-        identity = _best_key(source, ranks or dict.fromkeys(unused, _Rank.COUNTER))
+        unmeasured = [column for column in unsure if column not in chosen]
+        keys = ranks or {c: _Rank.COUNTER for c in unmeasured if _never_repeats(source, c)}
+        identity = _best_key(source, keys) or _leading_key(source, {*taken, *chosen})
     return Roles(identity and as_key(source, identity), group, chosen)
 
 
@@ -146,6 +147,17 @@ def _best_key(source: Source, ranks: dict[Column, _Rank]) -> Column | None:
                 f"list it in --columns if it is a coordinate, {remedy}"
             )
     return best[0] if best else None
+
+
+def _leading_key(source: Source, taken: Collection[Column | None]) -> Column | None:
+    """A first column of distinct integers, since row numbers would join to the wrong rows by it."""
+    if source.coordinates:  # The format fixes its columns, such as an atom's number in XYZ.
+        return None
+    first = source.columns[0]
+    # An array with no names, unlike a text file with no header, holds only measurements.
+    is_axis = re.search(names.AXIS, first.name) if source.named else first.text is None
+    may_be_key = first.kind == "integer" and not (first in taken or first.is_index or is_axis)
+    return first if may_be_key and _never_repeats(source, first) else None
 
 
 def _default_coordinates(

@@ -137,3 +137,14 @@ def test_advice_on_degrees_suits_the_complex():
         ductda.betti(places, 2, complex="cech")
     assert "haversine" not in str(told.value)
     assert len(ductda.betti(places, 2, complex="cech", metric="euclidean"))
+
+
+def test_a_first_column_of_distinct_integers_that_is_not_measured_is_the_id(read, file):
+    places = {"airport": [507, 30, 1382], "lat": [1.5, 2.5, 3.5], "lon": [0.5, 0.5, 0.5]}
+    no_header = file("507,1.5,0.5\n30,2.5,0.5\n1382,3.5,0.5\n")
+    for points in (read(places, metric="haversine"), read(no_header, columns="2,3")):
+        assert [row[:2] for row in points.rows] == [(30, 2.5), (507, 1.5), (1382, 3.5)]
+    assert read(places, metric="haversine", id="none").id_column is None
+    assert read(places | {"airport": [7, 7, 8]}, metric="haversine").id_column is None
+    assert read({"x": [5, 3], "y": [1, 2]}, columns="y").id_column is None
+    assert read(np.array([[5, 1], [3, 2]]), columns="2").id_column is None
