@@ -16,7 +16,7 @@ from ductda.kernels.job import Floats
 PRECISION = 1e-13
 """Diameters that differ by a smaller share than this count as equal."""
 # Rounding off the last few bits gives simplices on one sphere the same value, and keeps 10 at 10.
-_KEPT_BITS = 47
+KEPT_BITS = 47
 
 
 def diameters(dim: int, lengths: Mapping[tuple[int, int], Floats], of_facets: Floats) -> Floats:
@@ -28,7 +28,7 @@ def diameters(dim: int, lengths: Mapping[tuple[int, int], Floats], of_facets: Fl
         growth = 2 * np.sqrt(radius_squared)
         grows = np.all(np.greater(weights, 0), axis=0) & (growth > 1 + PRECISION)
         fraction, exponent = np.frexp(growth * of_facets)
-        rounded = np.ldexp(np.rint(np.ldexp(fraction, _KEPT_BITS)), exponent - _KEPT_BITS)
+        rounded = np.ldexp(np.rint(np.ldexp(fraction, KEPT_BITS)), exponent - KEPT_BITS)
         return np.where(grows, np.maximum(rounded, of_facets), of_facets)
 
 
