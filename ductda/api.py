@@ -2,7 +2,7 @@
 
 from ductda import graph, monoids
 from ductda.commands.colouring import colour, schedule
-from ductda.commands.complexes import cech, edges, rips
+from ductda.commands.complexes import alpha, cech, edges, rips
 from ductda.commands.coverage import coverage
 from ductda.commands.diversity import diverse
 from ductda.commands.homology import barcode, betti
@@ -22,6 +22,7 @@ __all__ = [
     "LimitError",
     "Workspace",
     "__version__",
+    "alpha",
     "barcode",
     "betti",
     "cech",

@@ -20,10 +20,10 @@ from ductda.topology.conversions import to_persim as to_persim
 from ductda.topology.conversions import to_simplex_tree as to_simplex_tree
 
 __all__ = [
-    'Error', 'InputError', 'LimitError', 'Workspace', '__version__', 'barcode', 'betti', 'cech',
-    'colour', 'connect', 'coverage', 'diverse', 'edges', 'graph', 'macros', 'merge_profiles',
-    'monoids', 'profile', 'query', 'report', 'rips', 'schedule', 'summary', 'to_persim',
-    'to_simplex_tree'
+    'Error', 'InputError', 'LimitError', 'Workspace', '__version__', 'alpha', 'barcode', 'betti',
+    'cech', 'colour', 'connect', 'coverage', 'diverse', 'edges', 'graph', 'macros',
+    'merge_profiles', 'monoids', 'profile', 'query', 'report', 'rips', 'schedule', 'summary',
+    'to_persim', 'to_simplex_tree'
 ]
 
 def colour(
@@ -129,6 +129,25 @@ def cech(
     smallest such ball).
     """
 
+def alpha(
+    data: Any, eps: float | None = None, max_dim: int | None = None, *, by: str | int | None = None,
+    id: str | int | None = None, columns: str | Sequence[str | int] | None = None,
+    where: str | None = None, kind: str | None = None, metric: str | None = None,
+    standardize: bool = False, plan: str = 'auto', delimiter: str | None = None,
+    decimal: str | None = None, header: bool | str | None = None, skip: int = 0,
+    encoding: str | None = None, sheet: str | None = None, dry_run: bool = False,
+    count_only: bool = False, max_simplices: int | None = None,
+    output: str | os.PathLike[str] | None = None, db: Any = None, name: str = 'ductda',
+    replace: bool = False, fetch: str | None = None, quiet: bool = False, show_sql: bool = False,
+    memory: str | int | None = None, threads: int | None = None, temp_dir: Any = None,
+    temp_limit: str | int | None = None, engine: str | None = None, master: str | None = None
+) -> pa.Table:
+    """Build the alpha complex: the Delaunay triangulation of points with up to three coordinates.
+
+    The result has the columns dim, vertices (ids, ascending) and filtration (the diameter of the
+    smallest ball that holds the simplex, as for cech). With no eps, every simplex is listed.
+    """
+
 def coverage(
     data: Any, fence: Any, broadcast: float, cover: float, *,
     plot: str | os.PathLike[str] | None = None, id: str | int | None = None,
@@ -190,7 +209,8 @@ def barcode(
     """Compute persistent homology: the distances at which each hole appears and is filled.
 
     The result has the columns dim, birth, death and cut_off, which marks the bars that are still
-    alive at eps. With no eps, every bar is followed to its end.
+    alive at eps. With no eps, every bar is followed to its end; for many points with up
+    to three coordinates, --complex alpha does that quickly.
     """
 
 def betti(
@@ -294,6 +314,7 @@ class _Commands:
     edges = staticmethod(edges)
     rips = staticmethod(rips)
     cech = staticmethod(cech)
+    alpha = staticmethod(alpha)
     coverage = staticmethod(coverage)
     diverse = staticmethod(diverse)
     barcode = staticmethod(barcode)

@@ -1,5 +1,6 @@
-"""The commands that list a complex: `edges`, `rips` and `cech`."""
+"""The commands that list a complex: `edges`, `rips`, `cech` and `alpha`."""
 
+import math
 import numbers
 from typing import Annotated, Any
 
@@ -82,7 +83,7 @@ def rips(
 
     The result has the columns dim, vertices (ids, ascending) and filtration (the longest edge).
     """
-    eps = float("inf") if eps is None and sparse is not None else needed_eps(eps, reading)
+    eps = math.inf if eps is None and sparse is not None else needed_eps(eps, reading)
     options = FiltrationOptions("rips", eps, sparse, landmarks, seed)
     advice = f"{'a larger --sparse, ' if sparse else ''}a smaller --eps or --max-dim"
     filtration = read_filtration(run, data, reading, by, options)
@@ -109,5 +110,26 @@ def cech(
     smallest such ball).
     """
     options = FiltrationOptions("cech", needed_eps(eps, reading))
+    filtration = read_filtration(run, data, reading, by, options)
+    return list_simplices(run, filtration, max_dim, sizes, "a smaller --eps or --max-dim")
+
+
+@command(example="ductda alpha torus.off -o simplices.parquet", without=_NOT_EUCLIDEAN)
+def alpha(
+    run: Run,
+    data: Data,
+    eps: Eps = None,
+    max_dim: MaxDim = None,
+    *,
+    by: By = None,
+    reading: InputOptions,
+    sizes: SizeOptions,
+) -> Result:
+    """Build the alpha complex: the Delaunay triangulation of points with up to three coordinates.
+
+    The result has the columns dim, vertices (ids, ascending) and filtration (the diameter of the
+    smallest ball that holds the simplex, as for cech). With no eps, every simplex is listed.
+    """
+    options = FiltrationOptions("alpha", math.inf if eps is None else eps)
     filtration = read_filtration(run, data, reading, by, options)
     return list_simplices(run, filtration, max_dim, sizes, "a smaller --eps or --max-dim")

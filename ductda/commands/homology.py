@@ -90,7 +90,8 @@ def barcode(
     """Compute persistent homology: the distances at which each hole appears and is filled.
 
     The result has the columns dim, birth, death and cut_off, which marks the bars that are still
-    alive at eps. With no eps, every bar is followed to its end.
+    alive at eps. With no eps, every bar is followed to its end; for many points with up
+    to three coordinates, --complex alpha does that quickly.
     """
     engine, wanted = run.engine, HomologyOptions(homology, field, _cycle_count(cycles, longest))
     picture = None if plot is None else run.also_writes(Plot(plot, run.database.scratch))
@@ -142,7 +143,7 @@ def betti(
     The result has the columns dim and betti, for every dimension up to homology.
     """
     engine, wanted = run.engine, HomologyOptions(homology, field, only_alive=True)
-    options = FiltrationOptions(complex, needed_eps(eps, reading))
+    options = FiltrationOptions(complex, needed_eps(eps, reading), for_barcode=True)
     filtration = read_filtration(run, data, reading, by, options)
     filtration.vertices.check_group_column(("dim", "betti"))
     found = persistence(run, filtration, wanted)

@@ -86,6 +86,16 @@ def build(
     return levels
 
 
+def keep_parts(engine: Engine, phase: str, parts: Sequence[Table]) -> Table:
+    """Uploaded tables as one kept table."""
+    whole = parts[0]
+    if len(parts) > 1:
+        whole = engine.store(phase, engine.sql("output/union", parts=parts))
+        for part in parts:
+            engine.drop(part)
+    return engine.keep_input(phase, whole)
+
+
 def phase_name(dim: int) -> str:
     return "edges" if dim == 1 else f"dimension {dim}"
 

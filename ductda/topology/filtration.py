@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from ductda.engine.base import Query, Relation, Table
 from ductda.geometry.search.edges import EdgeSearch
+from ductda.geometry.space import Space
 from ductda.geometry.vertices import Vertices
 from ductda.runtime.result import Result
 
@@ -53,3 +54,12 @@ class CellFiltration(Filtration):
     filter_cliques: CliqueFilter
     top_dimension: int
     """Simplices above this dimension change no bar."""
+
+
+@dataclass(frozen=True)
+class AlphaFiltration(Filtration):
+    """A kernel finds its simplices, by triangulating the points."""
+
+    space: Space
+    otherwise: Callable[[], Filtration] | None = None
+    """Plans a filtration with the same bars, for when the triangulation does not fit."""

@@ -11,12 +11,15 @@ from ductda.runtime.run import Run
 from ductda.runtime.text import as_text
 from ductda.topology.budget import Budget, SizeOptions
 from ductda.topology.complex import build, edge_ids, phase_name, simplex_ids
-from ductda.topology.filtration import CellFiltration, Filtration, FlagFiltration
+from ductda.topology.filtration import AlphaFiltration, CellFiltration, Filtration, FlagFiltration
 from ductda.topology.forecast import estimate_counts
 from ductda.topology.hubs import with_hubs_last
+from ductda.topology.triangulation import expected_counts, list_levels
 
 # The summary lists empty dimensions up to max_dim, but not without end.
 _MOST_LISTED_DIMENSIONS = 64
+
+_Listable = FlagFiltration | CellFiltration | AlphaFiltration
 
 
 class SimplexCounts(Summary):
@@ -58,14 +61,14 @@ def list_edges(run: Run, filtration: Filtration, sizes: SizeOptions) -> Result:
 def list_simplices(
     run: Run, filtration: Filtration, max_dim: int | None, sizes: SizeOptions, advice: str
 ) -> Result:
-    assert isinstance(filtration, FlagFiltration | CellFiltration)
+    assert isinstance(filtration, _Listable)
     if (
         isinstance(filtration, FlagFiltration)
         and filtration.may_have_hubs
         and max_dim not in (0, 1)
     ):
         filtration = with_hubs_last(run, filtration)
-    vertices, stores_top = filtration.vertices, isinstance(filtration, CellFiltration)
+    vertices, stores_top = filtration.vertices, not isinstance(filtration, FlagFiltration)
     vertices.check_group_column(("dim", "vertices", "filtration"))
     budget = Budget(run, vertices, max_dim, advice, sizes, result_from=0, stores_top=stores_top)
     result, rows = _list(run, filtration, budget, partial(simplex_ids, run.engine, vertices))
@@ -75,7 +78,7 @@ def list_simplices(
 
 def _list(
     run: Run,
-    filtration: FlagFiltration | CellFiltration,
+    filtration: _Listable,
     budget: Budget,
     in_ids: Callable[[int, Relation], Query],
 ) -> tuple[Result, list[Query]]:
@@ -86,7 +89,11 @@ def _list(
         return _forecast(run, filtration, budget), []
     if sizes.count_only and run.options.output is not None:
         raise InputError("--count-only gives no rows to write; leave out -o")
-    levels = build(run, filtration, budget, keep_top=run.keeps_result and not sizes.count_only)
+    levels = (
+        list_levels(run, filtration, budget)
+        if isinstance(filtration, AlphaFiltration)
+        else build(run, filtration, budget, keep_top=run.keeps_result and not sizes.count_only)
+    )
     stored = [level for level in levels if isinstance(level, Table)]
     views = {"edges": edge_ids(engine, vertices, stored[0])} if stored else {}
     top = levels[-1] if levels else None
@@ -106,10 +113,12 @@ def _list(
     return result, [] if sizes.count_only else rows
 
 
-def _forecast(run: Run, filtration: FlagFiltration | CellFiltration, budget: Budget) -> Result:
+def _forecast(run: Run, filtration: _Listable, budget: Budget) -> Result:
     counts: list[float] = [filtration.vertices.count]
     with run.phase("forecast"):
-        if budget.max_dim != 0:
+        if isinstance(filtration, AlphaFiltration):
+            counts += expected_counts(filtration, budget.max_dim)
+        elif budget.max_dim != 0:
             counts += estimate_counts(run.engine, filtration.search, budget.max_dim)
     needs = budget.needs(counts)
     expected = SimplexCounts(_padded([round(count) for count in counts], budget.max_dim), True)

@@ -122,12 +122,13 @@ def test_the_equilateral_triangle(cli):
 
 @pytest.mark.parametrize(("dimensions", "field"), [(1, 2), (2, 3), (3, 2), (4, 2**31 - 1), (5, 5)])
 @pytest.mark.parametrize("kind", ["plain", "lattice"])
-def test_bars_are_the_textbook_ones(kind, dimensions, field):
+def test_bars_are_the_textbook_ones(kind, dimensions, field, either_way):
     points = cloud(kind, dimensions, 12)
     expected = textbook_barcode(simplices_of(ductda.cech(points, math.inf, 4)), 3, field)
     expected = [bar for bar in expected if bar[2] > bar[1] * (1 + 1e-13)]
-    assert bars_of(ductda.barcode(points, homology=3, field=field, complex="cech")) == expected
-    eps = expected[-1][1]
+    found = bars_of(ductda.barcode(points, homology=3, field=field, complex="cech"))
+    assert np.allclose(found, expected, rtol=1e-13, atol=0)
+    eps = expected[-1][1] * (1 + 1e-12)
     alive = [sum(d == dim and b <= eps < e for d, b, e in expected) for dim in range(4)]
     assert ductda.betti(points, eps, 3, field=field, complex="cech")["betti"].to_pylist() == alive
 
@@ -161,8 +162,15 @@ def test_bars_are_those_of_gudhis_alpha_complex(dimensions, count):
     np.testing.assert_allclose(found, expected, rtol=1e-11)
 
 
+@pytest.fixture(params=["triangulated", "listed"])
+def either_way(request, monkeypatch):
+    """Run a test also as for more than three coordinates."""
+    if request.param == "listed":
+        monkeypatch.setattr("ductda.topology.filtrations.alpha.MOST_COORDINATES", 0)
+
+
 @pytest.mark.parametrize("eps", [1.2, 1.8, math.inf])
-def test_cycles_represent_their_bars(eps):
+def test_cycles_represent_their_bars(eps, either_way):
     points = cloud("plain", 3, 22)
     points /= np.linalg.norm(points, axis=1, keepdims=True) * np.linspace(1, 1.1, 22)[:, None]
     rows = ductda.barcode(points, eps, 2, complex="cech", cycles=True).to_pylist()
@@ -179,7 +187,7 @@ def grouped():
 
 
 @pytest.mark.parametrize("part_size", [10, 10**6])
-def test_groups_are_separate_clouds(part_size, monkeypatch):
+def test_groups_are_separate_clouds(part_size, monkeypatch, either_way):
     monkeypatch.setattr("ductda.topology.persistence.reduction._PART_SIZE", part_size)
     monkeypatch.setattr("ductda.topology.filtrations.cech._LENGTHS_PER_PART", part_size * 50)
     table, options = grouped(), {"eps": 2.5, "homology": 2, "complex": "cech", "longest": 2}
@@ -210,12 +218,12 @@ def test_a_database_is_never_stale():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"metric": "manhattan"}, "leave out --metric manhattan"),
-        ({"period": 5}, "leave out --period"),
-        ({"kind": "matrix"}, "leave out --kind matrix"),
+        ({"metric": "manhattan"}, 'leave out metric="manhattan"'),
+        ({"period": 5}, "leave out period="),
+        ({"kind": "matrix"}, 'leave out kind="matrix"'),
         ({"sparse": 0.5}, "are for Rips"),
         ({"landmarks": 2}, "are for Rips"),
-        ({"complex": "alpha"}, "one of rips, cech"),
+        ({"complex": "witness"}, "one of rips, cech, alpha"),
     ],
 )
 def test_what_does_not_apply_is_refused(options, message):
@@ -224,13 +232,13 @@ def test_what_does_not_apply_is_refused(options, message):
 
 
 def test_too_large_a_complex_is_refused():
-    points = cloud("plain", 2, 600)
-    with pytest.raises(ductda.LimitError, match="for the reduction"):
+    points = cloud("plain", 4, 600)
+    with pytest.raises(ductda.LimitError, match="of memory"):
         ductda.barcode(points, complex="cech", memory="500MB")
     with pytest.raises(ductda.LimitError, match="more than the limit"):
-        ductda.cech(points, 1, max_simplices=100_000)
+        ductda.cech(points, 2, max_simplices=100_000)
 
 
-def test_spark_gives_the_same_rows(parity):
+def test_spark_gives_the_same_rows(parity, either_way):
     parity(ductda.cech, grouped(), 2, 3, by="site")
     parity(ductda.barcode, grouped(), 2, by="site", complex="cech", cycles=True)

@@ -10,7 +10,7 @@ from ductda.io.roles import DegreesError
 from ductda.runtime.result import Result, Summary
 from ductda.runtime.run import Run
 from ductda.topology.filtration import Filtration, FiltrationOptions
-from ductda.topology.filtrations import cech, rips
+from ductda.topology.filtrations import alpha, cech, rips
 
 
 class Builder(Protocol):
@@ -21,7 +21,7 @@ class Builder(Protocol):
         """Plan the filtration. Its simplices are found only when they are asked for."""
 
 
-COMPLEXES: dict[str, Builder] = {"rips": rips, "cech": cech}
+COMPLEXES: dict[str, Builder] = {"rips": rips, "cech": cech, "alpha": alpha}
 
 
 class ComplexName(Summary):

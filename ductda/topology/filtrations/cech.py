@@ -1,7 +1,11 @@
-"""Plans a Čech complex: the edges of Rips, and a test for each raised simplex."""
+"""Plans a Čech complex: the edges of Rips, and a test for each raised simplex.
+
+With up to three coordinates, the alpha filtration has the same bars, and is far smaller.
+"""
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import combinations
 
@@ -9,34 +13,34 @@ import pyarrow as pa
 
 from ductda.engine.base import Engine, Query, Relation, Table
 from ductda.engine.columns import numpy_values
-from ductda.errors import InputError
 from ductda.geometry.distances import Distances
 from ductda.geometry.search.edges import plan_edges
 from ductda.geometry.space import Space
 from ductda.io.formats.arrays import arrow_values
-from ductda.io.options import InputOptions
 from ductda.kernels.balls import diameters
 from ductda.runtime.run import Run
-from ductda.topology.filtration import CellFiltration, FiltrationOptions
+from ductda.topology.filtration import CellFiltration, Filtration, FiltrationOptions
+from ductda.topology.filtrations import alpha
 from ductda.topology.raising import vertex_columns
 
 _LENGTHS_PER_PART = 500_000
 
 
-def check(options: FiltrationOptions, reading: InputOptions) -> None:
-    if options.sparse is not None or options.landmarks is not None:
-        raise InputError("--sparse and --landmarks are for Rips; leave them or --complex out")
-    if reading.gives_distances or reading.metric_name != "euclidean" or reading.periods:
-        option = "--period" if reading.periods else f"--metric {reading.metric}"
-        option = f"--kind {reading.kind}" if reading.gives_distances else option
-        raise InputError(
-            f"a Čech complex needs points in Euclidean space; leave out {option}, or use Rips"
-        )
+check = alpha.check
 
 
-def build(run: Run, space: Space | Distances, options: FiltrationOptions) -> CellFiltration:
+def build(run: Run, space: Space | Distances, options: FiltrationOptions) -> Filtration:
     assert isinstance(space, Space)
-    eps, ambient = options.eps, space.metric.dimensions
+    listed = partial(_plan_listing, run, space, options.eps)
+    if not (options.for_barcode and alpha.suits(space)):
+        return listed()
+    # Only a finite eps can make the whole complex smaller than the triangulation.
+    otherwise = listed if options.eps < math.inf else None
+    return replace(alpha.build(run, space, options), otherwise=otherwise)
+
+
+def _plan_listing(run: Run, space: Space, eps: float) -> CellFiltration:
+    ambient = space.metric.dimensions
     search, in_balls = (
         plan_edges(run, space, eps),
         partial(_in_small_balls, run.engine, ambient, eps),

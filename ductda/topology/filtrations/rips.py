@@ -1,5 +1,7 @@
 """The Vietoris-Rips filtration: each clique enters with its longest edge."""
 
+import math
+
 from ductda.errors import InputError
 from ductda.geometry.distances import Distances
 from ductda.geometry.landmarks import choose_landmarks
@@ -8,6 +10,7 @@ from ductda.geometry.space import Space
 from ductda.io.options import InputOptions
 from ductda.runtime.run import Run
 from ductda.topology.filtration import FiltrationOptions, FlagFiltration
+from ductda.topology.filtrations import alpha
 from ductda.topology.filtrations.sparse import build_sparse
 
 
@@ -30,6 +33,8 @@ def build(run: Run, space: Space | Distances, options: FiltrationOptions) -> Fla
     search = plan_edges(run, space, options.eps)
     sparse = "--sparse 0.5 or " if isinstance(space, Space) else ""
     smaller = [f"{sparse}--landmarks N, for a bounded error"]
+    if options.eps == math.inf and options.landmarks is None and alpha.suits(space):
+        smaller.insert(0, alpha.OFFER)
     is_given = isinstance(space, Distances)
     return FlagFiltration(
         space.vertices, options.eps, search.described, smaller, search, None, is_given

@@ -18,6 +18,7 @@ from ductda.runtime.resources import Needs, refusal
 from ductda.runtime.result import Result
 from ductda.runtime.run import Run
 from ductda.topology.barcode import Barcode
+from ductda.topology.complex import keep_parts
 from ductda.topology.filtration import Filtration
 
 # Groups are fetched together until their simplices number this many. It does not follow the
@@ -86,13 +87,8 @@ def run_reduction(
         with run.phase("output"):
             parts.append(_upload(run, vertices, bounds, bars, bool(options.cycles)))
     with run.phase("output"):
-        whole = parts[0]
-        if len(parts) > 1:
-            whole = engine.store("bars", engine.sql("output/union", parts=parts))
-            for part in parts:
-                engine.drop(part)
         return Barcode(
-            engine.keep_input("bars", whole),
+            keep_parts(engine, "bars", parts),
             groups_of(engine, vertices),
             vertices.group_column,
             options.homology,
