@@ -239,6 +239,16 @@ def test_too_large_a_complex_is_refused():
         ductda.cech(points, 2, max_simplices=100_000)
 
 
+@pytest.mark.parametrize("groups", [1, 3])
+def test_with_no_eps_the_refusal_comes_before_the_edges_are_found(monkeypatch, groups):
+    monkeypatch.delattr("ductda.topology.complex.find_edges")
+    points = np.random.default_rng(0).random((4, 600 * groups))
+    table = dict(zip("wxyz", points, strict=True), part=np.arange(600 * groups) % groups)
+    simplices = groups * sum(math.comb(600, size) for size in (1, 2, 3))
+    with pytest.raises(ductda.LimitError, match=f"{simplices:,} simplices up to dimension 2"):
+        ductda.barcode(table, complex="cech", by="part", memory="500MB")
+
+
 def test_spark_gives_the_same_rows(parity, either_way):
     parity(ductda.cech, grouped(), 2, 3, by="site")
     parity(ductda.barcode, grouped(), 2, by="site", complex="cech", cycles=True)

@@ -1,5 +1,6 @@
 """The bars of a filtration whose simplices are all listed, and handed to the kernel in order."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
 from typing import cast
@@ -36,7 +37,13 @@ def prepare(run: Run, filtration: CellFiltration, options: HomologyOptions) -> R
         return Budget(run, vertices, max_dim, advice, kernel_bytes=needed)
 
     # The largest group has at least the mean share of the simplices.
-    built = build(run, filtration, budget(1 / vertices.group_count), keep_top=True)
+    group_count = vertices.group_count
+    if filtration.eps == math.inf:
+        # Every subset of a group is a simplex, and groups of equal size have the fewest.
+        size = vertices.count // group_count
+        fewest = (group_count * math.comb(size, dim + 1) for dim in range(1, max_dim + 1))
+        budget(1 / group_count).check([vertices.count], fewest)
+    built = build(run, filtration, budget(1 / group_count), keep_top=True)
     levels = cast(Sequence[Table], built)
     counts = [vertices.count, *(level.rows for level in levels)]
     with run.phase("rank"):
