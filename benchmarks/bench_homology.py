@@ -5,14 +5,25 @@ agree on is therefore, for each dimension, the number of bars that never die and
 of the others, to three digits.
 """
 
+import importlib.util
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import Side, compare, gudhi_python, measure, needs, reference_file, target
-from benchmarks.workloads import eps_for, tree_edges, uniform_cube, whole_command
+from benchmarks.harness import (
+    Side,
+    Skipped,
+    compare,
+    gudhi_python,
+    measure,
+    needs,
+    reference_file,
+    same_answer,
+    target,
+)
+from benchmarks.workloads import eps_for, torus_surface, tree_edges, uniform_cube, whole_command
 
 Work = Callable[[], list[str]]
 _GROUPS, _GROUP_POINTS = 5000, 100
@@ -24,23 +35,26 @@ def _answer(diagrams: Sequence[np.ndarray]) -> list[str]:
 
 
 def _points(source: int | str) -> np.ndarray:
-    """So many points in the cube, 2,000 on a torus, or those of a file."""
+    """So many points in the cube; those of a shape, such as `ring 5000`; or those of a file."""
     if isinstance(source, int):
         return uniform_cube(source)[0]
-    if source != "torus":
+    if Path(source).exists():
         return np.loadtxt(source)
-    around, through = np.random.default_rng(0).uniform(0, 2 * np.pi, (2, 2000))
-    radius = 1 + 0.4 * np.cos(through)
-    return np.column_stack(
-        [radius * np.cos(around), radius * np.sin(around), 0.4 * np.sin(through)]
-    )
+    (shape, count), rng = source.split(), np.random.default_rng(0)
+    if shape == "torus":
+        return torus_surface(rng, int(count))
+    normal = rng.normal(size=(int(count), 3))
+    if shape == "sphere":
+        return normal / np.linalg.norm(normal, axis=1)[:, np.newaxis]
+    angle = rng.uniform(0, 2 * np.pi, int(count))
+    return np.column_stack([np.cos(angle), np.sin(angle), 0 * angle]) + 0.1 * normal
 
 
 def ductda_barcode(source: int | str, eps: float | None, homology: int) -> Work:
     import ductda
 
     points = _points(source)
-    ductda.barcode(points[:50], homology=homology)  # Loads the kernels.
+    ductda.barcode(points[:250], homology=homology)  # Loads the kernels.
     return lambda: _answer(ductda.to_persim(ductda.barcode(points, eps, homology)))
 
 
@@ -58,11 +72,25 @@ def ripser_sparse(source: int | str, eps: float, homology: int) -> Work:
     return work
 
 
-def ripser_dense(source: str, eps: float | None, homology: int) -> Work:
-    from ripser import ripser
+def redzed(source: int | str, eps: float | None, homology: int) -> Work:
+    from redzed_tda import rips
+    from scipy.spatial.distance import pdist
 
     points = _points(source)
-    return lambda: _answer(ripser(points, homology, eps or np.inf)["dgms"])
+    return lambda: _answer(rips(pdist(points), homology, eps or np.inf))
+
+
+def perseus(source: int | str, eps: float | None, homology: int) -> Work:
+    from perseus import rips
+
+    points = _points(source)
+
+    def work() -> list[str]:
+        # Over Z/2 alone, as ours is. Its default, which covers every field, takes longer.
+        found = rips(points=points, maxdim=homology, threshold=eps, coeff=2, classify=False)
+        return _answer([found["barcode"][dim] for dim in range(homology + 1)])
+
+    return work
 
 
 def gudhi_collapsed(source: str, eps: float, homology: int) -> Work:
@@ -106,17 +134,34 @@ def ripser_loop() -> Work:
     return work
 
 
-def _beside_ripser(
-    peer: Callable[..., Work], *arguments: object, at_most: float, repeats: int = 2
+def _beside_fastest(
+    peers: Sequence[Callable[..., Work]], *arguments: object, at_most: float, repeats: int = 1
 ) -> None:
-    needs("ripser")
-    sides = Side(ductda_barcode, *arguments), Side(peer, *arguments)
-    compare(*sides, at_most=at_most, rounds=1, repeats=repeats)
+    """`repeats` is for the peers, some of which take half a minute."""
+    for module, package in (("redzed_tda", "redzed-tda"), ("perseus", "perseus-tda")):
+        if not importlib.util.find_spec(module):
+            raise Skipped(f"needs {package}, which may build from source: pip install {package}")
+    [ours] = measure(Side(ductda_barcode, *arguments), rounds=1, repeats=max(repeats, 3))
+    others = measure(*(Side(peer, *arguments) for peer in peers), rounds=1, repeats=repeats)
+    for other in others:
+        same_answer(ours.answer, other.answer)
+    target("time ratio", ours.seconds / min(other.seconds for other in others), at_most=at_most)
+
+
+def _peak_gb(count: int, *options: object) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "cube.npy"
+        np.save(path, _points(count))
+        arguments = "barcode", path, *options, "-o", path.with_suffix(".parquet")
+        [run] = measure(Side(whole_command, "bars", *arguments), rounds=1, repeats=1)
+    return run.peak_gb
 
 
 def case_sparse() -> None:
     """H1 of 200k uniform points"""
-    _beside_ripser(ripser_sparse, 200_000, eps_for(200_000), 1, at_most=0.4)
+    needs("ripser")
+    sides = (Side(side, 200_000, eps_for(200_000), 1) for side in (ductda_barcode, ripser_sparse))
+    compare(*sides, at_most=0.4, rounds=1, repeats=2)
 
 
 def case_million() -> None:
@@ -134,21 +179,39 @@ def case_clifford() -> None:
     compare(Side(ductda_barcode, *arguments), peer, at_most=1.2, rounds=1, repeats=2)
 
 
+def case_surface() -> None:
+    """2,000 points on a torus, to H1 with no eps"""
+    _beside_fastest([redzed], "torus 2000", None, 1, at_most=0.7, repeats=3)
+
+
+def case_ring() -> None:
+    """5,000 points on a ring with noise 0.1 in 3-D, to H1 with no eps"""
+    _beside_fastest([redzed], "ring 5000", None, 1, at_most=0.5)
+
+
+def case_cube() -> None:
+    """2,000 uniform points, to H1 with no eps"""
+    _beside_fastest([redzed, perseus], 2000, None, 1, at_most=1.2, repeats=5)
+
+
 def case_sphere() -> None:
-    """192 points on a sphere, to H2 with no eps"""
-    _beside_ripser(
-        ripser_dense, reference_file("points/sphere_3_192_points.dat"), None, 2, at_most=1.2
-    )
+    """300 points on a sphere, to H2 with no eps"""
+    _beside_fastest([redzed, perseus], "sphere 300", None, 2, at_most=1, repeats=3)
+
+
+def case_larger_sphere() -> None:
+    """600 points on a sphere, to H2 with no eps"""
+    _beside_fastest([redzed, perseus], "sphere 600", None, 2, at_most=1)
 
 
 def case_o3() -> None:
     """1,024 orthogonal matrices, to H3"""
-    _beside_ripser(ripser_dense, reference_file("points/o3_1024.txt"), 1.8, 3, at_most=1.2)
+    _beside_fastest([perseus], reference_file("points/o3_1024.txt"), 1.8, 3, at_most=2, repeats=9)
 
 
-def case_surface() -> None:
-    """2,000 points on a torus, to H1 with no eps"""
-    _beside_ripser(ripser_dense, "torus", None, 1, at_most=1.2, repeats=1)
+def case_dense_memory() -> None:
+    """the whole command for H1 of 20,000 uniform points, with no eps and --memory 4GB"""
+    target("peak GB", _peak_gb(20_000, "--memory", "4GB"), at_most=4)
 
 
 def case_groups() -> None:
@@ -159,16 +222,4 @@ def case_groups() -> None:
 
 def case_memory() -> None:
     """the whole command for H1 of 1M points, with --memory 1GB"""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "cube.npy"
-        np.save(path, _points(1_000_000))
-        options = [
-            "--eps",
-            eps_for(1_000_000),
-            "--memory",
-            "1GB",
-            "-o",
-            path.with_suffix(".parquet"),
-        ]
-        [run] = measure(Side(whole_command, "bars", "barcode", path, *options), rounds=1, repeats=1)
-    target("peak GB", run.peak_gb, at_most=1.15)
+    target("peak GB", _peak_gb(10**6, "--eps", eps_for(10**6), "--memory", "1GB"), at_most=1.15)

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +15,9 @@ from ductda.io.formats.arrays import arrow_values
 from ductda.io.metric_options import NORMS
 from ductda.kernels.job import Floats, Ints, Job
 from ductda.runtime.result import Result
+
+if TYPE_CHECKING:
+    from ductda.kernels.long_vectors import Points
 
 EARTH_RADIUS = 6371.0088
 """The mean radius in kilometres."""
@@ -75,12 +78,17 @@ class Metric:
             return numpy_values(items).reshape(-1, self.dimensions)
         return np.stack([numpy_values(rows[column]) for column in self.columns], axis=1)
 
+    def points(self, job: Job, matrix: Floats) -> "Points":
+        """For kernels whose distances must have the same bits as those of SQL."""
+        from ductda.kernels.long_vectors import as_points
+
+        return as_points(job, matrix, self.name, self.periods, self.extreme, self.radius)
+
     def sums(self, job: Job, firsts: Floats, seconds: Floats, pairs: Ints) -> dict[str, pa.Array]:
         """For pairs of listed points, the columns that `distance_from_sums` reads in SQL."""
         from ductda.kernels.long_vectors import measure_pairs
 
-        shape: dict[str, Any] = {"periods": self.periods, "extreme": self.extreme}
-        found = measure_pairs(job, firsts, seconds, pairs, metric=self.name, **shape)
+        found = measure_pairs(job, self.points(job, firsts), self.points(job, seconds), pairs)
         return dict(zip(SUMS, map(arrow_values, found), strict=True))
 
 

@@ -53,6 +53,7 @@ class Job:
         self.advice = advice
         self.quiet = quiet
         self.stop: Flags = np.zeros(1, np.bool_)
+        self.done: Floats = np.zeros(1)  # the share of its current step that a kernel has done
         self._held: dict[int, int] = {}
 
     def run(self, function: Callable[[], Result]) -> Result:
@@ -91,6 +92,7 @@ class Job:
         """This job as one of `tasks` concurrent tasks sees it: with its share of the threads."""
         part = copy.copy(self)
         part.threads = max(1, self.threads // tasks)
+        part.done = self.done if tasks == 1 else np.zeros(1)
         return part
 
     @property

@@ -44,6 +44,8 @@ class FlagFiltration(Filtration):
     """Filters candidate cliques down to real simplices. None if every clique is one."""
     may_have_hubs: bool = False
     """True of a graph that the user gives, whose degrees can be very uneven."""
+    space: Space | None = None
+    """The points, if the edges are just their pairs within eps, at their distances."""
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,8 @@ DELIBERATE = {
     "* > python hops: refused": "Edges with lengths need --hops or --weighted.",
     "* > to_persim > diagrams > 0 > *": "The infinite bar comes last, as persim expects.",
     "* --dry-run > summary > table_bytes: *": "The forecast was lower than the truth.",
+    "* > summary > plan: grid is now all pairs": "A small or dense barcode needs no search.",
+    "* > summary > axes: * is now [[]]": "The same.",
     "* --foreign-keys * > summary > columns: gone": "It was always null.",
     "* --foreign-keys * > summary > resources: gone": "It was always null.",
 }

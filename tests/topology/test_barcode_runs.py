@@ -13,6 +13,7 @@ import pyarrow as pa
 import pytest
 
 import ductda
+from ductda.topology.persistence import flag
 
 
 @pytest.fixture
@@ -25,8 +26,10 @@ def test_the_summary_shows_the_counts_and_the_longest_bars(cli, ring):
     loop = next(row for row in whole.to_pylist() if row["cycle"])
     lines = cli("barcode", ring, "--eps", 0.5, "--longest", 1).out.splitlines()
     words = [" ".join(line.split()) for line in lines]
-    assert "dimension 0 200 (1 alive at eps)" in words
-    assert any(line.startswith(f"1 {loop['birth']} inf True [{loop['cycle'][0]}") for line in words)
+    assert "dimension 0 200 (1 still alive at the end)" in words
+    assert any(
+        line.startswith(f"1 {loop['birth']:.6g} inf True [{loop['cycle'][0]}") for line in words
+    )
     assert max(map(len, lines[-9:])) < 140
     shown = json.loads(cli("barcode", ring, "--eps", 0.5, "--cycles", "--json").out)
     assert (shown["betti"], sum(shown["bars"])) == ([1, 1], len(whole))
@@ -84,14 +87,11 @@ def test_views_outlast_the_run_and_join_back(ring, tmp_path):
 
 
 def test_each_group_stops_at_its_own_enclosing_radius(monkeypatch):
-    from ductda.topology.persistence import reduction
-
-    given, reduce = [], reduction.persistence
-    monkeypatch.setattr(
-        reduction, "persistence", lambda *a, **k: (given.extend(a[1:]), reduce(*a, **k))[1]
-    )
+    given, reduce = [], flag.flag_barcode
+    monkeypatch.setattr(flag, "flag_barcode", lambda *a: (given.extend(a[1:4]), reduce(*a))[1])
     # In group a the points at 1 and 2 tie as centre; the first one's edges are kept.
-    ductda.barcode(pa.table({"site": list("aaaabbb"), "x": [0.0, 1, 2, 3, 0, 5, 9]}), by="site")
+    table = pa.table({"site": list("aaaabbb"), "x": [0.0, 1, 2, 3, 0, 5, 9]})
+    ductda.barcode(table, by="site", plan="grid")
     assert list(zip(*given, strict=True)) == [
         *[(0, 1, 1), (1, 2, 1), (2, 3, 1), (1, 3, 2)],
         *[(5, 6, 4), (4, 5, 5)],
@@ -103,11 +103,13 @@ def test_batches_outlive_the_call(ring):
     assert reader.read_all().equals(ductda.barcode(ring, cycles=True))
 
 
-@pytest.mark.parametrize(("eps", "advice"), [(None, "--eps, to stop"), (0.5, "a smaller --eps")])
+@pytest.mark.parametrize(("eps", "advice"), [(None, "eps=, to stop"), (0.5, "a smaller eps=")])
 def test_too_many_edges_are_refused_before_they_are_found(eps, advice, monkeypatch):
     monkeypatch.delattr("ductda.topology.persistence.flag.find_edges")
     points = np.random.default_rng(0).random((100_000, 3))
-    with pytest.raises(ductda.LimitError, match=f"about .* edges.*--memory.*{advice}.*--where"):
+    with pytest.raises(
+        ductda.LimitError, match=f"100,000 points and .* edges.*memory=.*{advice}.*where="
+    ):
         ductda.barcode(points, eps, memory="2GB")
 
 
@@ -132,13 +134,13 @@ def test_groups_that_fit_are_not_refused_for_the_noise_of_the_forecast(monkeypat
     rows = np.arange(200_000)
     table = pa.table({"x": np.random.default_rng(0).random(len(rows)), "site": rows // 1900})
     with pytest.raises(Accepted):  # Each group needs 130 MB of the 140 MB.
-        ductda.barcode(table, by="site", memory="200MB")
+        ductda.barcode(table, homology=3, by="site", memory="200MB", plan="grid")
 
 
 def test_a_refusal_counts_no_more_edges_than_pairs():
     points = np.random.default_rng(0).random((100_000, 2))
     with pytest.raises(ductda.LimitError, match="about 4,999,950,000 edges"):
-        ductda.barcode(points, memory="2GB")
+        ductda.barcode(points, 2, memory="2GB")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")

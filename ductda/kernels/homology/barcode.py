@@ -4,17 +4,20 @@ The batch is one graph. Its edges are ranked group after group, which gives each
 pairs, since no simplex meets two groups.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from ductda.kernels.homology.choice import is_pruned
 from ductda.kernels.homology.cohomology import Pairs, clear, reduce_coboundaries
 from ductda.kernels.homology.collapse import collapse_edges
 from ductda.kernels.homology.components import merge_components
 from ductda.kernels.homology.critical import critical_simplices
 from ductda.kernels.homology.cycles import Cycles, in_bar_order, loop_cycles, void_cycles
 from ductda.kernels.homology.graph import NONE, Graph, build_graph, find_apexes
+from ductda.kernels.homology.pruning import pruned_stages
 from ductda.kernels.homology.result import Bars, HomologyOptions
 from ductda.kernels.job import Floats, Ints, Job
 
@@ -23,10 +26,14 @@ _COLLAPSE_FROM = 2
 # Collapse again while a round leaves at most this share of the edges.
 _WORTHWHILE_SHARE = 0.7
 
+Lengths = Callable[[Ints], Floats]  # of the edges with these ranks
+
 
 class _Pairing(NamedTuple):
     graph: Graph
-    entry: Ints | None  # if the graph is collapsed: the given rank at which each edge enters
+    entry: (
+        Ints | None
+    )  # if the graph is pruned or collapsed: the given rank at which each edge enters
     merges: Ints  # [vertex] -> the rank that ends its bar of dimension 0, or NONE
     pairs: list[Pairs]  # of dimensions 1, 2, ...
 
@@ -35,11 +42,11 @@ class _Pairing(NamedTuple):
 
 
 def batch_barcode(
-    job: Job, ends: Ints, distance: Floats, group_start: Ints, options: HomologyOptions
+    job: Job, ends: Ints, lengths: Lengths, group_start: Ints, options: HomologyOptions
 ) -> Bars:
     """The bars of a batch whose vertices are numbered from 0."""
     pairing = _pair(job, ends, group_start, options)
-    bars, position, group = _list_bars(pairing, distance, group_start)
+    bars, position, group = _list_bars(pairing, lengths, group_start)
     if not options.cycles:
         return bars
 
@@ -51,10 +58,10 @@ def batch_barcode(
         found.extend(void_cycles(job, pairing.graph, pairing.pairs, voids, position[voids]))
     if len(loops := chosen[bars.dim[chosen] == 1]):
         ranks = pairing.given_rank(pairing.pairs[0].births[position[loops], 0])
-        if pairing.entry is not None:
+        if options.homology >= _COLLAPSE_FROM:
             # Collapse removes the shortcuts, without which the loops are about twice as long.
             pairing = _pair(job, ends, group_start, replace(options, homology=1))
-        position = np.searchsorted(-pairing.pairs[0].births[:, 0], -ranks)
+        position = np.searchsorted(-pairing.given_rank(pairing.pairs[0].births[:, 0]), -ranks)
         found.append(loop_cycles(job, pairing.graph, pairing.pairs[0], loops, position))
     sizes, vertices = in_bar_order(job, bars.dim, found)
     return bars._replace(cycle_size=sizes, cycle_vertices=vertices)
@@ -62,6 +69,20 @@ def batch_barcode(
 
 def _pair(job: Job, ends: Ints, group_start: Ints, options: HomologyOptions) -> _Pairing:
     """Pair births with deaths up to `options.homology`, or until no class can remain."""
+    vertex_count = int(group_start[-1])
+    if len(group_start) > 2 or not is_pruned(vertex_count, len(ends), options.homology):
+        return _pair_all(job, ends, group_start, options)
+    for kept in pruned_stages(job, ends, vertex_count, options):
+        pairing = None  # Frees the last stage's.
+        pruned = np.take(ends, kept, axis=0, out=job.empty((len(kept), 2)), mode="clip")
+        pairing = _pair_all(job, pruned, group_start, options)
+        if all(NONE not in top.deaths.keys[:, 0] for top in pairing.pairs[options.homology - 1 :]):
+            break
+    assert pairing
+    return pairing._replace(entry=kept if pairing.entry is None else kept[pairing.entry])
+
+
+def _pair_all(job: Job, ends: Ints, group_start: Ints, options: HomologyOptions) -> _Pairing:
     entry = None
     worthwhile = options.homology >= _COLLAPSE_FROM
     while worthwhile:
@@ -83,12 +104,12 @@ def _pair(job: Job, ends: Ints, group_start: Ints, options: HomologyOptions) -> 
     return _Pairing(graph, entry, merges, pairs)
 
 
-def _list_bars(pairing: _Pairing, distance: Floats, group_start: Ints) -> tuple[Bars, Ints, Ints]:
+def _list_bars(pairing: _Pairing, lengths: Lengths, group_start: Ints) -> tuple[Bars, Ints, Ints]:
     """The bars of positive length in order, their positions among the pairs, and their groups."""
 
     def value(ranks: Ints) -> Floats:
         values = np.full(len(ranks), np.inf)
-        values[ranks != NONE] = distance[pairing.given_rank(ranks[ranks != NONE])]
+        values[ranks != NONE] = lengths(pairing.given_rank(ranks[ranks != NONE]))
         return values
 
     every = np.arange(len(pairing.merges), dtype=np.int32)

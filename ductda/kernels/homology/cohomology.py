@@ -92,7 +92,7 @@ def _reduce(graph: Graph, state: _Reduction, column: Rows, cochains: Rows, sorte
     field, pivot, term = state.field, state.pivot, state.term
     dim = len(term) - 1
     for current in range(state.next_column[0], len(state.births)):
-        state.next_column[0] = current
+        state.next_column[0], graph.done[0] = current, current / len(state.births)
         start = cochains.size[0] = state.cochain_start[current]
         column.size[0] = sorter.size[0] = 0
         birth = state.births[current]

@@ -36,6 +36,7 @@ def collapse_edges(job: Job, graph: Graph) -> tuple[Ints, Ints]:
 def _delay_edges(graph: Graph, entry: Ints, candidates: Ints) -> None:
     link = graph.found
     for rank in range(len(graph.ends) - 1, -1, -1):
+        graph.done[0] = 1 - rank / len(graph.ends)
         for side in range(2):
             vertex = graph.ends[max(rank - 1, 0), side]
             for arc in range(graph.extent[vertex, 0], graph.extent[vertex, 1], 8):

@@ -61,6 +61,8 @@ def _search(
     sorter.size[0], keys.size[0] = 0, progress[1]
     for rank in range(progress[0], end):
         progress[0], progress[1] = rank, keys.size[0]
+        if rank % 256 == 0:
+            graph.done[0] = rank / len(graph.ends)
         if graph.apex[rank] == NONE:
             continue
         key[0], key[-1] = rank, 1

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ductda.kernels.jit import helper, inline, kernel, poll, prefetch
-from ductda.kernels.job import Flags, Ints, Job
+from ductda.kernels.job import Flags, Floats, Ints, Job
 
 NEVER = 2**31 - 1  # the rank of an absent edge
 NONE = -1
@@ -31,6 +31,7 @@ class Graph(NamedTuple):
     apex: Ints  # [rank] -> the least vertex joined to both ends by earlier edges, or NONE
     found: Ints  # rows of (vertex, rank), written by `common_neighbours`
     stop: Flags
+    done: Floats
 
 
 def build_graph(job: Job, ends: Ints, group_start: Ints) -> Graph:
@@ -56,6 +57,7 @@ def build_graph(job: Job, ends: Ints, group_start: Ints) -> Graph:
         apex=job.empty(len(ends)),
         found=job.empty((greatest_degree + 1, 2)),
         stop=job.stop,
+        done=job.done,
     )
     # Each pass fills the lists of some vertices only, so that what it writes stays in the cache.
     passes = min(1 + vertex_count // _VERTICES_PER_PASS, _MOST_PASSES)
@@ -140,7 +142,8 @@ def _find_apexes(graph: Graph, begin: int, end: int) -> None:
             if (_degree(graph, v), v) > (_degree(graph, u), u):
                 continue
             apex = NEVER
-            if graph.dense:
+            # Where the degree is high, a scan from the least vertex soon meets an apex.
+            if graph.dense and 4 * _degree(graph, v) > graph.group[u, 1] - graph.group[u, 0]:
                 other_row = graph.row_start[v]
                 for w in range(graph.group[u, 0], graph.group[u, 1]):
                     if max(ranks[row + w], ranks[other_row + w]) < rank:
@@ -150,7 +153,7 @@ def _find_apexes(graph: Graph, begin: int, end: int) -> None:
                 other = graph.extent[v, 0]
                 while arcs[other, 1] < rank:
                     w = arcs[other, 0]
-                    apex = min(apex, w if ranks[w] < rank else NEVER)
+                    apex = min(apex, w if ranks[row + w] < rank else NEVER)
                     other += 1
             graph.apex[rank] = NONE if apex == NEVER else apex
         unload_row(graph, u, NEVER)

@@ -5,6 +5,7 @@ import math
 from ductda.errors import InputError
 from ductda.geometry.distances import Distances
 from ductda.geometry.landmarks import choose_landmarks
+from ductda.geometry.search.dense import plan_all_pairs, skips_search
 from ductda.geometry.search.edges import plan_edges
 from ductda.geometry.space import Space
 from ductda.io.options import InputOptions
@@ -30,12 +31,15 @@ def build(run: Run, space: Space | Distances, options: FiltrationOptions) -> Fla
         return build_sparse(run, space, options.eps, options.sparse, options.seed)
     if options.landmarks is not None:
         space = choose_landmarks(run, space, options.landmarks, options.seed, options.eps)
-    search = plan_edges(run, space, options.eps)
+    points = space if isinstance(space, Space) else None
+    if points and options.for_barcode and skips_search(run, points, options.eps):
+        search = plan_all_pairs(run, points, options.eps)
+    else:
+        search = plan_edges(run, space, options.eps)
     sparse = "--sparse 0.5 or " if isinstance(space, Space) else ""
     smaller = [f"{sparse}--landmarks N, for a bounded error"]
     if options.eps == math.inf and options.landmarks is None and alpha.suits(space):
         smaller.insert(0, alpha.OFFER)
-    is_given = isinstance(space, Distances)
     return FlagFiltration(
-        space.vertices, options.eps, search.described, smaller, search, None, is_given
+        space.vertices, options.eps, search.described, smaller, search, None, not points, points
     )
