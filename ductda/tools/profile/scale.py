@@ -41,9 +41,8 @@ def describe_scale(
     run: Run, space: Space, eps: float | None, sample: int | None, seed: int
 ) -> ScaleSummary:
     """`eps`, if given, gets a forecast too."""
+    found = sample_neighbours(run, space, _MEASURED_NEIGHBOURS, sample, seed)
     with run.resources.beside_queries():
-        with run.phase("neighbours"):
-            found = sample_neighbours(run, space, _MEASURED_NEIGHBOURS, sample, seed)
         suggestions = [_forecast(run, space, found, each) for each in suggest_eps(found)]
         given = None if eps is None else _forecast(run, space, found, eps)
     return ScaleSummary(suggestions, _quantiles(found), found.duplicates, found.sampled, given)

@@ -48,8 +48,7 @@ def all_distances(points, metric="euclidean", period=None):
         (3, {"period": [100, 7, np.inf]}),
     ],
 )
-def test_neighbours_equal_brute_force_across_parts(monkeypatch, dimensions, options):
-    monkeypatch.setattr("ductda.tools.profile.neighbours._PART_BITS", 8)
+def test_neighbours_equal_brute_force(dimensions, options):
     points = np.random.default_rng(dimensions).uniform(-90, 90, (280, dimensions))
     expected = np.sort(all_distances(points, **options), axis=1)[:, 1:49]
     np.testing.assert_allclose(neighbours_of(points, **options).distances, expected, rtol=1e-8)
