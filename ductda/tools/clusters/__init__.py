@@ -1,0 +1,1 @@
+"""Groups rows by density, with no scale to choose."""
