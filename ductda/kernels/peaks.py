@@ -17,10 +17,8 @@ from ductda.kernels.jit import inline, kernel, poll
 from ductda.kernels.job import Flags, Floats, Ints, Job
 
 STRAY = -1
-_TWICE = math.log(2)
-# These are logarithms of ratios of density. A cluster's typical density is so much above that of
-# a background, and above that of a point that is a stray even where there is no background.
-_ABOVE_BACKGROUND, _ABOVE_STRAY = 3.0, 8.0
+# A point's thinness is the logarithm of its cluster's typical density over its own.
+_LEAST_STRAY, _ALWAYS_STRAY = 2.5, 8.0
 _LEAST_DIMENSION, _MOST_DIMENSION = 1.0, 30.0
 
 
@@ -43,7 +41,7 @@ def find_peaks(
     the distances to them. Each point stands for `copies` rows.
     """
     count, most = neighbours.shape
-    k = min(max(round(0.7 * math.sqrt(count)), 2), most, max((min_size or most + 1) - 1, 2))
+    k = min(max(round(0.5 * math.sqrt(count)), 2), most, max((min_size or most + 1) - 1, 2))
     min_size = min_size or min(k + 1, count)
     if count <= most and np.median(copies) > most:  # A few values, each repeated many times.
         return np.where(copies >= min_size, np.arange(count), STRAY)
@@ -82,10 +80,7 @@ def find_peaks(
 
 def _chance_contrast(count: int, k: int) -> float:
     """More than chance gives among so many evenly spread points. A curve is the worst case."""
-    return (CA + CB * math.log(count)) / math.sqrt(k)
-
-
-CA, CB = 2.2, 0.17
+    return max(3, 2.05 + 0.17 * math.log(count)) / math.sqrt(k)
 
 
 def _levels(neighbours: Ints, logs: NDArray[np.float32], copies: Ints) -> tuple[Floats, Floats]:
@@ -110,25 +105,35 @@ def _dimension(inverses: Floats) -> float:
 def _are_strays(neighbours: Ints, level: Floats, excess: Floats, inverses: Floats) -> Flags:
     """`excess` is each point's level over the typical one of its cluster."""
     stray = np.zeros(len(level), bool)
-    far = np.flatnonzero(excess > _TWICE)
+    far = np.flatnonzero(excess > math.log(2))
     if not len(far):
         return stray
     dimension = _dimension(inverses[far])
-    thinness = excess * dimension
-    # A lone point beside a cluster needs twice the radius that its own neighbours need.
+    thinness, own = excess[far] * dimension, level[far]
+    cut = _background_from(thinness)
+    is_stray = thinness > cut
+    if cut < _ALWAYS_STRAY:
+        # The background has one level everywhere, also beside a cluster that is itself thin.
+        is_stray |= (own > np.median(own[is_stray]) - 0.7 / dimension) & (thinness > 1.5)
+    # A lone point beside a cluster needs a much larger radius than its own neighbours do.
     around = np.where(neighbours[far] >= 0, level[neighbours[far]], -np.inf)
-    is_lone = level[far] - np.quantile(around, 1 / 3, axis=1, method="lower") > _TWICE
-    stray[far] = (is_lone & (thinness[far] > _ABOVE_BACKGROUND - 1)) | (
-        thinness[far] > _ABOVE_STRAY
-    )
-    thin = far[thinness[far] > _ABOVE_BACKGROUND]
-    if len(thin):
-        # A cluster's fringe has ever fewer points at each level. A background has many at one.
-        above = (level - np.median(level[thin])) * dimension
-        below, at = np.histogram(above[thinness > 1], [-1.5, -0.5, 0.5])[0]
-        if at - below > math.sqrt(at + below):
-            stray |= (above > -1) & (thinness > 1.5)
+    apart = own - np.quantile(around, 1 / 3, axis=1, method="lower")
+    stray[far] = is_stray | (apart > math.log(2.7 if cut < _ALWAYS_STRAY else 3.5))
     return stray
+
+
+def _background_from(thinness: Floats) -> float:
+    """The thinness at which the points stop falling off as the fringe of a bell does.
+
+    Each unit of thinness holds 1 / e as many of a fringe's points as the unit before.
+    """
+    starts = np.arange(max(_LEAST_STRAY - 1, thinness.min()), _ALWAYS_STRAY - 1, 0.25)
+    ends = np.searchsorted(np.sort(thinness), starts[:, None] + [0, 1, 2, np.inf])
+    first, second, rest = np.diff(ends).T
+    has_bump = (second > first) & (second - first / math.e > 2.5 * np.sqrt(first + second))
+    further = second + rest
+    is_flat = (further > 3 * first) & (further - first / math.e > 2.8 * np.sqrt(first + further))
+    return float((starts + 1)[has_bump | is_flat].min(initial=_ALWAYS_STRAY))
 
 
 @kernel
@@ -165,7 +170,9 @@ def _sweep(
 
 
 @kernel
-def _bridge(forest: _Forest, ones: Ints, others: Ints, heights: Floats, roots: Ints, stop: Flags) -> None:
+def _bridge(
+    forest: _Forest, ones: Ints, others: Ints, heights: Floats, roots: Ints, stop: Flags
+) -> None:
     """Adds these edges, and then fills in the root of every point."""
     for edge in range(len(ones)):
         poll(stop)
