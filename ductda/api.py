@@ -7,6 +7,7 @@ from ductda.commands.coverage import coverage
 from ductda.commands.diversity import diverse
 from ductda.commands.homology import barcode, betti
 from ductda.commands.macros import macros
+from ductda.commands.neighbours import clusters, neighbours
 from ductda.commands.profile import merge_profiles, profile
 from ductda.commands.query import query
 from ductda.commands.report import report
@@ -26,6 +27,7 @@ __all__ = [
     "barcode",
     "betti",
     "cech",
+    "clusters",
     "colour",
     "connect",
     "coverage",
@@ -35,6 +37,7 @@ __all__ = [
     "macros",
     "merge_profiles",
     "monoids",
+    "neighbours",
     "profile",
     "query",
     "report",

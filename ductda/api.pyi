@@ -21,9 +21,9 @@ from ductda.topology.conversions import to_simplex_tree as to_simplex_tree
 
 __all__ = [
     'Error', 'InputError', 'LimitError', 'Workspace', '__version__', 'alpha', 'barcode', 'betti',
-    'cech', 'colour', 'connect', 'coverage', 'diverse', 'edges', 'graph', 'macros',
-    'merge_profiles', 'monoids', 'profile', 'query', 'report', 'rips', 'schedule', 'summary',
-    'to_persim', 'to_simplex_tree'
+    'cech', 'clusters', 'colour', 'connect', 'coverage', 'diverse', 'edges', 'graph', 'macros',
+    'merge_profiles', 'monoids', 'neighbours', 'profile', 'query', 'report', 'rips', 'schedule',
+    'summary', 'to_persim', 'to_simplex_tree'
 ]
 
 def colour(
@@ -70,7 +70,7 @@ def schedule(
     """
 
 def edges(
-    data: Any, eps: float | None = None, *, by: str | int | None = None,
+    data: Any, eps: float | None = None, *, against: Any = None, by: str | int | None = None,
     id: str | int | None = None, columns: str | Sequence[str | int] | None = None,
     where: str | None = None, kind: str | None = None, absolute: bool = False,
     layout: str | None = None, metric: str | None = None,
@@ -86,7 +86,8 @@ def edges(
 ) -> pa.Table:
     """Find every pair of points at most eps apart, eps included.
 
-    The result has the columns src, dst and distance: each pair once, with src < dst.
+    The result has the columns src, dst and distance: each pair once, with src < dst. With a second
+    table, src is a row of the input and dst a row of that table.
     """
 
 def rips(
@@ -232,6 +233,44 @@ def betti(
     The result has the columns dim and betti, for every dimension up to homology.
     """
 
+def neighbours(
+    data: Any, k: int = 15, *, against: Any = None, by: str | int | None = None,
+    id: str | int | None = None, columns: str | Sequence[str | int] | None = None,
+    where: str | None = None, kind: str | None = None, absolute: bool = False,
+    layout: str | None = None, metric: str | None = None,
+    period: str | float | Sequence[float] | None = None, standardize: bool = False,
+    delimiter: str | None = None, decimal: str | None = None, header: bool | str | None = None,
+    skip: int = 0, encoding: str | None = None, sheet: str | None = None,
+    output: str | os.PathLike[str] | None = None, db: Any = None, name: str = 'ductda',
+    replace: bool = False, fetch: str | None = None, quiet: bool = False, show_sql: bool = False,
+    memory: str | int | None = None, threads: int | None = None, temp_dir: Any = None,
+    temp_limit: str | int | None = None, engine: str | None = None, master: str | None = None
+) -> pa.Table:
+    """Find the k nearest rows of each row, exactly.
+
+    The result has the columns id, neighbour, rank (0 for the nearest) and distance. Equally near
+    rows are ranked by id, and a row is never its own neighbour.
+    """
+
+def clusters(
+    data: Any, *, min_size: int | None = None, by: str | int | None = None,
+    id: str | int | None = None, columns: str | Sequence[str | int] | None = None,
+    where: str | None = None, kind: str | None = None, absolute: bool = False,
+    layout: str | None = None, metric: str | None = None,
+    period: str | float | Sequence[float] | None = None, standardize: bool = False,
+    delimiter: str | None = None, decimal: str | None = None, header: bool | str | None = None,
+    skip: int = 0, encoding: str | None = None, sheet: str | None = None,
+    output: str | os.PathLike[str] | None = None, db: Any = None, name: str = 'ductda',
+    replace: bool = False, fetch: str | None = None, quiet: bool = False, show_sql: bool = False,
+    memory: str | int | None = None, threads: int | None = None, temp_dir: Any = None,
+    temp_limit: str | int | None = None, engine: str | None = None, master: str | None = None
+) -> pa.Table:
+    """Group the rows by density, with no scale to choose.
+
+    The result has the columns id and cluster. Clusters are numbered from 0, the largest first, and
+    a stray row has none.
+    """
+
 def profile(
     data: Any, eps: float | None = None, *, by: str | int | None = None,
     save: str | os.PathLike[str] | None = None, sample: int | None = None, seed: int = 0,
@@ -319,6 +358,8 @@ class _Commands:
     diverse = staticmethod(diverse)
     barcode = staticmethod(barcode)
     betti = staticmethod(betti)
+    neighbours = staticmethod(neighbours)
+    clusters = staticmethod(clusters)
     profile = staticmethod(profile)
     merge_profiles = staticmethod(merge_profiles)
     query = staticmethod(query)

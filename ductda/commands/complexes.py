@@ -7,13 +7,14 @@ from typing import Annotated, Any
 from ductda.commands.declaring import command
 from ductda.commands.shared import Data, Eps, Landmarks, Seed, needed_eps
 from ductda.errors import InputError
+from ductda.geometry.two_tables import read_two_tables
 from ductda.io.options import InputOptions
-from ductda.options import By, Count, Number, Option
+from ductda.options import By, Count, InputFile, Number, Option
 from ductda.runtime.result import Result
 from ductda.runtime.run import Run
 from ductda.topology.budget import SizeOptions
 from ductda.topology.filtration import FiltrationOptions
-from ductda.topology.filtrations import read_filtration
+from ductda.topology.filtrations import COMPLEXES, read_filtration
 from ductda.topology.listing import list_edges, list_simplices
 
 _NOT_EUCLIDEAN = ("period", "layout", "absolute")
@@ -31,6 +32,9 @@ class _Fraction(Number):
         return float(value)
 
 
+Against = Annotated[
+    InputFile, Option("Pair the rows of the input with those of this file or table.", "TABLE")
+]
 MaxDim = Annotated[
     int | None,
     Option(
@@ -53,15 +57,20 @@ def edges(
     data: Data,
     eps: Eps = None,
     *,
+    against: Against = None,
     by: By = None,
     reading: InputOptions,
     sizes: SizeOptions,
 ) -> Result:
     """Find every pair of points at most eps apart, eps included.
 
-    The result has the columns src, dst and distance: each pair once, with src < dst.
+    The result has the columns src, dst and distance: each pair once, with src < dst. With a second
+    table, src is a row of the input and dst a row of that table.
     """
     options = FiltrationOptions(eps=needed_eps(eps, reading))
+    if against is not None:
+        both = read_two_tables(run, data, against, reading, by)
+        return list_edges(run, COMPLEXES["rips"].build(run, both, options), sizes)
     return list_edges(run, read_filtration(run, data, reading, by, options), sizes)
 
 

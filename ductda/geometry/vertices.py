@@ -63,6 +63,8 @@ class Vertices:
     """The most that a row's group takes, in an Arrow table or as text."""
     in_id_order: bool = True
     """False once they have been renumbered, so that each result row must sort its ids."""
+    sides: "tuple[Vertices, Vertices] | None" = None
+    """Set if these are the rows of two tables, one after the other. Pairs then have one of each."""
 
     @property
     def key_names(self) -> dict[str, str]:
@@ -121,6 +123,12 @@ def _rank_ids(engine: Engine, points: Table, grouped: bool) -> Table:
     ranked = engine.rank("ranked", members, ["group_number", "id"], "vertex")
     engine.drop(groups)
     return ranked
+
+
+def one_side(engine: Engine, vertices: Vertices, rows: Relation, side: int) -> Query:
+    """The rows whose column `vertex` is in the first table (side 0) or in the second (side 1)."""
+    assert vertices.sides
+    return engine.sql("against/2_side", rows=rows, split=vertices.sides[0].count, second=side)
 
 
 def renamed(engine: Engine, rows: Relation, names: dict[str, str]) -> Query:

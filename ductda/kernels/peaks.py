@@ -37,8 +37,8 @@ def find_peaks(
 ) -> Ints:
     """A label for each point: the number of some point of its cluster, or STRAY.
 
-    `neighbours` has each point's nearest others in order, then negative numbers, and `logs` the logarithms of
-    the distances to them. Each point stands for `copies` rows.
+    `neighbours` has each point's nearest others in order, then negative numbers, and `logs` the
+    logarithms of the distances to them. Each point stands for `copies` rows.
     """
     count, most = neighbours.shape
     k = min(max(round(0.5 * math.sqrt(count)), 2), most, max((min_size or most + 1) - 1, 2))

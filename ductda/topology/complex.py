@@ -105,9 +105,8 @@ def describe_graph(engine: Engine, vertices: Vertices, edges: Table) -> Result:
 
 
 def edge_ids(engine: Engine, vertices: Vertices, edges: Relation) -> Query:
-    return engine.for_each_row(
-        edges, lambda part: engine.sql("rips/7_edge_ids", edges=part, vertices=vertices)
-    )
+    file = "against/3_edge_ids" if vertices.sides else "rips/7_edge_ids"
+    return engine.for_each_row(edges, lambda part: engine.sql(file, edges=part, vertices=vertices))
 
 
 def simplex_ids(engine: Engine, vertices: Vertices, dim: int, simplices: Relation) -> Query:

@@ -19,6 +19,7 @@ from ductda.engine.columns import numpy_values
 from ductda.engine.deferred import Deferred
 from ductda.geometry.search.principal_join import measure, projected_reach
 from ductda.geometry.space import SUMS, Metric, Space
+from ductda.geometry.vertices import one_side
 from ductda.io.formats.arrays import arrow_values
 from ductda.kernels.job import Job
 from ductda.kernels.principal import Projection
@@ -35,9 +36,16 @@ _BYTES_PER_PAIR, _BYTES_PER_SUMMED_PAIR = 8, 48
 
 
 def count_pairs(engine: Engine, space: Space) -> int:
-    if not space.grouped:
-        return math.comb(space.count, 2)
-    return int(engine.row(engine.sql("plans/1_count_pairs", points=space.table))["pairs"])
+    def among(points: Relation, count: int) -> int:
+        if not space.grouped:
+            return math.comb(count, 2)
+        return int(engine.row(engine.sql("plans/1_count_pairs", points=points))["pairs"])
+
+    within_one_table = sum(
+        among(one_side(engine, space.vertices, space.table, side), vertices.count)
+        for side, vertices in enumerate(space.vertices.sides or ())
+    )
+    return among(space.table, space.count) - within_one_table
 
 
 class BlockJoin:
@@ -68,7 +76,14 @@ class BlockJoin:
 
     def _slowly(self, points: Relation) -> Query:
         pairs = self._engine.sql("plans/3_all_pairs", points=points, grouped=self._space.grouped)
-        return measure(self._engine, self._space.metric, self._eps, pairs, points, points)
+        return measure(self._engine, self._space.metric, self._eps, pairs, *self._sides(points))
+
+    def _sides(self, points: Relation) -> tuple[Relation, Relation]:
+        """Where the first and the second point of a pair come from."""
+        if not self._space.vertices.sides:
+            return points, points
+        side = partial(one_side, self._engine, self._space.vertices, points)
+        return side(0), side(1)
 
     def _edges_of(self, points: Relation) -> Query:
         engine = self._engine
@@ -90,9 +105,10 @@ class BlockJoin:
         engine, space = self._engine, self._space
         size = self._stripe_size()
         schema = pa.schema(_PAIRS | (SUMS if space.metric.listed else {}))
-        stripes = engine.rows(
-            engine.sql("plans/2_stripes", points=points, grouped=space.grouped, size=size)
-        )
+        cut = partial(engine.sql, "plans/2_stripes", grouped=space.grouped, size=size)
+        one, other = self._sides(points)
+        stripes = engine.rows(cut(points=one))
+        others = stripes if other is one else engine.rows(cut(points=other))
 
         def points_of(stripe: dict[str, Any]) -> Query:
             numbers_per_point = (stripe["last_vertex"] - stripe["first_vertex"]) / stripe["points"]
@@ -110,9 +126,11 @@ class BlockJoin:
             held = _as_block(space.metric, engine.fetch(firsts))
             propose = _Stripe(space, held, self._projection, self._reach, self._resources)
             del held
-            for later in stripes[place:]:
+            for later in others[place if other is one else 0 :]:
                 if later["first_group"] > stripe["last_group"]:
                     break
+                if later["last_group"] < stripe["first_group"]:
+                    continue
                 seconds = points_of(later)
                 pairs = engine.map_parts("proposed", seconds, "block", propose, schema)
                 yield pairs, firsts, seconds

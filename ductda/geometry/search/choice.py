@@ -6,7 +6,7 @@ ratios matter.
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -78,14 +78,19 @@ class _Trial:
     def __init__(self, engine: Engine, space: Space, eps: float, pairs: int) -> None:
         self._space, self._eps, self._pairs = space, eps, pairs
         wanted = min(max(pairs * _SAMPLED_SHARE, _LEAST_SAMPLED_PAIRS), _MOST_SAMPLED_PAIRS)
+        # The sample's pairs are also those within one table.
+        whole = replace(space, vertices=replace(space.vertices, sides=None))
+        drawn_from = count_pairs(engine, whole) if space.vertices.sides else pairs
         share = min(
-            math.sqrt(wanted / max(pairs, 1)),
+            math.sqrt(wanted / max(drawn_from, 1)),
             _MOST_SAMPLED_VALUES / max(space.count * space.metric.dimensions, 1),
         )
         query = engine.sql(
             "plans/1_sample", points=space.table, keys=space.keys, metric=space.metric, share=share
         )
         rows = engine.fetch(query)
+        if space.grouped:  # With two tables, the order of the numbers is not that of the groups.
+            rows = rows.sort_by("group_number")
         self._sample = space.metric.matrix(rows)
         groups = numpy_values(rows["group_number"]) if space.grouped else np.zeros(len(rows))
         self._ends = _pairs_within(groups)

@@ -9,6 +9,7 @@ from itertools import pairwise
 from ductda.engine.base import Engine, Query, Relation
 from ductda.geometry.search.grid import WIDENING, lay_out
 from ductda.geometry.space import Space
+from ductda.geometry.vertices import one_side
 
 _HASH_BYTES_PER_POINT = 48
 _SAMPLED_PER_SLICE = 200
@@ -47,7 +48,7 @@ class GridJoin:
 
     def __init__(self, engine: Engine, space: Space, eps: float, axes: list[int]) -> None:
         self._engine = engine
-        self._eps = eps
+        self._eps, self._vertices = eps, space.vertices
         self._metric = metric = space.metric
         width = max(metric.axis_reach(eps) * WIDENING, space.resolution)
         periods = {
@@ -68,25 +69,41 @@ class GridJoin:
         self._bounds = self._slice_bounds()
 
     def edges(self) -> Query:
-        slices = [self._pairs(*sides) for sides in self._slices(self._cells)]
-        return GridEdges(self._pairs(self._cells, self._cells).text, slices, join=self)
+        sides = self._sides(self._cells)
+        slices = [self._pairs(*cut) for side in sides for cut in self._slices(*side)]
+        return GridEdges(self._all_pairs(self._cells).text, slices, join=self)
 
     def edges_among(self, share: float) -> Query:
-        thinned = self._engine.sql("forecast/3_thin", points=self._cells, share=share)
-        return self._pairs(thinned, thinned)
+        return self._all_pairs(self._engine.sql("forecast/3_thin", points=self._cells, share=share))
 
     def count_candidates(self) -> int:
-        engine = self._engine
-        counts = engine.store(
-            "cell_counts", engine.sql("forecast/1_cell_counts", cells=self._cells)
-        )
+        engine, sides = self._engine, self._sides(self._cells)
+        counts = {
+            cells: engine.store("cell_counts", engine.sql("forecast/1_cell_counts", cells=cells))
+            for cells, _ in sides
+        }
+        count = partial(engine.sql, "forecast/2_candidates", same_points=len(sides) == 1)
         queries = [
-            engine.sql("forecast/2_candidates", grid_keys=self._keys(emitting), cell_counts=reached)
-            for emitting, reached in self._slices(counts) or [(counts, counts)]
+            count(grid_keys=self._keys(emitting), cell_counts=reached)
+            for one, other in sides
+            for whole in [(counts[one], counts[other])]
+            for emitting, reached in self._slices(*whole) or [whole]
         ]
         candidates = sum(int(engine.row(query)["candidates"]) for query in queries)
-        engine.drop(counts)
+        for table in counts.values():
+            engine.drop(table)
         return candidates
+
+    def _sides(self, cells: Relation) -> list[tuple[Relation, Relation]]:
+        """The points that emit keys, and those that they reach. Two tables emit to each other."""
+        if not self._vertices.sides:
+            return [(cells, cells)]
+        first, second = (one_side(self._engine, self._vertices, cells, side) for side in (0, 1))
+        return [(first, second), (second, first)]
+
+    def _all_pairs(self, cells: Relation) -> Query:
+        parts = [self._pairs(*side) for side in self._sides(cells)]
+        return self._engine.sql("output/union", parts=parts) if parts[1:] else parts[0]
 
     def _keys(self, cells: Relation) -> Query:
         sql = partial(self._engine.sql, cells=cells, steps=self._grid.steps, mask=self._grid.mask)
@@ -122,11 +139,11 @@ class GridJoin:
         }
         return sorted(cuts | {0, self._grid.end})
 
-    def _slices(self, cells: Relation) -> list[tuple[Relation, Relation]]:
-        """For each slice, its cells and the cells that they reach."""
+    def _slices(self, emitting: Relation, reached: Relation) -> list[tuple[Relation, Relation]]:
+        """For each slice, its emitting cells and the cells that they reach."""
         layer, end = self._grid.layer, self._grid.end
 
-        def between(start: int, stop: int, wrapped_stop: int = 0) -> Query:
+        def between(cells: Relation, start: int, stop: int, wrapped_stop: int = 0) -> Query:
             return self._engine.sql(
                 "rips/cases/slice_cells",
                 cells=cells,
@@ -136,6 +153,9 @@ class GridJoin:
             )
 
         return [
-            (between(start, stop), between(start, min(stop + layer, end), layer * (stop == end)))
+            (
+                between(emitting, start, stop),
+                between(reached, start, min(stop + layer, end), layer * (stop == end)),
+            )
             for start, stop in pairwise(self._bounds)
         ]

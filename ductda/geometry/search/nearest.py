@@ -50,7 +50,7 @@ def find_neighbours(
             return engine.store("neighbours", ranked)
         k, count = min(k, space.count), (queries or space).count
         work = f"{count * k:,} neighbours"
-        run.resources.require(Needs(tables=count * k * BYTES_PER_NEIGHBOUR), work, "a smaller --k")
+        run.resources.require(Needs(tables=count * k * BYTES_PER_NEIGHBOUR), work, "a smaller -k")
         return _Search(run, space, k, queries).run()
 
 
@@ -146,7 +146,7 @@ class _PartSearch:
 
     def __call__(self, rows: pa.Table) -> pa.Table:
         return self.resources.compute(
-            partial(self._search, rows), "a smaller --k, or more --memory"
+            partial(self._search, rows), "a smaller -k, or more --memory"
         )
 
     def _search(self, rows: pa.Table, job: Job) -> pa.Table:

@@ -67,7 +67,7 @@ def find_clusters(run: Run, space: Space | Distances, min_size: int | None = Non
 
 
 def _fetch_graph(engine: Engine, found: Table, vertices: Ints) -> tuple[Ints, NDArray[np.float32]]:
-    """For each of the vertices, the places of its neighbours and the logarithms of the distances."""
+    """For each vertex, the places of its neighbours and the logarithms of the distances."""
     place = np.zeros(vertices[-1] + 1, np.int32)
     place[vertices] = np.arange(len(vertices))
     neighbours = np.full((len(vertices), _NEIGHBOURS), -1, np.int32)
