@@ -34,6 +34,14 @@ Complex = Annotated[
     str, Option(f"The filtration: {', '.join(COMPLEXES)}.", Choice("NAME", COMPLEXES))
 ]
 Cycles = Annotated[bool | int, Option("Add a column with the rows that form each loop and void.")]
+Dtm = Annotated[
+    int | None,
+    Option(
+        "Let each point enter later the farther away its K nearest points are, so that strays "
+        "matter little.",
+        Count(metavar="K", least=1),
+    ),
+]
 Longest = Annotated[
     int | None, Option("Add those rows only for this many of the longest bars.", Count(least=1))
 ]
@@ -84,6 +92,7 @@ def barcode(
     by: By = None,
     sparse: Sparse = None,
     landmarks: Landmarks = None,
+    dtm: Dtm = None,
     seed: Seed = 0,
     reading: InputOptions,
 ) -> Result:
@@ -96,7 +105,7 @@ def barcode(
     engine, wanted = run.engine, HomologyOptions(homology, field, _cycle_count(cycles, longest))
     picture = None if plot is None else run.also_writes(Plot(plot, run.database.scratch))
     eps = math.inf if eps is None else eps
-    options = FiltrationOptions(complex, eps, sparse, landmarks, seed, for_barcode=True)
+    options = FiltrationOptions(complex, eps, sparse, landmarks, seed, for_barcode=True, dtm=dtm)
     filtration = read_filtration(run, data, reading, by, options)
     filtration.vertices.check_group_column(
         ["dim", "birth", "death", "cut_off", *(["cycle"] if wanted.cycles else [])]

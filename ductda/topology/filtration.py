@@ -23,6 +23,7 @@ class FiltrationOptions:
     seed: int = 0
     for_barcode: bool = False
     """Whether only the bars are wanted, so that simplices which change none may be left out."""
+    dtm: int | None = None
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,8 @@ class FlagFiltration(Filtration):
     """True of a graph that the user gives, whose degrees can be very uneven."""
     space: Space | None = None
     """The points, if the edges are just their pairs within eps, at their distances."""
+    vertex_values: Relation | None = None
+    """Columns: vertex, filtration. No edge enters before its ends. None if all enter at 0."""
 
 
 @dataclass(frozen=True)

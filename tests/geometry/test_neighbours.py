@@ -233,6 +233,7 @@ def test_spark_gives_the_same_rows(parity, monkeypatch):
     assert parity(ductda.neighbours, table, 3, by="g").num_rows == 240
     assert parity(ductda.edges, HOMES, 2, against=SHOPS, by="town").num_rows == 2
     assert parity(ductda.clusters, table, by="g").num_rows == 80
+    assert parity(ductda.barcode, table, dtm=3, by="g").num_rows
     monkeypatch.setattr(nearest, "_MOST_PART_BYTES", {"duckdb": 1e9, "spark": 10_000})
     points = cloud(0, "euclidean", 2, 90)
     assert parity(ductda.neighbours, points[:30], 3, against=points[30:], period=2).num_rows == 90

@@ -145,9 +145,7 @@ class _PartSearch:
     resources: Resources
 
     def __call__(self, rows: pa.Table) -> pa.Table:
-        return self.resources.compute(
-            partial(self._search, rows), "a smaller -k, or more --memory"
-        )
+        return self.resources.compute(partial(self._search, rows), "a smaller -k, or more --memory")
 
     def _search(self, rows: pa.Table, job: Job) -> pa.Table:
         from ductda.kernels.nearest import Labels, nearest

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from ductda.kernels.forest import find_root
 from ductda.kernels.homology.graph import NONE, Graph
-from ductda.kernels.jit import inline, kernel, poll
+from ductda.kernels.jit import kernel, poll
 from ductda.kernels.job import Ints, Job
 
 
@@ -26,18 +27,8 @@ def _merge(graph: Graph, edges: Ints, parent: Ints, death: Ints) -> None:
     for i in range(len(edges)):
         poll(graph.stop)
         rank = edges[i]
-        a, b = _root(parent, graph.ends[rank, 0]), _root(parent, graph.ends[rank, 1])
+        a, b = find_root(parent, graph.ends[rank, 0]), find_root(parent, graph.ends[rank, 1])
         if a != b:
             parent[max(a, b)] = min(a, b)
             death[max(a, b)] = rank
             edges[i] = NONE
-
-
-@inline
-def _root(parent: Ints, vertex: int) -> int:
-    while parent[vertex] != NONE:
-        above = parent[vertex]
-        if parent[above] != NONE:
-            parent[vertex] = parent[above]
-        vertex = parent[vertex]
-    return vertex

@@ -10,7 +10,7 @@ from ductda.io.roles import DegreesError
 from ductda.runtime.result import Result, Summary
 from ductda.runtime.run import Run
 from ductda.topology.filtration import Filtration, FiltrationOptions
-from ductda.topology.filtrations import alpha, cech, rips
+from ductda.topology.filtrations import alpha, cech, dtm, rips
 
 
 class Builder(Protocol):
@@ -31,12 +31,12 @@ class ComplexName(Summary):
 def read_filtration(
     run: Run, data: Any, reading: InputOptions, by: str | int | None, options: FiltrationOptions
 ) -> Filtration:
-    builder = COMPLEXES[options.complex]
+    builder: Builder = COMPLEXES[options.complex] if options.dtm is None else dtm
     builder.check(options, reading)
     try:
-        if options.landmarks is None:
+        if options.landmarks is None and options.dtm is None:
             space = read_geometry(run, data, reading, by, options.eps, options.for_barcode)
-        else:  # Landmarks are chosen by all the distances, also those past eps.
+        else:  # Landmarks and neighbours are chosen by all the distances, also those past eps.
             space = read_geometry(run, data, reading, by)
     except DegreesError as error:
         if options.complex == "rips":

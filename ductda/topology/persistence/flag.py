@@ -142,18 +142,30 @@ def _from_edges(run: Run, filtration: FlagFiltration, options: HomologyOptions) 
             count = fetch_sorted(
                 engine, ranked, [src, dst], None if options.only_alive else distance, start
             )
-        return _compute(
-            run,
-            filtration,
-            lambda job: flag_barcode(
-                job, src[:count], dst[:count], distance[:count], bounds - start, options
-            ),
-            16 * count + (stop - start) * BYTES_PER_VERTEX,
-        )
+            values = _vertex_values(run, filtration, start, stop)
+
+        def work(job: Job) -> Bars:
+            graph = src[:count], dst[:count], distance[:count], bounds - start
+            bars = flag_barcode(job, *graph, options)
+            if values is None:
+                return bars
+            from ductda.kernels.homology.elder import with_vertex_values
+
+            return with_vertex_values(job, bars, values, *graph)
+
+        return _compute(run, filtration, work, 16 * count + (stop - start) * BYTES_PER_VERTEX)
 
     return Reduction(
         points, points + counts, reduce, describe_graph(engine, vertices, edges), edges
     )
+
+
+def _vertex_values(run: Run, filtration: FlagFiltration, start: int, stop: int) -> Floats | None:
+    if filtration.vertex_values is None:
+        return None
+    wanted = {"vertex_values": filtration.vertex_values, "eps": filtration.eps}
+    query = run.engine.sql("homology/4_vertex_values", start=start, stop=stop, **wanted)
+    return numpy_values(run.engine.fetch(query)["filtration"])
 
 
 def find_edges_for_kernel(
