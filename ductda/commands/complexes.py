@@ -45,7 +45,8 @@ MaxDim = Annotated[
 Sparse = Annotated[
     float | None,
     Option(
-        "Thin the complex, so that it needs no eps. Values grow by at most 1 / (1 - E).",
+        "Approximate Rips with a smaller complex that needs no eps. Births and deaths are at most "
+        "1 / (1 - E) times the exact ones.",
         _Fraction(metavar="E"),
     ),
 ]
