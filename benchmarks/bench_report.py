@@ -1,36 +1,28 @@
-"""The report with default options: its time on a large table, and how often its rule errs."""
+"""The report with default options: its time on a large table, and how often its counts are right."""
 
 import os
+import sys
 import tempfile
+from collections import Counter
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import Side, measure, same_answer, target
+from benchmarks.harness import Side, measure, reference_file, same_answer, target
+from benchmarks.shapes import SPOILERS, TUNED, UNSEEN
 from benchmarks.workloads import torus_surface, whole_command
 
-
-def _circle(rng: np.random.Generator, count: int) -> np.ndarray:
-    angles = rng.uniform(0, 2 * np.pi, count)
-    return np.column_stack([np.cos(angles), np.sin(angles)]) + rng.normal(0, 0.1, (count, 2))
-
-
-def _noisy_torus(rng: np.random.Generator, count: int) -> np.ndarray:
-    return torus_surface(rng, count) + rng.normal(0, 0.03, (count, 3))
-
-
-_SHAPES: dict[str, Callable[[np.random.Generator, int], np.ndarray]] = {
-    "Gaussian in 2-D": lambda rng, count: rng.normal(size=(count, 2)),
-    "Gaussian in 10-D": lambda rng, count: rng.normal(size=(count, 10)),
-    "uniform in a square": lambda rng, count: rng.random((count, 2)),
-    "circle": _circle,
-    "torus": _noisy_torus,
-}
+# Each size takes one in so many of the 120 pairs of a shape and a spoiler. The strides share no
+# factor with the number of spoilers, so that they all take turns.
+_STRIDES = {500: 1, 2000: 1, 20_000: 7, 1_000_000: 29}
+_SHAPES = TUNED | UNSEEN
 
 
 def write_torus(count: int, path: str) -> Callable[[], None]:
-    points = _noisy_torus(np.random.default_rng(0), count)
+    rng = np.random.default_rng(0)
+    points = torus_surface(rng, count) + rng.normal(0, 0.03, (count, 3))
     return lambda: np.savetxt(path, points, "%.6f", ",", header="x,y,z", comments="")
 
 
@@ -54,35 +46,65 @@ def case_million() -> None:
         [first] = measure(Side(first_command, *arguments), rounds=1, repeats=1)
         target("page MB", page.stat().st_size / 1e6, at_most=5)
     same_answer([usual.answer, first.answer], [2, 2])
-    target("seconds", usual.seconds, at_most=60)
+    target("seconds", usual.seconds, at_most=20)
     target("seconds with compiling", first.seconds, at_most=60)
 
 
-def miscounted(name: str, loops: int, sizes: list[list[int]]) -> Callable[[], list[int]]:
-    """For each number of points and of seeded clouds: the clouds with another number of loops."""
+def scored(count: int, stride: int) -> Callable[[], dict[str, int]]:
+    """The tallies for clouds of so many rows. It names each cloud that gets a wrong count."""
     import ductda
 
-    def is_wrong(count: int, seed: int) -> bool:
-        points = _SHAPES[name](np.random.default_rng([count, seed]), count)
-        return ductda.summary(ductda.report(points))["loops"] != loops
+    def work() -> dict[str, int]:
+        tally: Counter[str] = Counter()
+        cases = list(enumerate(product(_SHAPES, SPOILERS)))
+        for number, (shape, spoiler) in cases[stride // 2 :: stride]:
+            rng = np.random.default_rng([count, number])
+            found = ductda.summary(ductda.report(SPOILERS[spoiler](rng, shape(rng, count))))
+            is_wrong, is_plain = found["loops"] != _SHAPES[shape], not _SHAPES[shape]
+            tally.update(
+                clouds=1,
+                wrong=int(is_wrong),
+                wrong_unseen=int(is_wrong and shape in UNSEEN),
+                plain=int(is_plain),
+                false_alarms=int(is_wrong and is_plain),
+                cannot_tell=int(not found["conclusive"]),
+            )
+            if is_wrong:
+                doubt = "" if found["conclusive"] else ", cannot tell"
+                print(f"    {shape.__name__}, {spoiler}: {found['loops']}{doubt}", file=sys.stderr)
+        return tally
 
-    return lambda: [sum(is_wrong(count, seed) for seed in range(clouds)) for count, clouds in sizes]
+    return work
 
 
-def _share_wrong(name: str, loops: int, sizes: list[list[int]]) -> float:
-    print(f"  {name}: {', '.join(f'{clouds} clouds of {count:,}' for count, clouds in sizes)}")
-    [run] = measure(Side(miscounted, name, loops, sizes), rounds=1, repeats=1)
-    return sum(run.answer) / sum(clouds for _, clouds in sizes)
+def case_counts() -> None:
+    """20 shapes, half with no loop, each clean and spoiled in five ways"""
+    for count, stride in _STRIDES.items():
+        print(f"  {count:,} rows", flush=True)
+        tally = measure(Side(scored, count, stride), rounds=1, repeats=1)[0].answer
+        if count >= 2000:
+            target("share of wrong counts", tally["wrong"] / tally["clouds"], at_most=0.1)
+        target("share of false loops", tally["false_alarms"] / tally["plain"], at_most=0.03)
 
 
-def case_false_alarms() -> None:
-    """clouds with no loop; the answer is how many of each size got one"""
-    sizes = [[30, 40], [300, 40], [1000, 15], [50_000, 5]]
-    for name in ("Gaussian in 2-D", "Gaussian in 10-D", "uniform in a square"):
-        target("share with a loop", _share_wrong(name, 0, sizes), at_most=0.05)
+def published(path: str, homology: int) -> Callable[[], list[int]]:
+    import ductda
+
+    def work() -> list[int]:
+        found = ductda.summary(ductda.report(path, homology=homology))
+        return [found[holes] for holes in ("loops", "voids")[:homology]]
+
+    return work
 
 
-def case_misses() -> None:
-    """random points near a shape; the answer is how many of each size got the wrong count"""
-    _share_wrong("circle", 1, [[30, 10], [100, 10], [1000, 10]])
-    _share_wrong("torus", 2, [[500, 10], [1000, 10], [10_000, 10]])
+def case_published() -> None:
+    """data sets whose loops and voids are published"""
+    for name, holes in {
+        "points/tore3D_1307.off": [2, 1],
+        "points/pointsCycloOctane.csv": [1, 2],
+        "points/Kl.off": [2, 1],
+        "cells/pallium.npy": [1],
+    }.items():
+        print(f"  {name}")
+        [run] = measure(Side(published, reference_file(name), len(holes)), rounds=1, repeats=1)
+        same_answer(run.answer, holes)

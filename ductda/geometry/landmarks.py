@@ -26,7 +26,7 @@ class LandmarkSummary(Summary):
     landmarks: int
     covering_radius: float
     error_bound: float | None
-    """None without the triangle inequality."""
+    """None without the triangle inequality, or for prepared points."""
 
 
 def choose_landmarks(
@@ -65,11 +65,18 @@ def point_landmarks(
             rows, radius = _from_parts(run, space, settings, count)
         if distinct:
             rows = centres.take_rows(rows, np.flatnonzero(rows["distance"].to_numpy() > 0))
-        rows = centres.by_vertex(rows)
-        vertices, _, chosen = _renumbered(run, space.vertices, rows, radius, metric.is_metric, eps)
-        columns = {"vertex": arrow_values(np.arange(len(rows), dtype=np.int32))}
-        columns |= dict.fromkeys(space.keys[1:], rows["part"])
-        table = _keep(run, "landmarks", **columns, **{x: rows[x] for x in metric.columns})
+        return space_of_landmarks(run, space, rows, radius, metric.is_metric, eps)
+
+
+def space_of_landmarks(
+    run: Run, space: Space, rows: pa.Table, radius: float, is_bounded: bool, eps: float = math.inf
+) -> Space:
+    """`rows` has the columns vertex, place, distance, the coordinates, and part if grouped."""
+    rows = centres.by_vertex(rows)
+    vertices, _, chosen = _renumbered(run, space.vertices, rows, radius, is_bounded, eps)
+    columns = {"vertex": arrow_values(np.arange(len(rows), dtype=np.int32))}
+    columns |= {key: rows["part"] for key in space.keys[1:]}
+    table = _keep(run, "landmarks", **columns, **{x: rows[x] for x in space.metric.columns})
     described = space.described + chosen
     return replace(space, vertices=vertices, table=table, count=len(rows), described=described)
 
@@ -101,9 +108,21 @@ def matrix_landmarks(
 ) -> Distances:
     """All the distances among the landmarks, also those past eps."""
     with run.phase("landmarks"):
-        rows = centres.by_vertex(_farthest_rows(run, matrix.rows, matrix.cloud, count))
-        radius, is_metric = rows["radius"][0].as_py(), matrix.is_metric
-        vertices, places, chosen = _renumbered(run, given.vertices, rows, radius, is_metric, eps)
+        rows = _farthest_rows(run, matrix.rows, matrix.cloud, count)
+        return distances_of_landmarks(run, given, matrix, rows, matrix.is_metric, eps)
+
+
+def distances_of_landmarks(
+    run: Run,
+    given: Distances,
+    matrix: DistanceMatrix,
+    rows: pa.Table,
+    is_bounded: bool,
+    eps: float = math.inf,
+) -> Distances:
+    """`rows` has the columns vertex, place, distance and radius."""
+    rows, radius = centres.by_vertex(rows), rows["radius"][0].as_py()
+    vertices, places, chosen = _renumbered(run, given.vertices, rows, radius, is_bounded, eps)
     edges = run.engine.sql("distances/5_renumber_edges", edges=matrix.edges, places=places)
     return Distances(vertices, edges, math.comb(vertices.count, 2), matrix.described + chosen)
 
@@ -119,7 +138,7 @@ def _keep(run: Run, phase: str, **columns: Any) -> Table:
 
 
 def _renumbered(
-    run: Run, vertices: Vertices, rows: pa.Table, radius: float, is_metric: bool, eps: float
+    run: Run, vertices: Vertices, rows: pa.Table, radius: float, is_bounded: bool, eps: float
 ) -> tuple[Vertices, Table, Result]:
     """The landmarks numbered from 0; a table of each new `place` by its vertex; and a summary."""
     engine, count = run.engine, len(rows)
@@ -136,5 +155,5 @@ def _renumbered(
     table = engine.keep("landmark_ids", query)
     vertices = replace(vertices, table=table, count=count, first_id=None)
     view = engine.sql("diversity/9_landmarks", numbered=order, vertices=vertices)
-    summary = LandmarkSummary(count, radius, 2 * radius if is_metric else None)
+    summary = LandmarkSummary(count, radius, 2 * radius if is_bounded else None)
     return vertices, places, Result([summary], {"landmarks": view})

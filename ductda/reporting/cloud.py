@@ -1,94 +1,82 @@
-"""The points that a report analyses: all of them if they are few enough, else landmarks."""
+"""The rows that a report describes: all of them, those that it analysed, and their clusters."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache, partial
-from typing import Any
 
-from ductda.engine.base import Relation
-from ductda.errors import InputError
-from ductda.geometry.distances import Distances, read_geometry
-from ductda.geometry.landmarks import matrix_landmarks, point_landmarks, within
-from ductda.geometry.matrix import load_matrix
-from ductda.geometry.search.edges import EdgeSearch, plan_edges
+from ductda.engine.base import Relation, Table
+from ductda.geometry.sampling import random_vertices, upload_vertices
 from ductda.geometry.space import Space
-from ductda.geometry.vertices import Vertices
-from ductda.io.options import InputOptions
+from ductda.geometry.vertices import Vertices, in_ids
+from ductda.runtime.result import Lines, Result, Summary
 from ductda.runtime.run import Run
-from ductda.topology.forecast import estimate_edges
+from ductda.runtime.text import as_text
+from ductda.tools.clusters.density import Clusters, find_clusters
+from ductda.topology.bulk import Bulk
 
-# By the largest dimension of a hole: so many points take seconds with every pair as an edge.
-MOST_POINTS = {1: 1500, 2: 250}
-# A given eps allows more points, while they have so many edges, and so many neighbours each.
-_MOST_EDGES = {1: 5_000_000, 2: 1_000_000}
-_MOST_NEIGHBOURS = {1: 150, 2: 60}
-_MOST_LANDMARKS = 50_000
-# Edges times coordinates, which bounds the time to measure long vectors.
-_MOST_TERMS = 400_000_000
+# Clusters take seconds for so many rows of few coordinates. With more, all pairs are measured,
+# and each costs as much as its coordinates and some more.
+_MOST_ROWS, _FEW_COORDINATES = 1_000_000, 4
+_MOST_TERMS, _TERMS_PER_PAIR = 1e11, 8
+_BYTES_PER_ROW = 500
+_SHOWN_SIZES = 8
+
+
+class ClusterCount(Summary):
+    clusters: int
+    cluster_sizes: list[int]
+    clustered_rows: int | None = None
+
+    def lines(self) -> Lines:
+        sizes = ", ".join(map(as_text, self.cluster_sizes[:_SHOWN_SIZES]))
+        more = ", ..." if self.clusters > _SHOWN_SIZES else ""
+        among = f" in a sample of {self.clustered_rows:,}" if self.clustered_rows else ""
+        of = f", of {sizes}{more} rows{among}" if self.clusters > 1 else ""
+        yield "clusters", f"{self.clusters:,}{of}"
 
 
 @dataclass(frozen=True)
 class Cloud:
     whole: Vertices
     """All the rows."""
-    search: EdgeSearch
-    """Among those that are analysed."""
-    space: Space | None = None
-    """Their coordinates, if they have any."""
-    distances: Relation | None = None
+    rows: Space | None
+    """Their coordinates as they were read; None for a matrix."""
+    strays: Table
+    """Those of them that were set aside. Columns: vertex."""
+    clusters: Clusters
+    """Of all the rows, or of a sample if they are too many."""
+    vertices: Vertices
+    """The rows among which loops were sought."""
+    space: Space | None
+    """Their prepared coordinates, if they have any."""
+    distances: Relation | None
     """Otherwise, the distances of all their pairs."""
+    described: Result
 
 
-def read_cloud(
-    run: Run,
-    data: Any,
-    eps: float,
-    homology: int,
-    landmarks: int | None,
-    seed: int,
-    reading: InputOptions,
-) -> Cloud:
-    if reading.kind == "edges":
-        raise InputError(
-            "a report draws the points, so it needs their coordinates or a full --kind matrix; "
-            "for an edge list, try `ductda barcode --kind edges --plot bars.png`"
-        )
-    whole = read_geometry(run, data, reading)
-    if isinstance(whole, Distances):
-        matrix, count = load_matrix(run, whole, seed), landmarks or MOST_POINTS[homology]
-        given = replace(
-            whole,
-            edges=run.engine.sql("output/all_rows", rows=matrix.edges),
-            described=matrix.described,
-        )
-        if count < whole.vertices.count:
-            given = matrix_landmarks(run, whole, matrix, count, eps)
-        search = plan_edges(run, within(run.engine, given, eps), eps)
-        return Cloud(whole.vertices, search, None, given.edges)
-    plan_whole = cache(partial(plan_edges, run, whole, eps))
-    count = landmarks or _affordable_points(run, whole, eps, homology, plan_whole)
-    if count >= whole.count:
-        return Cloud(whole.vertices, plan_whole(), whole)
-    space = point_landmarks(run, whole, count, seed, eps, distinct=True)
-    return Cloud(whole.vertices, plan_edges(run, space, eps), space)
-
-
-def _affordable_points(
-    run: Run, space: Space, eps: float, homology: int, plan: Callable[[], EdgeSearch]
-) -> int:
-    measurable = _MOST_TERMS / space.metric.dimensions
-    least = min(MOST_POINTS[homology], max(100, int(math.sqrt(2 * measurable)) // 100 * 100))
-    if space.count <= least or eps >= space.diameter:
-        return least
-    search = plan()
-    with run.phase("forecast"):
-        edges = max(estimate_edges(run.engine, search), 1)
-    share = min(
-        math.sqrt(min(_MOST_EDGES[homology], measurable) / edges),
-        _MOST_NEIGHBOURS[homology] * space.count / (2 * edges),
+def find_groups(run: Run, bulk: Bulk, seed: int) -> Cloud:
+    engine, whole, rows, sampled = run.engine, bulk.rows.vertices, bulk.framed, None
+    if isinstance(rows, Space) and rows.count > (most := _affordable_rows(run, rows)):
+        chosen = upload_vertices(engine, random_vertices(rows.count, most, seed))
+        rows, sampled = rows.subset(engine, chosen), most
+    clusters = find_clusters(run, rows)
+    labels = engine.keep_input("clusters", clusters.labels)
+    view = in_ids(engine, whole, labels, {"vertex": "id"}, ["cluster"])
+    summary = ClusterCount(len(clusters.sizes), clusters.sizes, sampled)
+    analysed = bulk.parts[1].space
+    return Cloud(
+        whole,
+        bulk.rows if isinstance(bulk.rows, Space) else None,
+        bulk.strays,
+        replace(clusters, labels=labels),
+        analysed.vertices,
+        analysed if isinstance(analysed, Space) else None,
+        None if isinstance(analysed, Space) else analysed.edges,
+        Result([summary], {"clusters": view}),
     )
-    if share >= 1:
-        return space.count
-    # Rounded, so that the forecast's chance hardly moves it.
-    return min(max(least, int(float(f"{share * space.count:.1g}"))), _MOST_LANDMARKS)
+
+
+def _affordable_rows(run: Run, space: Space) -> int:
+    coordinates = space.metric.dimensions
+    by_pairs = math.sqrt(_MOST_TERMS / (coordinates + _TERMS_PER_PAIR))
+    most = _MOST_ROWS if coordinates <= _FEW_COORDINATES else float(f"{by_pairs:.1g}")
+    return int(min(most, run.resources.kernel_memory / _BYTES_PER_ROW))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ductda.geometry.vertices import Vertices
+from ductda.geometry.space import Space
 from ductda.io.metric_options import NORMS, MetricOptions
 from ductda.runtime.result import Result, Summary
 from ductda.runtime.run import Run
@@ -17,15 +17,16 @@ class Caution(Summary):
 
 
 def profile_columns(
-    run: Run, vertices: Vertices, names: list[str], options: MetricOptions
+    run: Run, rows: Space, options: MetricOptions, is_evened: bool
 ) -> tuple[list[dict[str, Any]], Result]:
-    engine, subject = run.engine, Subject(names, eps=None, by=None)
+    engine, subject = run.engine, Subject(rows.column_names, eps=None, by=None)
     with run.phase("profile"):
-        statistics = lift(engine, vertices, subject).statistics(engine)
-        rows = result_rows(engine, subject, engine.keep_input("profile", statistics))
-        columns = engine.rows(rows)
-    doubt = options.metric_name in NORMS and not options.standardize and _doubt(columns)
-    return columns, Result([Caution(doubt)] if doubt else [], {"profile": rows})
+        statistics = lift(engine, rows.vertices, subject).statistics(engine)
+        view = result_rows(engine, subject, engine.keep_input("profile", statistics))
+        columns = engine.rows(view)
+    is_even = options.standardize or is_evened
+    doubt = options.metric_name in NORMS and not is_even and _doubt(columns)
+    return columns, Result([Caution(doubt)] if doubt else [], {"profile": view})
 
 
 def _doubt(columns: list[dict[str, Any]]) -> str | None:

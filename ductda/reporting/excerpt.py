@@ -65,7 +65,7 @@ def picture_excerpt(
     # Imported here because every command would wait for it.
     import pyarrow.compute as pc
 
-    engine, vertices = run.engine, cloud.search.vertices
+    engine, vertices = run.engine, cloud.vertices
     ids = {corner for bar in bars for simplex in bar.cycle for corner in simplex}
     id_type = engine.schema(engine.sql("output/all_rows", rows=vertices.table)).field("id").type
     names = summary.get("columns", [])[:MOST_LISTED_COLUMNS]

@@ -36,7 +36,7 @@ def project(engine: Engine, cloud: Cloud, points: pa.Table, summary: dict[str, A
 
 def _from_distances(engine: Engine, cloud: Cloud, points: pa.Table) -> Floats:
     """Pivot scaling: squared distances to a few points, less their mean, are linear in position."""
-    count = cloud.search.vertices.count
+    count = cloud.vertices.count
     step = math.ceil(count / _PIVOTS)
     rows = engine.fetch(engine.sql("report/6_to_pivots", distances=cloud.distances, step=step))
     vertex, pivot, distance = (column.to_numpy() for column in rows.columns)

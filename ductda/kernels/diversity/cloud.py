@@ -44,7 +44,7 @@ class Cloud:
         if self.norm == "matrix":
             return float(self.points.max())
         if self.chord_to:
-            return float(self._from_norm(np.array([2.0]))[0])
+            return float(self.from_norm(np.array([2.0]))[0])
         power = {"euclidean": 2, "manhattan": 1}.get(self.norm, math.inf)
         return float(np.linalg.norm(self.periods / 2, power)) * self.unit
 
@@ -82,7 +82,7 @@ class Cloud:
         found = job.empty((len(rows), len(columns)), np.float64)
         metric = NORMS[self.norm], self.periods, bool(self.periods.min() < math.inf)
         fill_distances(self.points, rows, columns, *metric, found, job.stop)
-        return self._from_norm(found)
+        return self.from_norm(found)
 
     def take(self, rows: Ints) -> "Cloud":
         index = np.ix_(rows, rows) if self.norm == "matrix" else rows
@@ -118,11 +118,12 @@ class Cloud:
         is_boxed = self.norm != "matrix" and self.points.shape[1] <= _MOST_BOXED_AXES
         traverse = boxes.traverse if is_boxed else lazy.traverse
         taken = traverse(job, self.points, NORMS[self.norm], self.periods, state)
-        gaps = np.append(math.inf, self._from_norm(gaps[1 : taken + 1]))
+        gaps = np.append(math.inf, self.from_norm(gaps[1 : taken + 1]))
         taken -= int(np.count_nonzero(gaps[len(first) : taken] < min_distance))
         return Traversal(order[:taken], gaps[:taken], float(gaps[taken]))
 
-    def _from_norm(self, lengths: Floats) -> Floats:
+    def from_norm(self, lengths: Floats) -> Floats:
+        """Lengths among `points` as distances of the metric. It may overwrite them."""
         if self.chord_to == "cosine":
             return lengths * lengths / 2
         if self.chord_to == "arc":

@@ -6,7 +6,7 @@ from typing import Any
 import pyarrow as pa
 
 from ductda.kernels.job import Floats
-from ductda.reporting.noise import Limit
+from ductda.topology.noise import Limit
 from ductda.reporting.scale import Scale
 
 HOLES = ("piece", "loop", "void")

@@ -1,0 +1,217 @@
+"""The points that stand for the bulk of the rows, prepared where the data call for it."""
+
+import math
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from ductda.engine.base import Engine, Table
+from ductda.errors import InputError
+from ductda.geometry.distances import Distances, read_geometry
+from ductda.geometry.landmarks import within
+from ductda.geometry.matrix import load_matrix
+from ductda.geometry.sampling import MatrixRows, PointRows, random_vertices, upload_vertices
+from ductda.geometry.search.edges import plan_edges
+from ductda.geometry.space import Space
+from ductda.geometry.vertices import in_ids
+from ductda.io.options import InputOptions
+from ductda.kernels.homology import HomologyOptions
+from ductda.kernels.job import Floats, Ints, Job
+from ductda.runtime.result import Lines, Result, Summary
+from ductda.runtime.run import Run
+from ductda.runtime.text import as_text
+from ductda.topology.affordable import MOST_POINTS, affordable_points
+from ductda.topology.barcode import Barcode
+from ductda.topology.filtration import FlagFiltration
+from ductda.topology.noise import Limit, noise_limit
+from ductda.topology.persistence import persistence
+from ductda.topology.survey import Survey, Trial, void_eps
+
+# A second sample takes at most this share of the rows, so that it differs from the first.
+_SECOND_SHARE = 0.75
+
+
+class Preparation(Summary):
+    strays: int
+    prepared: list[str] | None = None
+    evened: bool | None = None
+    void_eps: float | None = None
+
+    def lines(self) -> Lines:
+        for at, step in enumerate(self.prepared or []):
+            yield "" if at else "prepared", step
+        if self.void_eps is not None:
+            yield "voids followed", f"up to {as_text(self.void_eps)}"
+
+
+@dataclass(frozen=True)
+class Part:
+    """The points among which the holes of one dimension are sought, and how far."""
+
+    space: Space | Distances
+    eps: float
+
+    @property
+    def radius(self) -> float:
+        """The landmarks' covering radius, or 0."""
+        return float(self.space.described.summary_dict().get("covering_radius", 0.0))
+
+
+@dataclass(frozen=True)
+class Bulk:
+    rows: Space | Distances
+    """All the rows, as they were read."""
+    framed: Space | Distances
+    """All the rows, with their columns evened out or projected as those of the parts are."""
+    parts: dict[int, Part]
+    """For loops, and for voids if they were asked for."""
+    strays: Table
+    """Columns: vertex."""
+    trial: Trial | None = None
+    """The prepared sample; None if the rows are taken as given."""
+    recurs: bool = True
+    """False if a second sample showed another number of holes."""
+    described: Result = field(default_factory=Result)
+
+    @property
+    def is_evened(self) -> bool:
+        return self.trial is not None and self.trial.sample.frame.scales is not None
+
+
+def read_bulk(
+    run: Run,
+    data: Any,
+    reading: InputOptions,
+    homology: int = 1,
+    eps: float = math.inf,
+    landmarks: int | None = None,
+    seed: int = 0,
+) -> Bulk:
+    if reading.kind == "edges":
+        raise InputError(
+            "telling shape from noise needs coordinates or a full --kind matrix; "
+            "for an edge list, try `ductda barcode --kind edges --plot bars.png`"
+        )
+    whole = read_geometry(run, data, reading)
+    rows: PointRows | MatrixRows
+    if isinstance(whole, Space):
+        rows = PointRows(run, whole, seed)
+    else:
+        rows = MatrixRows(run, whole, load_matrix(run, whole, seed))
+    dims = range(1, min(max(homology, 1), 2) + 1)
+    parts = {dim: _as_given(rows, dim, eps, landmarks) for dim in dims}
+    count = whole.vertices.count
+    # A named metric or a distance is meant in the columns' own units.
+    may_even = reading.metric is None and not reading.standardize and eps == math.inf
+
+    def survey(job: Job) -> Survey:
+        return Survey(job, dims[-1], eps, landmarks, seed, may_even)
+
+    with run.phase("denoise"):
+        vertices, sample = rows.sample(random_vertices(count, rows.sample_size, seed))
+        given = {
+            dim: (rows.cloud(part.space), part.radius)
+            for dim, part in parts.items()
+            if part.space.vertices.count <= MOST_POINTS[dim]
+        }
+        trial = run.resources.compute(lambda job: survey(job).choose(sample, given))
+        bulk = Bulk(whole, whole, parts, upload_vertices(run.engine, vertices[:0]))
+        if trial:
+            size = min(rows.sample_size, int(_SECOND_SHARE * count))
+            _, second = rows.sample(random_vertices(count, size, seed, draw=1))
+            recurs = run.resources.compute(lambda job: survey(job).recurs(trial, second))
+            bulk = _prepared(replace(bulk, trial=trial, recurs=recurs), rows, vertices, trial)
+        return _described(run.engine, bulk, eps, count > rows.sample_size)
+
+
+def _as_given(rows: PointRows | MatrixRows, dim: int, eps: float, landmarks: int | None) -> Part:
+    count = landmarks or affordable_points(rows.run, rows.whole, eps, dim)
+    if dim == 1:
+        return Part(rows.as_given(count, eps), eps)
+    space = rows.as_given(count if eps < math.inf else min(count, MOST_POINTS[dim]), math.inf)
+    if space.vertices.count > MOST_POINTS[dim]:
+        return Part(space, eps)
+    cloud = rows.cloud(space)
+    distances = rows.run.resources.compute(lambda job: cloud.between(job, np.arange(len(cloud))))
+    return Part(space, min(eps, void_eps(distances)))
+
+
+def _prepared(bulk: Bulk, rows: PointRows | MatrixRows, vertices: Ints, trial: Trial) -> Bulk:
+    rows, kept = rows.in_frame(trial.sample.frame), vertices[trial.kept]
+    parts = {
+        dim: Part(rows.prepared(kept, trial.cloud, holes.landmarks), holes.eps)
+        for dim, holes in trial.holes.items()
+    }
+    if len(kept) < len(vertices):
+        reach = trial.cloud.from_norm(np.array([trial.sample.stray_reach(trial.step)]))
+        strays = rows.strays(vertices, np.delete(vertices, trial.kept), float(reach[0]))
+        bulk = replace(bulk, strays=strays)
+    return replace(bulk, framed=rows.whole, parts=parts)
+
+
+def _described(engine: Engine, bulk: Bulk, eps: float, is_sampled: bool) -> Bulk:
+    trial, strays = bulk.trial, engine.keep_input("strays", bulk.strays)
+    voids = bulk.parts.get(2)
+    summary = Preparation(
+        strays.rows,
+        _steps_in_words(trial, strays.rows, is_sampled) if trial else None,
+        bulk.is_evened or None,
+        voids.eps if voids and voids.eps < eps else None,
+    )
+    view = in_ids(engine, bulk.rows.vertices, strays, {"vertex": "id"}, [])
+    return replace(bulk, strays=strays, described=Result([summary], {"strays": view}))
+
+
+def _steps_in_words(trial: Trial, strays: int, is_sampled: bool) -> list[str]:
+    frame, step, steps = trial.sample.frame, trial.step, []
+    if frame.scales is not None:
+        uneven = frame.scales.max() / frame.scales.min()
+        steps.append(f"evened out the columns, whose spreads were up to {uneven:,.0f} times apart")
+    if frame.axes is not None:
+        kept, columns = frame.axes.shape
+        axes = "axis" if kept == 1 else f"{kept} axes"
+        steps.append(f"kept the {axes} of {columns:,} that the rows follow; the rest is noise")
+    if strays:
+        rows = "stray row, far from its" if strays == 1 else "stray rows, far from their"
+        steps.append(f"set aside {strays:,} {rows} neighbours")
+    if is_sampled:
+        steps.append(f"took a random sample of {len(trial.kept):,} rows")
+    if step.moves:
+        times = f", {step.moves} times" if step.moves > 1 else ""
+        neighbours = step.width * trial.sample.neighbours
+        steps.append(f"moved each row to the mean of its {neighbours} neighbours{times}")
+    return [*steps, f"picked {len(trial.holes[1].landmarks.order):,} evenly spread rows"]
+
+
+def bulk_barcode(run: Run, bulk: Bulk, options: HomologyOptions) -> Barcode:
+    """The Rips barcode. Its edges and its summary are those of the part for loops."""
+    engine, found = run.engine, []
+    for dim, part in bulk.parts.items():
+        space = part.space
+        space = within(engine, space, part.eps) if isinstance(space, Distances) else space
+        search = plan_edges(run, space, part.eps)
+        smaller = ["fewer --landmarks"]
+        filtration = FlagFiltration(space.vertices, part.eps, search.described, smaller, search)
+        homology = min(options.homology, 1) if dim == 1 else options.homology
+        found.append(persistence(run, filtration, replace(options, homology=homology)))
+    barcode = replace(found[0], described=bulk.described + found[0].described)
+    for voids in found[1:]:
+        bars = engine.keep("bars", engine.sql("denoise/2_bars", loops=barcode.bars, voids=voids.bars))
+        barcode = replace(barcode, bars=bars, homology=voids.homology, eps=voids.eps)
+    return barcode
+
+
+def noise_limits(engine: Engine, bulk: Bulk, barcode: Barcode) -> dict[int, Limit]:
+    """For each dimension from 1 that has bars."""
+    limits = {}
+    for dim, part in bulk.parts.items():
+        birth, death = bar_ends(engine, barcode, dim)
+        if len(birth):
+            limits[dim] = noise_limit(dim, birth, death, part.radius, bulk.trial is not None)
+    return limits
+
+
+def bar_ends(engine: Engine, barcode: Barcode, dim: int) -> tuple[Floats, Floats]:
+    ends = engine.fetch(engine.sql("denoise/3_ends", bars=barcode.bars, dim=dim))
+    return ends["birth"].to_numpy(), ends["death"].to_numpy()

@@ -1,0 +1,69 @@
+"""Which loops and voids last too long to be gaps between random points.
+
+The measure is death / birth, which does not depend on the unit or on the density. Noise reaches
+its highest ratios in a plane for loops, and in space for voids, whose ratios are the square roots.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ductda.kernels.job import Floats
+
+# Fitted to the highest ratio in 99 of 100 clouds of uniform points in a square.
+_PLANE_BASE, _PLANE_GROWTH = 1.7, 0.25
+# The law of Bobrowski and Skraba is fitted to the cloud's own bars, so it needs many.
+_LEAST_FOR_LAW = 100
+_FALSE_ALARMS = 0.05
+# The least limits, for a plane and by the law. Four tight clusters at the corners of a square
+# reach the square root of 2. Landmarks are at least their covering radius apart, so a gap between
+# them that fills within twice that radius has a ratio of at most 2. Prepared points must pass
+# more, because they form clumps and are the best of several tries.
+_LEAST_AS_GIVEN, _LEAST_THINNED, _LEAST_PREPARED = (0, 1.5), (2, 1.5), (2.5, 2)
+# Up to so many bars are near misses if they reach this share of the limit, so far ahead of the next.
+_MOST_NEAR, _NEARLY, _AHEAD = 4, 0.8, 1.25
+# Bars as short as a rounding error would drag the mean of the logarithms down without bound.
+_SHORTEST = 0.001
+
+
+@dataclass(frozen=True)
+class Limit:
+    ratio: float
+    """A bar stands out if death / birth is greater."""
+    bars: int
+    counted: int | None
+    """The bars behind the limit for a plane; None if the cloud's own law gave a lower one."""
+
+    def margins(self, birth: Floats, death: Floats, eps: float = math.inf) -> Floats:
+        """Above 1 for the bars that stand out. One that is cut off counts up to eps."""
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return np.minimum(death, eps) / (self.ratio * birth)
+
+
+def noise_limit(
+    dim: int, birth: Floats, death: Floats, radius: float = 0, is_prepared: bool = False
+) -> Limit:
+    """From all the bars of one dimension. `radius` is the landmarks' covering radius, or 0."""
+    least = _LEAST_PREPARED if is_prepared else _LEAST_THINNED if radius else _LEAST_AS_GIVEN
+    # No bar is born before the radius. So only those that outlive the limit times the radius are
+    # chances for a false alarm, and the limit is the least that allows for all of those.
+    chances = np.arange(len(death) + 1)
+    plane = np.maximum(_PLANE_BASE + _PLANE_GROWTH * np.log(np.maximum(chances, 1)), least[0])
+    outliving = len(death) - np.searchsorted(np.sort(death), plane * radius, "right")
+    counted = int(np.argmax(outliving <= chances))
+    flat = own = float(plane[counted]) ** (1 / dim)
+    if len(birth) >= _LEAST_FOR_LAW and death.max() < math.inf and birth.min() > 0:
+        # For noise, log(death / birth) is exponential; the chance is shared among all the bars.
+        mean_log = np.log(np.maximum(np.log(death / birth), _SHORTEST)).mean()
+        log_ratio = math.exp(mean_log + np.euler_gamma) * math.log(len(birth) / _FALSE_ALARMS)
+        own = max(math.exp(min(log_ratio, math.log(flat) + 1)), least[1] ** (1 / dim))
+    # Two decimals, so that the page states the very number that decides.
+    return Limit(round(min(flat, own), 2), len(birth), None if own < flat else counted)
+
+
+def near_misses(margins: Floats) -> int:
+    """How many bars are well clear of the noise, and yet just short of the limit."""
+    below = np.sort(margins[margins <= 1])[::-1][: _MOST_NEAR + 1]
+    gaps = np.flatnonzero(below[:-1] >= np.maximum(_NEARLY, _AHEAD * below[1:]))
+    return int(gaps[-1]) + 1 if len(gaps) else 0
