@@ -18,6 +18,7 @@ from ductda.options import By, Choice, Count, Option
 from ductda.runtime.result import PREVIEW_ROWS, Lines, Preview, Result, Summary
 from ductda.runtime.run import Run
 from ductda.runtime.text import as_text
+from ductda.topology.bulk import bulk_barcode, read_bulk
 from ductda.topology.filtration import FiltrationOptions
 from ductda.topology.filtrations import COMPLEXES, read_filtration
 from ductda.topology.persistence import persistence
@@ -44,6 +45,9 @@ Dtm = Annotated[
 ]
 Longest = Annotated[
     int | None, Option("Add those rows only for this many of the longest bars.", Count(least=1))
+]
+Denoise = Annotated[
+    bool, Option("First set strays aside, remove noise and even out units, as a report does.")
 ]
 
 
@@ -93,6 +97,7 @@ def barcode(
     sparse: Sparse = None,
     landmarks: Landmarks = None,
     dtm: Dtm = None,
+    denoise: Denoise = False,
     seed: Seed = 0,
     reading: InputOptions,
 ) -> Result:
@@ -105,12 +110,20 @@ def barcode(
     engine, wanted = run.engine, HomologyOptions(homology, field, _cycle_count(cycles, longest))
     picture = None if plot is None else run.also_writes(Plot(plot, run.database.scratch))
     eps = math.inf if eps is None else eps
-    options = FiltrationOptions(complex, eps, sparse, landmarks, seed, for_barcode=True, dtm=dtm)
-    filtration = read_filtration(run, data, reading, by, options)
-    filtration.vertices.check_group_column(
-        ["dim", "birth", "death", "cut_off", *(["cycle"] if wanted.cycles else [])]
-    )
-    found = persistence(run, filtration, wanted)
+    if denoise:
+        others = {"--by": by, "--sparse": sparse, "--dtm": dtm}
+        others["--complex"] = None if complex == "rips" else complex
+        if given := [name for name, value in others.items() if value is not None]:
+            raise InputError(f"--denoise gives the Rips barcode of one cloud; leave out {given[0]}")
+        bulk = read_bulk(run, data, reading, homology, eps, landmarks, seed)
+        found = bulk_barcode(run, bulk, wanted)
+    else:
+        options = FiltrationOptions(complex, eps, sparse, landmarks, seed, for_barcode=True, dtm=dtm)
+        filtration = read_filtration(run, data, reading, by, options)
+        filtration.vertices.check_group_column(
+            ["dim", "birth", "death", "cut_off", *(["cycle"] if wanted.cycles else [])]
+        )
+        found = persistence(run, filtration, wanted)
     with run.phase("output"):
         rows, (counts, alive) = found.rows(engine), found.totals(engine)
     preview = Preview(

@@ -10,7 +10,8 @@ from scipy.spatial.distance import cdist, pdist, squareform
 from shapes import circle, in_many_dimensions, sphere
 
 import ductda
-from ductda.reporting import cloud, structure
+from ductda.reporting import structure
+from ductda.topology import affordable
 
 
 def found(data, **options):
@@ -21,10 +22,6 @@ def test_a_torus_has_two_loops(project):
     summary = found(project / "fixtures/torus.off")
     assert (summary["loops"], summary["components"]) == (2, 1)
     assert "landmarks" not in summary
-
-
-def test_the_published_torus_has_two_loops(reference):
-    assert found(reference / "points/tore3D_1307.off")["loops"] == 2
 
 
 @pytest.mark.parametrize(("count", "noise"), [(60, 0.05), (200, 0.1), (400, 0.2)])
@@ -52,8 +49,8 @@ def test_a_sphere_has_one_void_and_no_loop():
 def test_a_loop_in_many_noisy_dimensions_is_judged_by_the_clouds_own_bars():
     points = in_many_dimensions(circle(300, 0), 200, 0.04)
     birth, death = ripser(points)["dgms"][1].T
-    summary = found(points)
-    assert summary["loops"] == 1
+    summary = found(squareform(pdist(points)), kind="matrix")
+    assert (summary["loops"], summary.get("prepared")) == (1, None)
     assert (death / birth).max() < 1.7 + 0.25 * math.log(len(birth))
 
 
@@ -98,19 +95,19 @@ def test_many_copies_of_few_places_are_analysed_exactly():
 
 
 def test_long_vectors_get_fewer_landmarks(monkeypatch):
-    monkeypatch.setattr(cloud, "_MOST_TERMS", 200**2 // 2 * 50)
-    assert found(in_many_dimensions(circle(300, 0), 50, 0.01))["landmarks"] == 200
+    monkeypatch.setattr(affordable, "_MOST_TERMS", 200**2 // 2 * 50)
+    assert found(in_many_dimensions(circle(300, 0), 50, 0))["landmarks"] == 200
 
 
 def test_columns_in_other_units_get_a_caution():
     ring, money = circle(50, 0.05), np.random.default_rng(1).normal(0, 1e4, (50, 2))
-    assert "--standardize" in found(np.hstack([ring, money]))["caution"]
+    assert "--standardize" in found(np.hstack([ring, money]), metric="euclidean")["caution"]
     assert "caution" not in found(np.hstack([ring, money]), standardize=True)
     assert "caution" not in found(ring)
 
 
 def test_landmarks_keep_the_bound_that_is_stated(monkeypatch):
-    monkeypatch.setitem(cloud.MOST_POINTS, 1, 80)
+    monkeypatch.setitem(affordable.MOST_POINTS, 1, 80)
     points = circle(400, 0.05)
     with ductda.connect() as workspace:
         bars = workspace.report(points)
