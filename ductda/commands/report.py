@@ -75,7 +75,9 @@ def report(
                 source = opened.enter_context(open_points(engine, data, reading))
             reading = on_globe_if_degrees(source, reading)
         bulk = read_bulk(run, source, reading, homology, eps, landmarks, seed)
-    barcode = bulk_barcode(run, bulk, HomologyOptions(homology, cycles=_CYCLES))
+    barcode = bulk_barcode(
+        run, bulk, HomologyOptions(homology, cycles=_CYCLES, cycles_by_ratio=True)
+    )
     assert barcode.edges
     cloud = find_groups(run, bulk, seed)
     vertices, read = cloud.vertices, cloud.described + barcode.described

@@ -49,7 +49,9 @@ def _vertex_rows(vertices: Ints) -> pa.Table:
 
 def _distinct(vertices: Ints, cloud: Cloud) -> tuple[Ints, Cloud]:
     firsts = np.unique(cloud.originals)
-    return (vertices, cloud) if len(firsts) == len(cloud) else (vertices[firsts], cloud.take(firsts))
+    return (
+        (vertices, cloud) if len(firsts) == len(cloud) else (vertices[firsts], cloud.take(firsts))
+    )
 
 
 @dataclass(frozen=True)
@@ -93,7 +95,10 @@ class PointRows:
         names, ranges = space.names, [(low, high) for low, high in corners.T.tolist()]
         if frame.axes is not None:
             farthest = math.hypot(*np.ptp(replace(frame, axes=None).apply(bounds), axis=0))
-            names, ranges = [f"axis {at + 1}" for at in range(count)], [(-farthest, farthest)] * count
+            names, ranges = (
+                [f"axis {at + 1}" for at in range(count)],
+                [(-farthest, farthest)] * count,
+            )
         framed = replace(space, table=table, metric=metric, names=names, ranges=ranges)
         return replace(self, whole=framed)
 

@@ -197,7 +197,9 @@ def bulk_barcode(run: Run, bulk: Bulk, options: HomologyOptions) -> Barcode:
         found.append(persistence(run, filtration, replace(options, homology=homology)))
     barcode = replace(found[0], described=bulk.described + found[0].described)
     for voids in found[1:]:
-        bars = engine.keep("bars", engine.sql("denoise/2_bars", loops=barcode.bars, voids=voids.bars))
+        bars = engine.keep(
+            "bars", engine.sql("denoise/2_bars", loops=barcode.bars, voids=voids.bars)
+        )
         barcode = replace(barcode, bars=bars, homology=voids.homology, eps=voids.eps)
     return barcode
 

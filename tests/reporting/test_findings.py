@@ -178,3 +178,10 @@ def test_the_unit_does_not_matter(tmp_path, factor):
 
 def test_spark_gives_the_same_report(parity, tmp_path):
     parity(ductda.report, circle(100, 0.05), landmarks=40, output=tmp_path / "page.html")
+
+
+def test_a_small_loop_gets_its_cycle_although_noise_is_longer(monkeypatch):
+    monkeypatch.setattr("ductda.commands.report._CYCLES", 2)
+    points = np.vstack([np.random.default_rng(0).random((150, 2)), circle(60, 0.02) / 1000 + 2])
+    [loop] = [row for row in ductda.report(points).to_pylist() if row["stands_out"]]
+    assert np.min(loop["cycle"]) >= 150

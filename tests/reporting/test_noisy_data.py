@@ -105,7 +105,9 @@ def test_barcode_denoise_gives_the_bars_of_the_report(rng):
 
 
 def test_voids_leave_the_loops_as_they_were(rng):
-    points = np.vstack([shapes.sphere(rng, 350), np.pad(shapes.ring(rng, 150), [(0, 0), (0, 1)]) + 4])
+    points = np.vstack(
+        [shapes.sphere(rng, 350), np.pad(shapes.ring(rng, 150), [(0, 0), (0, 1)]) + 4]
+    )
     both, loops = ductda.report(points, homology=2), ductda.report(points)
     assert [ductda.summary(both)[key] for key in ("loops", "voids")] == [1, 1]
     assert [row for row in both.to_pylist() if row["dim"] < 2] == loops.to_pylist()

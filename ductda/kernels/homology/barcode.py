@@ -51,7 +51,11 @@ def batch_barcode(
         return bars
 
     chosen = np.flatnonzero((bars.dim == 1) | (bars.dim == 2))
-    kept = longest_bars(bars.birth[chosen], bars.death[chosen], group[chosen], options.cycles)
+    birth, death, group = bars.birth[chosen], bars.death[chosen], group[chosen]
+    kept = longest_bars(birth, death, group, options.cycles)
+    if options.cycles_by_ratio:
+        with np.errstate(divide="ignore"):
+            kept = np.union1d(kept, longest_bars(*np.log([birth, death]), group, options.cycles))
     chosen = chosen[kept]
     found: list[Cycles] = []
     if len(voids := chosen[bars.dim[chosen] == 2]):

@@ -21,6 +21,8 @@ class HomologyOptions:
     """How many of each group's longest bars get a cycle; infinite for all."""
     only_alive: bool = False
     """Whether only the bars that never die are wanted, as for Betti numbers."""
+    cycles_by_ratio: bool = False
+    """Whether as many bars again, those with the highest death / birth, get a cycle."""
 
     def __post_init__(self) -> None:
         field = self.field

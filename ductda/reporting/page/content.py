@@ -6,8 +6,8 @@ from typing import Any
 import pyarrow as pa
 
 from ductda.kernels.job import Floats
-from ductda.topology.noise import Limit
 from ductda.reporting.scale import Scale
+from ductda.topology.noise import Limit
 
 HOLES = ("piece", "loop", "void")
 """What a bar of each dimension is called."""
