@@ -1,4 +1,4 @@
-"""The report with default options: its time on a large table, and how often its counts are right."""
+"""The report with default options: its time on a large table, and how often it counts right."""
 
 import os
 import sys

@@ -80,7 +80,7 @@ def report(
     )
     assert barcode.edges
     cloud = find_groups(run, bulk, seed)
-    vertices, read = cloud.vertices, cloud.described + barcode.described
+    vertices, read = cloud.vertices, cloud.described + bulk.described
     profile: list[dict[str, Any]] = []
     if cloud.rows:
         profile, profiled = profile_columns(run, cloud.rows, reading, bulk.is_evened)

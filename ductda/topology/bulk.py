@@ -12,7 +12,7 @@ from ductda.geometry.distances import Distances, read_geometry
 from ductda.geometry.landmarks import within
 from ductda.geometry.matrix import load_matrix
 from ductda.geometry.sampling import MatrixRows, PointRows, random_vertices, upload_vertices
-from ductda.geometry.search.edges import plan_edges
+from ductda.geometry.search.edges import EpsSummary, plan_edges
 from ductda.geometry.space import Space
 from ductda.geometry.vertices import in_ids
 from ductda.io.options import InputOptions
@@ -160,7 +160,8 @@ def _described(engine: Engine, bulk: Bulk, eps: float, is_sampled: bool) -> Bulk
         voids.eps if voids and voids.eps < eps else None,
     )
     view = in_ids(engine, bulk.rows.vertices, strays, {"vertex": "id"}, [])
-    return replace(bulk, strays=strays, described=Result([summary], {"strays": view}))
+    read = bulk.parts[1].space.described + Result([EpsSummary(eps)])
+    return replace(bulk, strays=strays, described=Result([summary], {"strays": view}) + read)
 
 
 def _steps_in_words(trial: Trial, strays: int, is_sampled: bool) -> list[str]:

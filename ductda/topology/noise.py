@@ -21,7 +21,7 @@ _FALSE_ALARMS = 0.05
 # them that fills within twice that radius has a ratio of at most 2. Prepared points must pass
 # more, because they form clumps and are the best of several tries.
 _LEAST_AS_GIVEN, _LEAST_THINNED, _LEAST_PREPARED = (0, 1.5), (2, 1.5), (2.5, 2)
-# Up to so many bars are near misses if they reach this share of the limit, so far ahead of the next.
+# Up to so many bars are near misses if they reach this share of the limit, far ahead of the next.
 _MOST_NEAR, _NEARLY, _AHEAD = 4, 0.8, 1.25
 # Bars as short as a rounding error would drag the mean of the logarithms down without bound.
 _SHORTEST = 0.001

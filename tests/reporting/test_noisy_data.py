@@ -81,7 +81,7 @@ def test_a_named_metric_keeps_the_units(rng):
     [
         (lambda points: squareform(pdist(points)), {"kind": "matrix"}),
         (lambda points: points % 4, {"period": 4}),
-        (lambda points: points + [50, 180], {"metric": "haversine"}),
+        (lambda points: np.add(points, [50, 180]), {"metric": "haversine"}),
         (lambda points: np.pad(points, [(0, 0), (0, 70)], constant_values=1), {"metric": "cosine"}),
         (lambda points: points * 1e200, {"metric": "manhattan"}),
     ],
