@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from ductda.commands.declaring import command
 from ductda.commands.shared import Data, Landmarks, Seed
+from ductda.geometry.search.edges import plan_edges
 from ductda.io.options import InputOptions
 from ductda.io.points import open_points
 from ductda.io.roles import on_globe_if_degrees
@@ -78,7 +79,11 @@ def report(
     barcode = bulk_barcode(
         run, bulk, HomologyOptions(homology, cycles=_CYCLES, cycles_by_ratio=True)
     )
-    assert barcode.edges
+    part, edges = bulk.parts[1], barcode.edges
+    if edges is None:  # A kernel measured the pairs itself.
+        search = plan_edges(run, part.within_eps(engine), eps)
+        with run.phase("edges"):
+            edges = engine.keep("edges", search.edges)
     cloud = find_groups(run, bulk, seed)
     vertices, read = cloud.vertices, cloud.described + bulk.described
     profile: list[dict[str, Any]] = []
@@ -86,9 +91,9 @@ def report(
         profile, profiled = profile_columns(run, cloud.rows, reading, bulk.is_evened)
         read = profiled + read
     with run.phase("judge"):
-        verdict = judge(engine, bulk, barcode)
+        verdict = judge(engine, bulk, barcode, edges)
         standing, judged, limits = verdict.standing, verdict.judged, verdict.limits
-        scale, edges, radius = Scale(eps, "given"), barcode.edges, bulk.parts[1].radius
+        scale, radius = Scale(eps, "given"), part.radius
         if eps == math.inf:
             scale = choose_scale(engine, vertices.count, edges, barcode.bars, standing, radius)
             near = engine.sql("diversity/9_within", edges=edges, eps=scale.distance)

@@ -75,7 +75,8 @@ def space_of_landmarks(
     rows = centres.by_vertex(rows)
     vertices, _, chosen = _renumbered(run, space.vertices, rows, radius, is_bounded, eps)
     columns = {"vertex": arrow_values(np.arange(len(rows), dtype=np.int32))}
-    columns |= dict.fromkeys(space.keys[1:], rows["part"])
+    if space.vertices.group_column is not None:
+        columns["group_number"] = rows["part"]
     table = _keep(run, "landmarks", **columns, **{x: rows[x] for x in space.metric.columns})
     described = space.described + chosen
     return replace(space, vertices=vertices, table=table, count=len(rows), described=described)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from ductda.engine.base import Engine, Query
+from ductda.engine.base import Engine, Query, Table
 from ductda.runtime.result import Lines, Summary
 from ductda.topology.barcode import Barcode
 from ductda.topology.bulk import Bulk, bar_ends, noise_limits
@@ -45,7 +45,8 @@ class Verdict:
     findings: Findings
 
 
-def judge(engine: Engine, bulk: Bulk, barcode: Barcode) -> Verdict:
+def judge(engine: Engine, bulk: Bulk, barcode: Barcode, edges: Table) -> Verdict:
+    """`edges` are those of the part for loops."""
     limits = noise_limits(engine, bulk, barcode)
     ratios = {dim: limit.ratio for dim, limit in limits.items()}
     eps = {dim: part.eps for dim, part in bulk.parts.items()}
@@ -56,7 +57,7 @@ def judge(engine: Engine, bulk: Bulk, barcode: Barcode) -> Verdict:
     if not bulk.recurs:
         advice = "a second sample gave another count; try more rows, or compare another --seed"
     elif not counts[0]:
-        advice = _why_no_loop_could_show(engine, bulk, barcode)
+        advice = _why_no_loop_could_show(engine, bulk, barcode, edges)
     loops = limits.get(1)
     if not advice and loops and near_misses(loops.margins(*bar_ends(engine, barcode, 1), eps[1])):
         advice = (
@@ -68,7 +69,9 @@ def judge(engine: Engine, bulk: Bulk, barcode: Barcode) -> Verdict:
     return Verdict(judged, standing, counts, limits, findings)
 
 
-def _why_no_loop_could_show(engine: Engine, bulk: Bulk, barcode: Barcode) -> str | None:
+def _why_no_loop_could_show(
+    engine: Engine, bulk: Bulk, barcode: Barcode, edges: Table
+) -> str | None:
     part, merges = bulk.parts[1], bar_ends(engine, barcode, 0)[1]
     if len(merges) < LEAST_ROWS and not bulk.trial:
         if part.radius:
@@ -77,7 +80,7 @@ def _why_no_loop_could_show(engine: Engine, bulk: Bulk, barcode: Barcode) -> str
     room = _ROOM_FOR_A_LOOP * float(np.median(merges))
     if part.eps < room or math.inf in bar_ends(engine, barcode, 1)[1]:
         return f"the search stopped at {part.eps:g}, too soon to judge a loop; try a larger --eps"
-    width = engine.sql("report/3_width", edges=barcode.edges)
+    width = engine.sql("report/3_width", edges=edges)
     if part.eps == math.inf and engine.row(width)["width"] < room:
         return (
             "rows are nearly as far from their neighbours as from all others, as in many unrelated "

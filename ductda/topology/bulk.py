@@ -12,7 +12,7 @@ from ductda.geometry.distances import Distances, read_geometry
 from ductda.geometry.landmarks import within
 from ductda.geometry.matrix import load_matrix
 from ductda.geometry.sampling import MatrixRows, PointRows, random_vertices, upload_vertices
-from ductda.geometry.search.edges import EpsSummary, plan_edges
+from ductda.geometry.search.edges import EpsSummary
 from ductda.geometry.space import Space
 from ductda.geometry.vertices import in_ids
 from ductda.io.options import InputOptions
@@ -23,7 +23,8 @@ from ductda.runtime.run import Run
 from ductda.runtime.text import as_text
 from ductda.topology.affordable import MOST_POINTS, affordable_points
 from ductda.topology.barcode import Barcode
-from ductda.topology.filtration import FlagFiltration
+from ductda.topology.filtration import FiltrationOptions
+from ductda.topology.filtrations import rips
 from ductda.topology.noise import Limit, noise_limit
 from ductda.topology.persistence import persistence
 from ductda.topology.survey import Survey, Trial, void_eps
@@ -56,6 +57,10 @@ class Part:
     def radius(self) -> float:
         """The landmarks' covering radius, or 0."""
         return float(self.space.described.summary_dict().get("covering_radius", 0.0))
+
+    def within_eps(self, engine: Engine) -> Space | Distances:
+        space = self.space
+        return within(engine, space, self.eps) if isinstance(space, Distances) else space
 
 
 @dataclass(frozen=True)
@@ -186,14 +191,12 @@ def _steps_in_words(trial: Trial, strays: int, is_sampled: bool) -> list[str]:
 
 
 def bulk_barcode(run: Run, bulk: Bulk, options: HomologyOptions) -> Barcode:
-    """The Rips barcode. Its edges and its summary are those of the part for loops."""
+    """The Rips barcode. Its summary is that of the part for loops."""
     engine, found = run.engine, []
     for dim, part in bulk.parts.items():
-        space = part.space
-        space = within(engine, space, part.eps) if isinstance(space, Distances) else space
-        search = plan_edges(run, space, part.eps)
-        smaller = ["fewer --landmarks"]
-        filtration = FlagFiltration(space.vertices, part.eps, search.described, smaller, search)
+        settings = FiltrationOptions(eps=part.eps, for_barcode=True)
+        filtration = rips.build(run, part.within_eps(engine), settings)
+        filtration = replace(filtration, smaller=["fewer --landmarks"])
         homology = min(options.homology, 1) if dim == 1 else options.homology
         found.append(persistence(run, filtration, replace(options, homology=homology)))
     barcode = replace(found[0], described=bulk.described + found[0].described)
