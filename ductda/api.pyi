@@ -195,17 +195,17 @@ def barcode(
     complex: str = 'rips', cycles: bool | int = False, longest: int | None = None,
     plot: str | os.PathLike[str] | None = None, by: str | int | None = None,
     sparse: float | None = None, landmarks: int | None = None, dtm: int | None = None,
-    seed: int = 0, id: str | int | None = None, columns: str | Sequence[str | int] | None = None,
-    where: str | None = None, kind: str | None = None, absolute: bool = False,
-    layout: str | None = None, metric: str | None = None,
-    period: str | float | Sequence[float] | None = None, standardize: bool = False,
-    plan: str = 'auto', delimiter: str | None = None, decimal: str | None = None,
-    header: bool | str | None = None, skip: int = 0, encoding: str | None = None,
-    sheet: str | None = None, output: str | os.PathLike[str] | None = None, db: Any = None,
-    name: str = 'ductda', replace: bool = False, fetch: str | None = None, quiet: bool = False,
-    show_sql: bool = False, memory: str | int | None = None, threads: int | None = None,
-    temp_dir: Any = None, temp_limit: str | int | None = None, engine: str | None = None,
-    master: str | None = None
+    denoise: bool = False, seed: int = 0, id: str | int | None = None,
+    columns: str | Sequence[str | int] | None = None, where: str | None = None,
+    kind: str | None = None, absolute: bool = False, layout: str | None = None,
+    metric: str | None = None, period: str | float | Sequence[float] | None = None,
+    standardize: bool = False, plan: str = 'auto', delimiter: str | None = None,
+    decimal: str | None = None, header: bool | str | None = None, skip: int = 0,
+    encoding: str | None = None, sheet: str | None = None,
+    output: str | os.PathLike[str] | None = None, db: Any = None, name: str = 'ductda',
+    replace: bool = False, fetch: str | None = None, quiet: bool = False, show_sql: bool = False,
+    memory: str | int | None = None, threads: int | None = None, temp_dir: Any = None,
+    temp_limit: str | int | None = None, engine: str | None = None, master: str | None = None
 ) -> pa.Table:
     """Compute persistent homology: the distances at which each hole appears and is filled.
 
@@ -327,9 +327,9 @@ def report(
 ) -> pa.Table:
     """Start here: find the shape of a table, and show it on one page that works offline.
 
-    It profiles the columns, picks landmarks if the rows are many, computes the barcode, tells holes
-    from noise, and builds the complex, its graph and a colouring at a scale that it chooses. The
-    result is the barcode, with the columns dim, birth, death, cut_off, cycle and stands_out.
+    It counts the loops and the clusters. Where the data call for it, it first sets stray rows
+    aside, removes noise and evens out the columns' units, and says so. The result is the barcode,
+    with the columns dim, birth, death, cut_off, cycle and stands_out.
     """
 
 class _GraphCommands:

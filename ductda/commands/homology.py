@@ -118,7 +118,9 @@ def barcode(
         bulk = read_bulk(run, data, reading, homology, eps, landmarks, seed)
         found = bulk_barcode(run, bulk, wanted)
     else:
-        options = FiltrationOptions(complex, eps, sparse, landmarks, seed, for_barcode=True, dtm=dtm)
+        options = FiltrationOptions(
+            complex, eps, sparse, landmarks, seed, for_barcode=True, dtm=dtm
+        )
         filtration = read_filtration(run, data, reading, by, options)
         filtration.vertices.check_group_column(
             ["dim", "birth", "death", "cut_off", *(["cycle"] if wanted.cycles else [])]
