@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from ductda.commands import macros
 from ductda.commands.declaring import COMMANDS, Command, PublicFunction
+from ductda.commands.table_functions import LIMITS, running
 from ductda.engine.database import Database
 from ductda.engine.failures import blamed_on_input, explained_failures
 from ductda.engine.spark.session import Session, is_spark
@@ -44,11 +45,13 @@ class Workspace(_Commands):
         return self._database.connection
 
     def sql(self, sql: str, parameters: Any = None) -> pa.Table:
-        """The rows of a query, with ductda's macros and functions loaded; or of one on Spark."""
+        """The rows of a query. On DuckDB it may call any command as a table function."""
         with blamed_on_input("the query"):
             if isinstance(self._home, SessionViews):
                 return self._home.sql(sql, parameters)
-            return self.connection.sql(sql, params=parameters).to_arrow_table()
+            limits = {name: value for name, value in self._defaults.items() if name in LIMITS}
+            with running(self._home, sql, limits, parameters) as rows:
+                return rows.to_arrow_table()
 
     def close(self) -> None:
         """Close the database, unless it came as an open connection: that stays the caller's."""

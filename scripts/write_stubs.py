@@ -9,8 +9,8 @@ from pathlib import Path
 
 import ductda.api
 from ductda.commands.declaring import COMMANDS, Command
+from ductda.commands.keywords import type_name
 from ductda.commands.parameters import REQUIRED
-from ductda.commands.python_words import type_name
 
 PACKAGE = Path(ductda.api.__file__).parent
 _HEAD = """# Written by scripts/write_stubs.py from the signatures in ductda/commands.

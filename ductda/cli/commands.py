@@ -10,6 +10,7 @@ from typer.core import TyperCommand
 
 import ductda.api
 from ductda.cli.printing import print_json, print_text
+from ductda.cli.shell import shell
 from ductda.commands.declaring import COMMANDS, Command
 from ductda.commands.parameters import REQUIRED, Parameter
 from ductda.errors import InputError
@@ -61,6 +62,7 @@ def make_app() -> typer.Typer:
             help=f"{purpose}\n\n{example}",
             short_help=purpose.split("\n")[0],
         )(_callback(command))
+    app.command("shell", epilog=_example("ductda shell results.duckdb"))(shell)
     app.command("macros", epilog=_example("ductda macros > ductda.sql"))(_macros)
     return app
 
@@ -95,7 +97,7 @@ def _callback(command: Command) -> Callable[..., None]:
             for name, text in texts.items()
             if text is not None
         }
-        rows, result = command.run(**given, fetch="none")
+        rows, result = command.run((), given | {"fetch": "none"})
         stream = sys.stderr if given.get("output") == "-" else sys.stdout
         if json:
             print_json(rows, stream)

@@ -1,4 +1,4 @@
-"""`@command` makes a Python function and a command of the command line from one signature."""
+"""`@command` makes a Python function, a command line and a SQL table function of one signature."""
 
 import dataclasses
 import inspect
@@ -10,8 +10,8 @@ import numpy as np
 import pyarrow as pa
 
 from ductda.commands import macros
-from ductda.commands.parameters import parameters_of
-from ductda.commands.python_words import docstring, in_python, unknown_keyword
+from ductda.commands.keywords import docstring, respelled, unknown_keyword
+from ductda.commands.parameters import Parameter, parameters_of
 from ductda.engine.failures import explained_failures
 from ductda.errors import Error, InputError
 from ductda.runtime.options import RunOptions
@@ -59,21 +59,35 @@ class Command:
         self.parameters = {
             p.name: p for p in every if not p.heading or p.name not in {*without, *self._own}
         }
+        self.inputs = [name for name, p in self.parameters.items() if p.is_input]
         self._signature = inspect.Signature([p.for_python() for p in self.parameters.values()])
         self.function = self._public_function()
 
-    def run(self, *args: Any, **named: Any) -> tuple[pa.Table, Result]:
-        """The table for the caller, and the result behind it, whose summary is then complete."""
+    @property
+    def known_parameters(self) -> dict[str, Parameter]:
+        """Advice may also name the option of another command."""
+        return {n: p for each in (*COMMANDS.values(), self) for n, p in each.parameters.items()}
+
+    def run(
+        self, args: tuple[Any, ...], named: dict[str, Any], into: str | None = None
+    ) -> tuple[pa.Table, Result]:
+        """The table for the caller, and the result behind it, whose summary is then complete.
+
+        With `into`, the rows go to a new temporary table of that name, and nothing else is stored.
+        """
         given = self._checked_arguments(args, named)
         arguments = {
             p.name: given[p.name] if p.name in self._own else self._gather(p.annotation, given)
             for p in self._declared
         }
-        files = [given[name] for name, p in self.parameters.items() if p.is_input]
+        files = [given[name] for name in self.inputs]
         inputs = [path for each in files for path in (each if _is_names(each) else [each])]
-        stores = "name" in given and not given.get("dry_run")
+        stores = "name" in given and not given.get("dry_run") and not into
         options = self._gather(RunOptions, given)
-        with explained_failures(), Run(self.words, options, inputs, stores=stores) as run:
+        with (
+            explained_failures(),
+            Run(self.words, options, inputs, stores=stores, into=into) as run,
+        ):
             result = self._analysis(run, **arguments)
             recorded = {name: _recorded(value) for name, value in given.items()}
             return run.finish(
@@ -97,11 +111,9 @@ class Command:
     def _public_function(self) -> PublicFunction:
         def function(*args: Any, **named: Any) -> pa.Table:
             try:
-                return self.run(*args, **named)[0]
+                return self.run(args, named)[0]
             except Error as error:
-                # Advice may name another command's option.
-                known = {n: p for each in COMMANDS.values() for n, p in each.parameters.items()}
-                error.args = (in_python(str(error), known | self.parameters),)
+                error.args = (respelled(str(error), self.known_parameters),)
                 raise
 
         function.__module__, _, name = f"ductda.{self.python_name}".rpartition(".")

@@ -68,3 +68,13 @@ def load(connection: duckdb.DuckDBPyConnection) -> None:
     """Give a connection the macros and the functions, for as long as it is open."""
     install(connection, definitions(True))
     functions.install(connection, [FARTHEST_FIRST, FIRST_FIT])
+
+
+@cache
+def parameters() -> dict[str, list[str]]:
+    """The names of each macro's parameters."""
+    sources = "".join(sqlfiles.load(file).source for file in sqlfiles.names_in("macros"))
+    return {
+        macro: re.findall(r"[(,] ?(\w+)", written)
+        for macro, written in re.findall(r"^-- Macro: (\w+)(.*)$", sources, re.MULTILINE)
+    }

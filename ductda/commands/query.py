@@ -1,14 +1,15 @@
 """The `query` command, which runs the user's own SQL."""
 
+import os
 from functools import partial
+from pathlib import Path
 from typing import Annotated
-
-import duckdb
 
 from ductda.commands import macros
 from ductda.commands.declaring import command
+from ductda.commands.table_functions import LIMITS, running
 from ductda.engine.failures import blamed_on_input
-from ductda.errors import InputError
+from ductda.io.opening import is_file
 from ductda.options import InputSql, Option
 from ductda.runtime.result import Preview, Result, Summary
 from ductda.runtime.run import Run
@@ -17,7 +18,8 @@ from ductda.runtime.text import table_lines
 _BATCH_ROWS = 100_000
 
 Sql = Annotated[
-    InputSql, Option("One or more statements; the last gives the rows.", "SQL", positional=True)
+    InputSql,
+    Option("Statements, or a .sql file of them. The last gives the rows.", "SQL", positional=True),
 ]
 
 
@@ -26,26 +28,24 @@ class QuerySummary(Summary):
 
 
 @command(
-    example="ductda query \"FROM rips_edges('points.csv', 0.25)\"",
+    example="ductda query \"FROM barcode('points.csv', eps := 0.5) WHERE dim = 1\"",
     without=("name", "replace", "engine", "master"),
 )
 def query(run: Run, sql: Sql) -> Result:
-    """Run SQL on DuckDB with all of ductda's macros and functions loaded."""
-    connection = run.database.connection
-    macros.load(connection)
+    """Run SQL on DuckDB, with every command as a table function and the macros loaded."""
+    database, options, resources = run.database, run.options, run.resources
+    if is_file(sql) and Path(sql).suffix.lower() == ".sql":
+        with blamed_on_input(os.fspath(sql)):
+            sql = Path(sql).expanduser().read_text("utf-8-sig")
+        run.also_reads(sql)
+    macros.load(database.connection)
     run.journal.running(sql)
-    subject = f"the query on {run.options.db}, a new file" if run.database.is_new else "the query"
-    with blamed_on_input(subject), run.database.settings(preserve_insertion_order=True):
-        if not connection.extract_statements(sql):
-            raise InputError("the query is empty")
+    limits = {name: getattr(options, name) for name in LIMITS} | {"memory": int(resources.memory)}
+    subject = f"the query on {options.db}, a new file" if database.is_new else "the query"
+    with blamed_on_input(subject), database.settings(preserve_insertion_order=True):
+        rows = run.hold(running(database, sql, limits))
         with run.phase("query"):
-            try:
-                rows = connection.sql(sql).to_arrow_reader(_BATCH_ROWS)
-            except duckdb.Error as error:
-                if "read-only mode" in str(error):
-                    run.database.check_not_shared()
-                raise
-            count = run.delivery.send_once(rows)
+            count = run.delivery.send_once(rows.to_arrow_reader(_BATCH_ROWS))
     preview = Preview(
         lambda: run.delivery.table, count or 0, lines=partial(table_lines, exact=True)
     )

@@ -1,7 +1,7 @@
 """Runs phases on DuckDB."""
 
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
@@ -178,6 +178,11 @@ class DuckDBEngine(Engine):
             count += gathered.num_rows
         return Table(result.name, count)
 
+    def make_temporary(self, name: str, parts: Sequence[Query]) -> list[int]:
+        """Makes a table that outlasts the run, and returns the number of rows of each part."""
+        self.connection.sql(f"CREATE TEMP TABLE {name} AS FROM {parts[0]} LIMIT 0")
+        return [self._fill(name, part, f"INSERT INTO {name}").rows for part in parts]
+
     def adopt(self, table: Table) -> Table:
         return table
 
@@ -204,8 +209,8 @@ class DuckDBEngine(Engine):
     def _create(self, name: str, query: Query) -> Table:
         return self._fill(f"{self._catalog}.{name}", query)
 
-    def _fill(self, name: str, query: Query) -> Table:
-        rows, statement = 0, f"CREATE OR REPLACE TABLE {name} AS"
+    def _fill(self, name: str, query: Query, statement: str = "") -> Table:
+        rows, statement = 0, statement or f"CREATE OR REPLACE TABLE {name} AS"
         for part in query.parts:
             with self._planned(part):
                 rows += self.connection.sql(f"{statement}\n{part.text}").fetchall()[0][0]

@@ -24,8 +24,10 @@ class OutputSummary(Summary):
 
 
 class Delivery:
-    def __init__(self, engine: Engine, fetch: str, output: Output | ClusterOutput | None) -> None:
-        self._engine, self._fetch, self._output = engine, fetch, output
+    def __init__(
+        self, engine: Engine, fetch: str, output: Output | ClusterOutput | None, into: str | None
+    ) -> None:
+        self._engine, self._fetch, self._output, self._into = engine, fetch, output, into
         self._streams: Sequence[Iterable[pa.RecordBatch]] = ()
         self.table = no_rows(pa.schema([]))
         """What the caller gets: all the rows, a few, or only their columns."""
@@ -33,6 +35,8 @@ class Delivery:
     def send(self, parts: Sequence[Query]) -> list[int]:
         """Returns the number of rows of each part."""
         engine = self._engine
+        if self._into:
+            return engine.local.make_temporary(self._into, parts)
         if self._fetch == "table":
             tables = [engine.fetch(part) for part in parts]
             self.table = pa.concat_tables(tables)

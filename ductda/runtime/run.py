@@ -30,6 +30,7 @@ from ductda.runtime.resources import Resources
 from ductda.runtime.result import PREVIEW_KEY, SUMMARY_KEY, Lines, Result, Summary, strict_json
 
 File = TypeVar("File", bound=WholeFile)
+Value = TypeVar("Value")
 
 
 class RowCount(Summary):
@@ -73,15 +74,20 @@ class Run:
         inputs: Sequence[object] = (),
         *,
         stores: bool = True,
+        into: str | None = None,
     ) -> None:
-        """`inputs` are the arguments that may lead to files which the command reads."""
+        """`inputs` are the arguments that may lead to files which the command reads.
+
+        `into` names a temporary table that takes the rows.
+        """
         self.options = options
         self.journal = Journal(show_sql=options.show_sql, quiet=options.quiet)
-        self._command, self._inputs = command, inputs
+        self._command, self._inputs, self._into = command, inputs, into
         self._workspace = options.db if isinstance(options.db, SessionViews) else None
         self._session_views = self._workspace if stores else None
         self._stores = stores and options.db is not None and not self._workspace
-        self._fetch = options.fetch or ("table" if options.output is None else "none")
+        usual = "table" if options.output is None else "none"
+        self._fetch = "temporary table" if into else options.fetch or usual
         self._closed_pipe: BrokenPipeError | None = None
         self._store: Store | None = None
         self._files: list[WholeFile] = []
@@ -108,7 +114,7 @@ class Run:
                 spark_free = spark.free_bytes()
                 output = ClusterOutput(target, spark) if target and by_executors else output
             self._output = output and self.also_writes(output)
-            self.delivery = Delivery(self.engine, self._fetch, output)
+            self.delivery = Delivery(self.engine, self._fetch, output, self._into)
             self.resources = Resources(
                 threads=plan.threads,
                 quiet=options.quiet,
@@ -145,14 +151,20 @@ class Run:
     def also_writes(self, file: File) -> File:
         """Adds a file, which appears only at the end and may replace none that the run reads."""
         self._cleanup.callback(file.discard)
-        if file.path and file.path.exists():
-            for given in (*self._inputs, self.database.path):
-                for source in possible_inputs(self.database.connection, given):
-                    file.check_is_not(source)
+        self._check_is_no_input(file, (*self._inputs, self.database.path))
         if file.path and file.path in [other.path for other in self._files]:
             raise InputError(f"{file.path} is also the output; choose another name")
         self._files.append(file)
         return file
+
+    def also_reads(self, given: object) -> None:
+        """Adds an input that no argument shows, such as the statements in a file."""
+        for file in self._files:
+            self._check_is_no_input(file, [given])
+
+    def hold(self, resource: AbstractContextManager[Value]) -> Value:
+        """Keeps a resource open for as long as the run's rows can be read."""
+        return self._cleanup.enter_context(resource)
 
     def input_is_read(self, views: Mapping[str, Query] | None = None) -> None:
         """Marks all that has been kept so far as the input.
@@ -207,6 +219,12 @@ class Run:
             self._cleanup.enter_context(self.database.streaming())
             table = self.delivery.reader(table.schema, self._cleanup.pop_all())
         return table, result
+
+    def _check_is_no_input(self, file: WholeFile, inputs: Sequence[object]) -> None:
+        if file.path and file.path.exists():
+            for given in inputs:
+                for source in possible_inputs(self.database.connection, given):
+                    file.check_is_not(source)
 
     def _rows_of(self, result: Result) -> pa.Table:
         options = self.options

@@ -1,5 +1,6 @@
 """Each command that the program offers is in the manual, and the example in its help works."""
 
+import io
 import re
 import shlex
 import shutil
@@ -61,7 +62,7 @@ def test_the_manual_lists_just_the_commands_there_are(project):
 
 
 @pytest.mark.parametrize("words", IS_GROUP, ids=lambda words: words or "ductda")
-def test_the_example_in_the_help_runs(cli, project, words):
+def test_the_example_in_the_help_runs(cli, project, words, monkeypatch):
     arguments = example_of(cli, words)
     if ">" in arguments:
         arguments = arguments[: arguments.index(">")]
@@ -72,6 +73,7 @@ def test_the_example_in_the_help_runs(cli, project, words):
             shutil.copy(project / "fixtures" / FIXTURES[name], name)
         elif name in PROFILES:
             ductda.profile(project / "fixtures/ring.csv", save=name)
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"SELECT 1;")))
     printed = cli(*arguments)
     assert printed.out and printed.err in ("", COMPILING)
     for option, value in pairwise(arguments):

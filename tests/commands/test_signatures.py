@@ -12,7 +12,6 @@ import pytest
 import ductda
 from ductda.commands import declaring
 from ductda.commands.declaring import COMMANDS, command
-from ductda.commands.python_words import in_python
 from ductda.options import InputFile, Option, PathLike
 from ductda.runtime.result import Result
 from scripts.write_stubs import stubs
@@ -92,7 +91,7 @@ def test_a_peers_keyword_gets_our_option(function, keywords, advice):
     ],
 )
 def test_flags_become_keywords(written, respelled):
-    assert in_python(written, COMMANDS["barcode"].parameters) == respelled
+    assert respelled(written, COMMANDS["barcode"].parameters) == respelled
 
 
 def test_the_command_line_keeps_its_flags(cli, project):

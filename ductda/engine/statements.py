@@ -1,0 +1,143 @@
+"""Finds the statements of a script, and the table functions in one, with DuckDB's tokenizer."""
+
+from collections.abc import Container, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import duckdb
+
+_OPENING, _CLOSING = ("(", "[", "{"), (")", "]", "}")
+_QUERY_STARTS = ("select", "from", "with", "values", "pivot", "unpivot")
+# DuckDB's parser accepts this where a table function may stand, and nowhere else.
+_PROBE = "ductda_probe() WITH ORDINALITY"
+
+
+class Token(NamedTuple):
+    text: str
+    """With the spaces and comments that follow it, so that the tokens join to their SQL."""
+    word: str
+    """In lower case. Only a name loses its quotes, so no string passes for a name or a bracket."""
+    depth: int
+    """The number of brackets around it."""
+
+
+class Tokens(list[Token]):
+    @classmethod
+    def of(cls, sql: str) -> "Tokens":
+        data, tokens, depth = sql.encode(), cls(), 0
+        for (start, kind), (end, _) in pairwise([*duckdb.tokenize(sql), (len(data), None)]):
+            text = data[start:end].decode()
+            if kind == duckdb.token_type.comment:
+                tokens[-1:] = [last._replace(text=last.text + text) for last in tokens[-1:]]
+                continue
+            word = text.strip().lower()
+            word = word[1:-1] if word[:1] == '"' and word[1:-1].isidentifier() else word
+            depth -= word in _CLOSING
+            tokens.append(Token(text, word, depth))
+            depth += word in _OPENING
+        return tokens
+
+    def sql(self, start: int = 0, stop: int | None = None) -> str:
+        """Ends in a line break, in case the last token carries a comment."""
+        return "".join(token.text for token in self[start:stop]) + "\n"
+
+    def word(self, place: int) -> str:
+        return self[place].word if 0 <= place < len(self) else ""
+
+    def split(self, separator: str) -> Iterator["Tokens"]:
+        """At the separators that no bracket among these tokens encloses."""
+        cuts = [i for i, t in enumerate(self) if t.word == separator and t.depth == self[0].depth]
+        for before, after in pairwise([-1, *cuts, len(self)]):
+            if part := Tokens(self[before + 1 : after]):
+                yield part
+
+    def closing(self, opening: int) -> int:
+        """The place of the bracket that closes this one; the end if there is none."""
+        later = range(opening + 1, len(self))
+        return next((at for at in later if self[at].depth <= self[opening].depth), len(self))
+
+    @property
+    def is_query(self) -> bool:
+        return next((token.word for token in self if token.word != "("), "") in _QUERY_STARTS
+
+    @property
+    def is_stored_for_later(self) -> bool:
+        """Whether the statement only stores its query, as CREATE VIEW does."""
+        words = [token.word for token in self[:5] if token.word not in ("or", "replace")]
+        kind = [word for word in words[1:3] if word not in ("temp", "temporary", "recursive")]
+        is_definition = words[0] == "create" and kind[0] in ("view", "macro", "function")
+        return is_definition or words[0] == "prepare"
+
+
+@dataclass(frozen=True)
+class Call:
+    name: str
+    start: int
+    stop: int
+    """The tokens from `start` up to this one are the call."""
+    positional: list[Tokens]
+    named: dict[str, Tokens]
+
+
+def statements_of(script: str) -> list[Tokens]:
+    return list(Tokens.of(script).split(";"))
+
+
+def table_function_calls(statement: Tokens, names: Container[str]) -> Iterator[Call]:
+    """In the order in which they end, so a call comes before any that has it in an argument."""
+    starts = [
+        at
+        for at, token in enumerate(statement)
+        if token.word in names and statement.word(at + 1) == "(" and statement.word(at - 1) != "."
+    ]
+    calls = [_call(statement, start) for start in starts]
+    for call in sorted(calls, key=lambda call: call.stop):
+        if _is_table_function(statement, call, calls):
+            yield call
+
+
+def visible_ctes(statement: Tokens, place: int) -> dict[str, str]:
+    """The definitions of the common table expressions that the token at `place` may read."""
+    found = {}
+    for start in range(place):
+        depth = statement[start].depth
+        if statement.word(start) != "with" or any(t.depth < depth for t in statement[start:place]):
+            continue
+        first = start + 1 + (statement.word(start + 1) == "recursive")
+        for at in range(first, place):
+            if statement[at].depth > depth:
+                continue
+            if statement.word(at) == "(" and statement.word(at - 1) in ("as", "materialized"):
+                if (end := statement.closing(at)) < place:
+                    found[statement.word(first)] = statement.sql(first, end + 1)
+                first = end + 2
+                if statement.word(end + 1) != ",":
+                    break
+    return found
+
+
+def _call(statement: Tokens, start: int) -> Call:
+    end, positional, named = statement.closing(start + 1), [], {}
+    for argument in Tokens(statement[start + 2 : end]).split(","):
+        if argument.word(1) in (":=", "=>", "="):
+            named[argument.word(0)] = Tokens(argument[2:])
+        else:
+            positional.append(argument)
+    return Call(statement.word(start), start, end + 1, positional, named)
+
+
+def _is_table_function(statement: Tokens, call: Call, calls: list[Call]) -> bool:
+    """Not if it is a table with a list of columns, say, as in `INSERT INTO edges (src, dst)`."""
+    texts = [token.text for token in statement]
+    # Our arguments may be named like keywords, such as `where`, which the parser would refuse.
+    for each in calls:
+        for at in range(each.start + 2, each.stop - 1):
+            if statement.word(at + 1) in (":=", "=>", "=") and statement.word(at) in each.named:
+                texts[at] = "argument "
+    texts[call.start : call.stop] = [f"{_PROBE} "]
+    try:
+        duckdb.extract_statements("".join(texts))
+    except duckdb.ParserException:
+        return False
+    return True
