@@ -309,7 +309,7 @@ def query(
     memory: str | int | None = None, threads: int | None = None, temp_dir: Any = None,
     temp_limit: str | int | None = None
 ) -> pa.Table:
-    """Run SQL on DuckDB with all of ductda's macros and functions loaded.
+    """Run SQL on DuckDB, with every command as a table function and the macros loaded.
     """
 
 def report(

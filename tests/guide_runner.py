@@ -34,7 +34,7 @@ def steps_of(text):
     """A `console` block holds its own output; that of any other is the `text` block after it."""
     steps, program = [], ""
     for prose, language, body in re.findall(r"(.*?)^```(\w*)\n(.*?)^```$", text, re.S | re.M):
-        program = [program, *re.findall(r"Start `(duckdb[^`]*)`", prose)][-1]
+        program = [program, *re.findall(r"Start `((?:duckdb|ductda shell)[^`]*)`", prose)][-1]
         if language == "console":
             before, *commands = re.split(r'^\$ ((?:[^"\n]|"[^"]*")*)\n', body, flags=re.M)
             assert commands and not before, body
@@ -60,6 +60,8 @@ def follow(text, folder: Path, site: Path):
             "python": ([sys.executable, "-W", "default", "-"], f"print('{END}')"),
             "sql": ([*program.split(), "-bail", "-init", os.devnull], f".print {END}"),
         }[language]
+        if program.startswith("ductda"):
+            command, end = program.split(), f"SELECT '' AS \"{END}\";"
         process = subprocess.run(
             command,
             input="".join(f"{step.code}\n{end}\n" for step in steps),
@@ -72,13 +74,14 @@ def follow(text, folder: Path, site: Path):
         assert (process.returncode, process.stderr.replace(COMPILING, "")) == (0, ""), (
             process.stderr
         )
-        done += zip(steps, process.stdout.split(f"{END}\n")[:-1], strict=True)
+        printed = process.stdout.replace(f"{END}\n\n(1 row)\n", f"{END}\n")
+        done += zip(steps, printed.split(f"{END}\n")[:-1], strict=True)
     return done
 
 
 def _reader_environment(text, site):
     installed = re.search(r"`pip install -e \.([^`]*)`", text)[1]
-    assert ("```sql" in text) == ("duckdb-cli" in installed)
+    assert ("Start `duckdb" in text) == ("duckdb-cli" in installed)
     absent = OPTIONAL.difference(*(BROUGHT_BY.get(name, ()) for name in installed.split()))
     (site / "sitecustomize.py").write_text(HIDING.format(absent=absent))
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])

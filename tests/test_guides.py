@@ -157,3 +157,18 @@ def test_each_guide_has_a_test():
 )
 def test_shown_output_must_match(shown, same):
     assert matches(shown, "a  1\nb  0.333333333333333\ntime  0.1 s\n") == same
+
+
+def test_loops_in_sql(guide):
+    """The planted pond, at (30, 20) with radius 8, is the one long loop."""
+    loops, shore = (printed.splitlines() for printed in guide[-2:])
+    lengths = [float(line.split()[-1]) for line in loops[1:-1]]
+    assert lengths[0] > 3 * lengths[1]
+    _, x, y, nearest = map(float, shore[1].split())
+    assert abs(x - 30) < 2 and abs(y - 20) < 2 and 8 <= nearest < 9
+
+
+def test_duplicates_in_sql(guide):
+    """Each of the 300 documents was planted with none, one or two near copies."""
+    assert guide[0].split()[1] == "600" and guide[1].split()[1] == "300"
+    assert [line.split()[1] for line in guide[2].splitlines()[1:-1]] == ["4", "4", "4"]
