@@ -5,7 +5,7 @@ That is too slow for long vectors, and for all pairs of a dense cloud.
 """
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from ductda.kernels.jit import helper, inline, kernel, poll
 from ductda.kernels.job import Flags, Floats, Ints, Job
 
 # Not literals, for each of which numba would compile `_totals` again.
-_SQUARES, _SQUARES_OF_SUMS, _SIZES, _GREATEST = np.arange(4)
+_SQUARES, _SQUARES_OF_SUMS, _SIZES, _GREATEST = cast(list[int], np.arange(4))
 _EUCLIDEAN, _MANHATTAN, _CHEBYSHEV, _COSINE, _ANGLE = range(5)
 _FORMULAS = {"euclidean": _EUCLIDEAN, "manhattan": _MANHATTAN, "chebyshev": _CHEBYSHEV}
 _FORMULAS |= {"cosine": _COSINE, "angular": _ANGLE, "haversine": _ANGLE}

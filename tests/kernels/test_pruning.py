@@ -27,6 +27,7 @@ def always_pruned(monkeypatch):
     monkeypatch.setattr(barcode, "is_pruned", lambda _, edges, homology: edges > 0)
     monkeypatch.setattr("ductda.kernels.homology.pruning._LEAST_STEP", 1)
     monkeypatch.setattr("ductda.kernels.homology.pruning._SHORTCUTS", 0)
+    monkeypatch.setattr("ductda.kernels.homology.pruning._MOST_SAMPLED_WORDS", 2)
 
 
 def on_sphere(rng, count, dimensions=3):

@@ -38,6 +38,7 @@ from ductda.kernels.job import Flags, Ints, Job
 # Threads take turns at blocks of this many edges.
 _BLOCK = 1024
 _PREFETCHED = 8  # edges
+_MOST_SAMPLED_WORDS = 16
 # Each stage is longer than the last by a quarter, and at least by this many edges for each vertex.
 _LEAST_STEP = 32
 # Shortcuts make loops shorter, so with cycles the first edges all stay: this many for each vertex.
@@ -70,7 +71,11 @@ def pruned_stages(
     def new_graphs() -> list[Links]:
         return [new_links(job, vertex_count) for _ in range(threads)]
 
-    births_end = mark(new_graphs(), 0, len(ends), max(dim - 1, 0))
+    end = len(ends)
+    if dim < 2:
+        words = min(vertex_count // 512 + 4, _MOST_SAMPLED_WORDS)
+        end = _empty_links_end(job.full((vertex_count, words), 0, np.int64), label, ends, job.stop)
+    births_end = mark(new_graphs(), 0, end, max(dim - 1, 0))
     if dim == 0:
         yield np.flatnonzero(critical)
         return
@@ -94,6 +99,23 @@ def _after_last(flags: Flags, begin: int, end: int) -> int:
     while end > begin and not flags[end - 1]:
         end -= 1
     return end if end > begin else 0
+
+
+@kernel
+def _empty_links_end(sample: Ints, label: Ints, ends: Ints, stop: Flags) -> int:
+    """A rank from which on no link is empty. `sample` holds only the neighbours with the least
+    labels, so it stays in the cache; the link of a long edge nearly always has one of them."""
+    size, end = 64 * sample.shape[1], 0
+    for rank in range(len(ends)):
+        poll(stop)
+        a, b = label[ends[rank, 0]], label[ends[rank, 1]]
+        if not (sample[a, 0] & sample[b, 0] | sample[a, 1] & sample[b, 1]):
+            end = rank + 1 if first_common(sample[a], sample[b]) == NONE else end
+        if min(a, b) < size:
+            toggle(sample[max(a, b)], min(a, b))
+            if max(a, b) < size:
+                toggle(sample[min(a, b)], max(a, b))
+    return end
 
 
 @inline
