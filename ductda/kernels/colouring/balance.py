@@ -35,7 +35,7 @@ def even_out(search: Search, colour: Ints, colours: int) -> Ints:
 
 
 def hold_to(search: Search, colour: Ints, capacity: int, bound: int) -> Ints:
-    """Few even classes of at most `capacity`. No colouring has fewer than `bound` of them."""
+    """Few classes of similar size, none above `capacity`. `bound` is a lower bound on them."""
     colour = even_out(search, colour, max(colour_count(colour), bound))
     if _largest(colour) <= capacity:
         return colour
@@ -49,7 +49,7 @@ def _largest(colour: Ints) -> int:
 
 
 def _trade(search: Search, colour: Ints, colours: int) -> None:
-    """Have the largest class trade with the smallest one that can, for as long as any can."""
+    """Shrink the largest class by swaps with the smallest class that allows one, while any does."""
     trades = _LEAST_TRADES + search.steps // (search.conflicts.size + _STEPS_PER_TRADE)
     chain, visit = search.job.empty(len(colour)), search.job.full(len(colour), 0)
     refusals = 0
@@ -76,7 +76,7 @@ def _swap_chains(
     visit: Ints,
     turn: int,
 ) -> bool:
-    """Swap the two colours in each connected piece of their classes where that narrows the gap."""
+    """Swap two colours on each Kempe chain where that brings the classes closer in size."""
     narrowed = False
     for root in range(len(colour)):
         if colour[root] != large or visit[root] == turn:

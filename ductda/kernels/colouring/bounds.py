@@ -6,7 +6,7 @@ from ductda.kernels.job import Ints, Job
 
 
 def two_colouring(job: Job, count: int, edges: Pairs) -> Ints | None:
-    """None if there is an odd cycle. It holds no edge, and their order makes no difference."""
+    """A 2-colouring, or None if there is an odd cycle. The edges stream by, in any order."""
     above, side = job.full(count, NONE), job.full(count, 0)
     if not all(_join(one, other, above, side) for one, other in edges()):
         return None

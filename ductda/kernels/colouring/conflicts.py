@@ -67,7 +67,7 @@ class Conflicts(NamedTuple):
 
 
 def from_edges(job: Job, count: int, edges: Pairs) -> Conflicts:
-    """Loops, repeats and the order of the edges make no difference."""
+    """Build adjacency lists. Self-loops, repeats and the order of the edges make no difference."""
     start = job.full(count + 1, 0, np.int64)
     for one, other in edges():
         _count_ends(one, other, start)
@@ -84,7 +84,7 @@ def from_edges(job: Job, count: int, edges: Pairs) -> Conflicts:
 
 
 def from_holdings(job: Job, count: int, vertex: Ints, resource: Ints) -> Conflicts:
-    """Each holding comes once. Few pairs become a graph, on which the search can do more."""
+    """From distinct (vertex, resource) rows. If few pairs conflict, the result is a graph."""
     _, resource, holders = np.unique(resource, return_inverse=True, return_counts=True)
     pairs = int((holders * (holders - 1) // 2).sum())
     if holders.max(initial=0) <= POPULAR and pairs <= max(_MOST_EXPANDED_PAIRS, len(vertex)):

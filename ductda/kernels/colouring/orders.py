@@ -90,7 +90,7 @@ def _winner(key: Ints, tree: Ints, node: int) -> int:
 
 @inline
 def _replay(key: Ints, tree: Ints, v: int) -> None:
-    """Play the matches of `v` again, as far as they change anything."""
+    """Update the tournament tree from `v` upwards, until a winner stays the same."""
     node = (v + len(key)) >> 1
     while node:
         winner = _winner(key, tree, node)

@@ -24,7 +24,7 @@ class Search:
     job: Job
     conflicts: Conflicts
     effort: int
-    """The steps for one goal, such as fewer colours."""
+    """The budget of steps for one goal, such as fewer colours."""
     random: np.random.Generator
 
     @property
@@ -113,7 +113,7 @@ class Search:
 
 
 def hardest_first(conflicts: Conflicts) -> Ints:
-    """The vertices by their number of rivals."""
+    """The vertices in descending order of their number of conflicts."""
     if conflicts.is_graph:
         return np.argsort(-np.diff(conflicts.graph.start), kind="stable")
     start, resources, holders, _ = conflicts.holdings

@@ -109,7 +109,7 @@ def _search(graph: Graph, board: Board, capacity: int, steps: int, random: int) 
 
 @inline
 def _line_up(board: Board, v: int, clashing: int) -> int:
-    """Put `v` on its side of the first `clashing` places, and return their new number."""
+    """Move `v` into or out of the `clashing` vertices at the front; return their new number."""
     clashes = board.around[v, board.colour[v]] > 0
     if clashes == (board.place[v] < clashing):
         return clashing

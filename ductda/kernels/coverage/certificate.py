@@ -1,4 +1,4 @@
-"""Decides whether a fence bounds, and gives the evidence either way."""
+"""Decides whether the fence bounds in the Rips complex, and gives the evidence either way."""
 
 import numpy as np
 

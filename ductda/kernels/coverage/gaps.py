@@ -99,7 +99,7 @@ def _far_corners(grid: _Grid, cells: Floats, corners: Floats) -> int:
 
 @helper
 def _side_name(points: Floats, sensor: int, other: int, x: float, y: float) -> int:
-    """The same from both cells. Where the two discs meet, they cut the side into two."""
+    """A name that both cells give their shared side; each half has one if the discs cut it."""
     if other == NONE:
         return ~sensor
     dx, dy = points[other, 0] - points[sensor, 0], points[other, 1] - points[sensor, 1]

@@ -1,4 +1,4 @@
-"""The graph of who hears whom, as sorted adjacency lists, and the links of its vertices."""
+"""The communication graph, as sorted adjacency lists, and the links of its vertices."""
 
 from typing import Any, NamedTuple
 

@@ -43,7 +43,7 @@ def _thin(network: Network, link: Link, queue: Ints, awake: Flags, exempt: Flags
 
 @helper
 def _collapses(rows: Ints, count: int, words: int) -> bool:
-    """Strip each vertex of its edges once a neighbour hears all that it does; is none left?"""
+    """Whether removing dominated vertices, one by one, leaves the link with no edge."""
     progress = stuck = True
     while progress and stuck:
         progress = stuck = False
