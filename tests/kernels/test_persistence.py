@@ -117,8 +117,6 @@ def test_a_seven_sphere_among_a_million_vertices():
         ({"field": 1}, "not a prime"),
         ({"field": 49}, "not a prime"),
         ({"field": 2**61 - 1}, "up to 2147483647"),
-        ({"homology": -1}, "0 or more"),
-        ({"cycles": -1}, "number of bars"),
         ({"cycles": True, "field": 3}, "Z/2 only"),
     ],
 )

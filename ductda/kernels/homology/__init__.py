@@ -79,9 +79,8 @@ def cloud_barcode(
 
         return batch_barcode(job, ends, lengths, own_bounds, options)
 
-    return _in_batches(job, bounds, offsets(sizes * (sizes - 1) // 2), reduce_batch), sum(
-        edge_counts
-    )
+    bars = _in_batches(job, bounds, offsets(sizes * (sizes - 1) // 2), reduce_batch)
+    return bars, sum(edge_counts)
 
 
 def _in_batches(

@@ -165,7 +165,7 @@ def _push_coboundary(
         if rank < state.pivot[0]:
             continue
         position = encode_cofacet(graph, vertices, extra, rank, cofacet)
-        if graph.dense and _is_coned_off(graph, cofacet[: dim + 1]):
+        if graph.dense and _extends_to_apex(graph, cofacet[: dim + 1]):
             continue
         if compare(cofacet, state.pivot, dim + 1) > 0:
             cofacet[dim + 1] = state.field - term[dim] if position & 1 else term[dim]
@@ -173,7 +173,7 @@ def _push_coboundary(
 
 
 @inline
-def _is_coned_off(graph: Graph, key: Ints) -> bool:
+def _extends_to_apex(graph: Graph, key: Ints) -> bool:
     """Whether its edge's apex extends a simplex. It is then a birth, so its row is no pivot."""
     row = graph.row_start[graph.apex[key[0]]]
     latest = 0

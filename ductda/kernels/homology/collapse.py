@@ -6,16 +6,18 @@ without it is then a deformation retract, so the edge can wait until that ends, 
 
 import numpy as np
 
+from ductda.kernels.homology.components import share_components
 from ductda.kernels.homology.graph import (
     NEVER,
     NONE,
     Graph,
     common_neighbours,
+    for_one_thread,
     load_row,
     unload_row,
 )
 from ductda.kernels.jit import inline, kernel, poll, prefetch
-from ductda.kernels.job import Ints, Job
+from ductda.kernels.job import Flags, Ints, Job
 
 
 def collapse_edges(job: Job, graph: Graph) -> tuple[Ints, Ints]:
@@ -24,7 +26,14 @@ def collapse_edges(job: Job, graph: Graph) -> tuple[Ints, Ints]:
     The graph's adjacency lists are used up.
     """
     entry = job.empty(len(graph.ends))
-    _delay_edges(graph, entry, job.empty(graph.found.shape))
+    # No link meets two components, so threads can share them out.
+    thread = share_components(job, graph)
+
+    def delay(turn: int) -> None:
+        own = for_one_thread(job, graph)
+        _delay_edges(own, thread == turn, entry, job.empty(graph.found.shape))
+
+    job.map(delay, range(thread.max(initial=0) + 1))
     kept = np.flatnonzero(entry != NEVER)
     # Among edges that enter together, the one that was there first goes first.
     kept = kept[::-1][np.argsort(entry[kept[::-1]], kind="stable")]
@@ -33,10 +42,13 @@ def collapse_edges(job: Job, graph: Graph) -> tuple[Ints, Ints]:
 
 
 @kernel
-def _delay_edges(graph: Graph, entry: Ints, candidates: Ints) -> None:
+def _delay_edges(graph: Graph, is_own: Flags, entry: Ints, candidates: Ints) -> None:
     link = graph.found
     for rank in range(len(graph.ends) - 1, -1, -1):
-        graph.done[0] = 1 - rank / len(graph.ends)
+        if rank % 256 == 0:
+            graph.done[0] = 1 - rank / len(graph.ends)
+        if not is_own[graph.ends[rank, 0]]:
+            continue
         for side in range(2):
             vertex = graph.ends[max(rank - 1, 0), side]
             for arc in range(graph.extent[vertex, 0], graph.extent[vertex, 1], 8):

@@ -22,6 +22,28 @@ def merge_components(job: Job, graph: Graph) -> tuple[Ints, Ints]:
     return death, births
 
 
+def share_components(job: Job, graph: Graph) -> Ints:
+    """For each vertex, a thread's number. Whole components are dealt out, the largest first."""
+    root = job.full(len(graph.extent), NONE)
+    _find_roots(graph, root)
+    sizes = np.bincount(root, np.diff(graph.extent)[:, 0], len(root))
+    thread = np.zeros(len(root), np.int32)
+    roots = np.flatnonzero(sizes)
+    thread[roots[np.argsort(-sizes[roots])]] = np.arange(len(roots)) % job.threads
+    return thread[root]
+
+
+@kernel
+def _find_roots(graph: Graph, parent: Ints) -> None:
+    for rank in range(len(graph.ends)):
+        poll(graph.stop)
+        a, b = find_root(parent, graph.ends[rank, 0]), find_root(parent, graph.ends[rank, 1])
+        if a != b:
+            parent[max(a, b)] = min(a, b)
+    for vertex in range(len(parent)):
+        parent[vertex] = vertex if parent[vertex] == NONE else parent[parent[vertex]]
+
+
 @kernel
 def _merge(graph: Graph, edges: Ints, parent: Ints, death: Ints) -> None:
     for i in range(len(edges)):

@@ -74,7 +74,7 @@ def _search(
             poll(graph.stop)
             here, spare = candidates[depth, :count], candidates[depth + 1]
             # If the least candidate is joined to all, the cliques form a cone: all are paired.
-            strays = _not_joined_to_least(graph, here, rank, spare)
+            strays = _not_adjacent_to_least(graph, here, rank, spare)
             stack[depth, 0], stack[depth, 1] = count, count if strays and depth < last else 0
             if strays and depth == last:
                 progress[2] = True
@@ -94,7 +94,7 @@ def _search(
 
 
 @inline
-def _not_joined_to_least(graph: Graph, candidates: Ints, bound: int, strays: Ints) -> int:
+def _not_adjacent_to_least(graph: Graph, candidates: Ints, bound: int, strays: Ints) -> int:
     if len(candidates) < 2:
         return 0
     least = NEVER
