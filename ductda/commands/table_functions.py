@@ -5,10 +5,11 @@ statement then reads that table in its place.
 """
 
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import cached_property
 from typing import Any
 
 import duckdb
@@ -81,9 +82,13 @@ class _Statement:
             )
         return statement.sql(), self._parameters_of(statement)
 
+    @cached_property
+    def _users_macros(self) -> set[str]:
+        return users_macros(self.database.connection)
+
     def _next_call(self, statement: Tokens) -> Call | None:
         for call in table_function_calls(statement, table_functions()):
-            if not (_suits_macro(call) or call.name in users_macros(self.database.connection)):
+            if not (_suits_macro(call) or call.name in self._users_macros):
                 return call
         return None
 
@@ -104,8 +109,10 @@ class _Statement:
         if sizing := call.named.keys() & {"dry_run", "count_only"}:
             raise InputError(f"{min(sizing)} gives no rows; use it outside SQL, or count(*) here")
         ctes, table = visible_ctes(statement, call.start), self._new_table()
+        keyword = "WITH RECURSIVE" if any(t.word == "recursive" for t in statement) else "WITH"
+        prefix = f"{keyword} {', '.join(ctes.values())}" if ctes else ""
         values = {
-            name: self._value(tokens, ctes, name in command.inputs)
+            name: self._value(tokens, ctes, prefix, name in command.inputs)
             for name, tokens in (given | call.named).items()
         }
         try:
@@ -115,9 +122,8 @@ class _Statement:
             raise
         return table
 
-    def _value(self, tokens: Tokens, ctes: dict[str, str], is_input: bool) -> Any:
+    def _value(self, tokens: Tokens, ctes: Container[str], prefix: str, is_input: bool) -> Any:
         """An input may also be a table's bare name, a common table expression or a subquery."""
-        prefix = f"WITH RECURSIVE {', '.join(ctes.values())}" if ctes else ""
         if is_input and tokens.is_query:
             return self._stored(Tokens.of(f"{prefix} FROM ({tokens.sql()})"))
         if (

@@ -126,7 +126,7 @@ def test_a_call_stands_wherever_a_table_may(workspace, sql):
 
 
 def test_a_common_table_expression_hides_the_table_of_its_name(workspace):
-    sql = "WITH ring AS (FROM main.ring WHERE y = 0) SELECT count(*) FROM edges('ring', 1.2)"
+    sql = "WITH ring AS (FROM ring WHERE y = 0) SELECT count(*) FROM edges('ring', 1.2)"
     assert workspace.sql(sql)[0].to_pylist() == [2]
 
 
