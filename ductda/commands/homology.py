@@ -44,7 +44,7 @@ Dtm = Annotated[
     ),
 ]
 Longest = Annotated[
-    int | None, Option("Add those rows only for this many of the longest bars.", Count(least=1))
+    int | None, Option("Add that column only for the N longest bars.", Count(least=1))
 ]
 Denoise = Annotated[
     bool, Option("First set strays aside, remove noise and even out units, as a report does.")
