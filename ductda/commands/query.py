@@ -38,7 +38,7 @@ def query(run: Run, sql: Sql) -> Result:
         with blamed_on_input(os.fspath(sql)):
             sql = Path(sql).expanduser().read_text("utf-8-sig")
         run.also_reads(sql)
-    macros.load(database.connection)
+    macros.load(database.hand_over())
     run.journal.running(sql)
     limits = {name: getattr(options, name) for name in LIMITS} | {"memory": int(resources.memory)}
     subject = f"the query on {options.db}, a new file" if database.is_new else "the query"

@@ -10,7 +10,7 @@ from typing import Any
 
 import duckdb
 
-from ductda.engine import sqlfiles
+from ductda.engine import idle, sqlfiles
 from ductda.engine.failures import first_line
 from ductda.engine.scratch import Scratch
 from ductda.errors import InputError
@@ -24,18 +24,24 @@ _TEMP_SHARE_OF_FREE_DISK = 0.8
 _LOCKED = re.compile("Could not set lock|File is already open in|used by another process")
 _NO_DOWNLOADS = "autoinstall_known_extensions"
 _ENDINGS = (".duckdb", ".ddb", ".db")
+_IN_MEMORY = ("memory", None, False, 1)
 
 
 class Database:
     """Opens `target`: a file, nothing for memory alone, or a connection that stays the user's.
 
     A file that another program is reading is shared with it, and can then only be read.
+
+    A `private` database is in memory and runs only ductda's SQL. Its settings are therefore
+    remembered and not read, and it may have served an earlier run.
     """
 
     def __init__(
         self,
         target: PathLike | duckdb.DuckDBPyConnection | None,
         temp_dir: PathLike | None = None,
+        *,
+        private: bool = False,
     ) -> None:
         with ExitStack() as opened:
             self.scratch = Scratch(temp_dir)
@@ -43,12 +49,17 @@ class Database:
             self.is_new = False
             self._shared_as: PathLike | None = None
             self.open_streams = 0
-            if isinstance(target, duckdb.DuckDBPyConnection):
+            self._is_reusable = False
+            self._known: dict[str, Any] | None = None
+            if private:
+                self.connection, self._known = idle.take()
+                opened.callback(self._release)
+            elif isinstance(target, duckdb.DuckDBPyConnection):
                 self.connection = target
             else:
                 self.connection = opened.enter_context(self._connect(target))
-            [(catalog, path, read_only, connections)] = sqlfiles.run(
-                self.connection, "store/current_database"
+            [(catalog, path, read_only, connections)] = (
+                [_IN_MEMORY] if private else sqlfiles.run(self.connection, "store/current_database")
             )
             self.read_only: bool = read_only and self._shared_as is None
             """Whether the user opened it so, and thus wants nothing kept."""
@@ -64,12 +75,29 @@ class Database:
                 self.set("max_temp_directory_size", f"{int(cap)}B")
             self._opened = opened.pop_all()
 
-    def close(self, *, discard_if_empty: bool = False) -> None:
-        """`discard_if_empty` removes a file that was made for a run which then stored nothing."""
+    def close(self, *, discard_if_empty: bool = False, reuse: bool = False) -> None:
+        """`discard_if_empty` removes a file that was made for a run which then stored nothing.
+
+        `reuse` says that the run has undone all it did, so a private database can serve the next.
+        """
+        self._is_reusable = reuse
         with self._opened:
             if discard_if_empty and self.is_new and self.path and self._is_empty():
                 self.connection.close()
                 self.path.unlink()
+
+    def hand_over(self) -> duckdb.DuckDBPyConnection:
+        """The connection, for the user's own statements. It is then no longer private."""
+        self._known = None
+        return self.connection
+
+    def _release(self) -> None:
+        # DuckDB cannot leave a temporary folder that it has used.
+        has_spilled = (self.scratch.path / "spill").exists()
+        if self._is_reusable and self._known is not None and not has_spilled:
+            idle.give_back(idle.Idle(self.connection, self._known))
+        else:
+            self.connection.close()
 
     def _is_empty(self) -> bool:
         with suppress(duckdb.Error):
@@ -79,19 +107,26 @@ class Database:
     @property
     def memory(self) -> int:
         """The bytes that DuckDB may use now."""
-        return int(sqlfiles.run(self.connection, "store/memory_limit")[0][0])
+        number, unit = re.findall(r"([\d.]+) ?(\w)", self.get("memory_limit"))[0]
+        return int(float(number) * 1024 ** "BKMGTP".index(unit.upper()))
 
     def get(self, setting: str) -> Any:
         return self._values([setting])[0]
 
     def _values(self, settings: list[str]) -> list[Any]:
         """In one query, since a short run notices each."""
-        if not settings:
-            return []
-        return list(sqlfiles.run(self.connection, "store/settings", settings=settings)[0])
+        known = {} if self._known is None else self._known
+        if unknown := [setting for setting in settings if setting not in known]:
+            [values] = sqlfiles.run(self.connection, "store/settings", settings=unknown)
+            known.update(zip(unknown, values, strict=True))
+        return [known[setting] for setting in settings]
 
     def set(self, setting: str, value: object) -> None:
-        self.connection.sql(f"SET {setting} = {sqlfiles.literal(str(value))}")
+        if self._known is not None and self._known.get(setting) == value:
+            return
+        self.connection.execute(f"SET {setting} = {sqlfiles.literal(str(value))}")
+        if self._known is not None:
+            self._known[setting] = value
 
     @contextmanager
     def settings(self, **values: object) -> Iterator[None]:
@@ -136,6 +171,8 @@ class Database:
 
     def check_ready(self) -> None:
         """The user's own SQL may have left the connection where a run cannot work."""
+        if self._known is not None:
+            return
         [first], [second] = (
             sqlfiles.run(self.connection, "store/connection_state") for _ in range(2)
         )
@@ -154,8 +191,13 @@ class Database:
 
     def _restore(self, setting: str, value: object) -> None:
         with suppress(duckdb.Error):  # After a fatal error there is nothing left to restore.
+            if (known := self._known) is not None:
+                self._known = None  # If this fails, no later run takes the value for a default.
+                self.set(setting, value)
+                self._known = known | {setting: value}
+                return
             # Sizes read back rounded, so a default is restored as such, not from its text.
-            self.connection.sql(f"RESET {setting}")
+            self.connection.execute(f"RESET {setting}")
             if self.get(setting) != value:
                 self.set(setting, value)
             # Rounded down again, a size would shrink with each run.

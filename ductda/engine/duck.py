@@ -77,7 +77,7 @@ class DuckDBEngine(Engine):
         self.database.check_ready()
         cleanup.enter_context(self.database.settings(**self._settings))
         cleanup.enter_context(self.database.tracking_progress(self.journal.shows_progress))
-        self.connection.sql(f"ATTACH ':memory:' AS {self._catalog} (READ_WRITE)")
+        self.connection.execute(f"ATTACH ':memory:' AS {self._catalog} (READ_WRITE)")
         cleanup.callback(self._detach)
         self.join_memory = self.memory / 3
         self.journal.percent_done = self.connection.query_progress
@@ -213,12 +213,12 @@ class DuckDBEngine(Engine):
         rows, statement = 0, statement or f"CREATE OR REPLACE TABLE {name} AS"
         for part in query.parts:
             with self._planned(part):
-                rows += self.connection.sql(f"{statement}\n{part.text}").fetchall()[0][0]
+                rows += self.connection.execute(f"{statement}\n{part.text}").fetchall()[0][0]
             statement = f"INSERT INTO {name}"
         return Table(name, rows)
 
     def _drop(self, table: Table) -> None:
-        self.connection.sql(f"DROP TABLE {table}")
+        self.connection.execute(f"DROP TABLE {table}")
 
     @contextmanager
     def _planned(self, query: Query) -> Iterator[None]:
@@ -233,4 +233,4 @@ class DuckDBEngine(Engine):
 
     def _detach(self) -> None:
         with suppress(duckdb.Error):  # A fatal error, or closing the connection, has dropped it.
-            self.connection.sql(f"DETACH {self._catalog}")
+            self.connection.execute(f"DETACH {self._catalog}")

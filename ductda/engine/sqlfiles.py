@@ -44,7 +44,7 @@ def render(name: str, dialect: str, /, **values: Any) -> str:
 
 def run(connection: duckdb.DuckDBPyConnection, name: str, /, **values: Any) -> list[Any]:
     """The rows of a file that is about the database itself. Phases go through an `Engine`."""
-    return connection.sql(render(name, "duckdb", **values)).fetchall()
+    return connection.execute(render(name, "duckdb", **values)).fetchall()
 
 
 @cache

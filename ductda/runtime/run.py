@@ -91,6 +91,7 @@ class Run:
         self._closed_pipe: BrokenPipeError | None = None
         self._store: Store | None = None
         self._files: list[WholeFile] = []
+        self._is_done = False
 
     def __enter__(self) -> Self:
         options, target = self.options, self.options.output
@@ -218,6 +219,8 @@ class Run:
         if self._fetch == "batches":
             self._cleanup.enter_context(self.database.streaming())
             table = self.delivery.reader(table.schema, self._cleanup.pop_all())
+        else:
+            self._is_done = True
         return table, result
 
     def _check_is_no_input(self, file: WholeFile, inputs: Sequence[object]) -> None:
@@ -257,8 +260,13 @@ class Run:
             if options.temp_dir is not None:
                 raise InputError("a workspace has one temp_dir; give it to ductda.connect")
             return options.db if isinstance(options.db, Database) else options.db.database
-        database = Database(options.db, None if is_url(options.temp_dir) else options.temp_dir)
-        self._cleanup.callback(database.close, discard_if_empty=True)
+        temp_dir = None if is_url(options.temp_dir) else options.temp_dir
+        database = Database(options.db, temp_dir, private=options.db is None)
+
+        @self._cleanup.push
+        def close(failure: object, *_: object) -> None:
+            database.close(discard_if_empty=True, reuse=self._is_done and not failure)
+
         return database
 
     def _spark_engine(
