@@ -28,16 +28,12 @@ ductda_oriented AS MATERIALIZED (
     {{ phase("graph/triangles/2_orient", pairs="ductda_pairs", places="ductda_places", directed=true) }}
 ),
 
-ductda_faces AS NOT MATERIALIZED (
-    {{ phase("graph/triangles/4_faces", edges="ductda_oriented") }}
-),
-
-ductda_found AS (
-    {{ phase("rips/6_raise", dim=2, fronts="ductda_faces", backs="ductda_faces", edges="ductda_oriented") }}
+ductda_neighbours AS (
+    {{ phase("graph/triangles/4_masks", edges="ductda_oriented", low=0, high=beyond) }}
 ),
 
 ductda_counts AS (
-    {{ phase("graph/triangles/5_count", triangles="ductda_found", edges="ductda_oriented", directed=true, low=0, high=beyond) }}
+    {{ phase("graph/triangles/5_count", edges="ductda_oriented", masks="(FROM ductda_neighbours)", directed=true, high=beyond) }}
 ),
 
 ductda_clustering AS (

@@ -1,6 +1,7 @@
 """From any graph input to numbered vertices and merged edges. Every graph command starts here."""
 
 import math
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 
@@ -93,6 +94,10 @@ class Graph:
         """The mean and the greatest value of a column."""
         query = self.engine.sql("graph/result/statistics", rows=rows, measure=column)
         return self.engine.row(query)
+
+    def summing_by_vertex(self) -> AbstractContextManager[None]:
+        """DuckDB then keeps the sums of up to 2^20 vertices in an array, and hashes nothing."""
+        return self.engine.local.database.settings(perfect_ht_threshold=20)
 
     def both_ways(self) -> Query:
         """Each of `edges`, and its reverse."""

@@ -1,4 +1,4 @@
-"""Triangles and clustering: orient the edges by degree, then raise once."""
+"""Triangles and clustering: orient the edges by degree, then intersect the neighbours of their ends."""
 
 import math
 
@@ -6,7 +6,7 @@ from ductda.engine.base import Query, Relation, Table
 from ductda.tools.graph.input import Graph
 from ductda.tools.graph.loop import Loop
 
-# A slice hashes about this many edges, twice. Tables this small stay in the processor's cache.
+# A slice hashes at most about this many masks, twice. Tables this small stay in the processor's cache.
 _EDGES_PER_SLICE = 200_000
 # Each slice scans the edges.
 _MOST_SLICES = 256
@@ -20,16 +20,14 @@ def count_triangles(graph: Graph) -> Table:
     """Columns: vertex, degree, triangles, clustering."""
     engine, phases = graph.engine, Loop(graph, "triangles")
     pairs = phases.store("1_pairs", edges=graph.edges()) if graph.directed else graph.edges()
-    places = engine.rank("places", count_degrees(graph, pairs), ["degree", "vertex"], "place")
+    with graph.summing_by_vertex():
+        places = engine.rank("places", count_degrees(graph, pairs), ["degree", "vertex"], "place")
     edges = phases.store("2_orient", pairs=pairs, places=places, directed=graph.directed)
     phases.free(edges)
 
     def counted(low: int, high: int) -> Query:
-        faces = phases.sql("4_faces", edges=edges)
-        within = {"edges": edges, "low": low, "high": high}
-        closing = phases.sql("4_closing", **within)
-        triangles = engine.sql("rips/6_raise", dim=2, fronts=faces, backs=faces, edges=closing)
-        return phases.sql("5_count", triangles=triangles, directed=graph.directed, **within)
+        masks = phases.sql("4_masks", edges=edges, low=low, high=high)
+        return phases.sql("5_count", edges=edges, masks=masks, high=high, directed=graph.directed)
 
     slices = []
     if edges.rows > _EDGES_PER_SLICE and math.isfinite(engine.join_memory):

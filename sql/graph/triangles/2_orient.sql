@@ -1,6 +1,6 @@
 -- The edges, with each vertex renumbered by its place in the order of degree. No vertex then has
--- many neighbours with a higher number. The edges are sorted, so that raising looks up the same few
--- edges many times in a row.
+-- many neighbours with a higher number. The edges are sorted, so that counting looks up the same few
+-- masks many times in a row.
 -- Reads: pairs (src, dst, arcs if directed), places (place, vertex)
 -- Produces: v0 < v1, filtration (the number of arcs)
 -- Joins: as written

@@ -1,29 +1,70 @@
--- For each vertex, counts its triangles and the arcs on their sides opposite to it. Only triangles
--- whose highest corner is between `low` and `high` are counted.
--- Reads: triangles (v0 < v2, v1 anywhere), edges (v0 < v1, filtration: the number of arcs)
--- Produces: place (up to three times), triangles, arcs
+-- For each vertex, counts its triangles and the arcs on their sides opposite to it. The bits that
+-- the masks of an edge's two ends share are the highest corners of the triangles on that edge.
+-- Reads: edges (v0 < v1, filtration: the number of arcs), masks (of the neighbours up to `high`)
+-- Produces: place, triangles, arcs
 -- Joins: as written
--- Version: 1
-{% set opposite = {"v0": ("v1", "v2"), "v1": ("v0", "v2"), "v2": ("v1", "v0")} %}
+-- Version: 2
+WITH masks AS {{ masks }},
+
+found AS (
+    SELECT
+        edge.v0 AS lowest,
+        edge.v1 AS middle,
+        edge.filtration,
+        of_lowest.block_start,
+        of_lowest.mutual AS mutual_with_lowest,
+        of_middle.mutual AS mutual_with_middle,
+        of_lowest.neighbours & of_middle.neighbours AS highest
+    FROM {{ edges }} AS edge
+    INNER JOIN masks AS of_lowest ON edge.v0 = of_lowest.place
+    INNER JOIN masks AS of_middle
+        ON edge.v1 = of_middle.place AND of_lowest.block_start = of_middle.block_start
+    WHERE edge.v1 < {{ high }}
+),
+
+counted AS (
+    SELECT
+        coalesce(lowest, middle) AS place,
+        block_start,
+        highest,
+        CAST(sum(bit_count(highest)) AS BIGINT) AS triangles
+        {% if directed %}
+        , CASE
+            WHEN lowest IS NOT NULL THEN sum(bit_count(highest & mutual_with_middle))
+            WHEN middle IS NOT NULL THEN sum(bit_count(highest & mutual_with_lowest))
+            ELSE sum(filtration - 1)
+        END AS mutual
+        {% endif %}
+    FROM found
+    WHERE highest <> 0
+    GROUP BY GROUPING SETS ((lowest), (middle), (block_start, highest))
+),
+
+bits AS (
+    SELECT
+        shift,
+        CAST(power(2, shift) AS BIGINT) AS flag
+    FROM range(32) AS shifts (shift)
+),
+
+corners AS (
+    SELECT place, triangles, {{ "mutual" if directed else "triangles" }} AS mutual
+    FROM counted
+    WHERE place IS NOT NULL
+    UNION ALL
+    SELECT
+        counted.block_start + bits.shift AS place,
+        {% set each = "CAST(counted.triangles / bit_count(counted.highest) AS BIGINT)" %}
+        {{ each }} AS triangles,
+        {{ "counted.mutual" if directed else each }} AS mutual
+    FROM counted
+    CROSS JOIN bits
+    WHERE counted.place IS NULL AND (counted.highest & bits.flag) <> 0
+)
+
 SELECT
-    coalesce(found.v0, found.v1, found.v2) AS place,  -- noqa: RF01
-    count(*) AS triangles,
-    {% if directed %}
-    count(*) + CASE
-        {% for corner in opposite %}
-        WHEN found.{{ corner }} IS NOT NULL THEN count(mutual_{{ corner }}.v0)
-        {% endfor %}
-    END AS arcs
-    {% else %}
-    2 * count(*) AS arcs
-    {% endif %}
-FROM {{ triangles }} AS found
-{% for corner, (lower, higher) in opposite.items() if directed %}
-LEFT JOIN (SELECT * FROM {{ edges }} AS edges WHERE filtration = 2) AS mutual_{{ corner }}
-    ON found.{{ lower }} = mutual_{{ corner }}.v0 AND found.{{ higher }} = mutual_{{ corner }}.v1
-{% endfor %}
--- Each triangle once, by way of its lowest corner. The rest lets each side of the join skip rows.
-WHERE
-    found.v1 < found.v0 AND found.v0 < {{ high }}
-    AND found.v1 < found.v2 AND found.v2 BETWEEN {{ low }} AND {{ high }}
-GROUP BY GROUPING SETS ((found.v0), (found.v1), (found.v2))
+    place,
+    CAST(sum(triangles) AS BIGINT) AS triangles,
+    CAST(sum(triangles + mutual) AS BIGINT) AS arcs
+FROM corners
+GROUP BY place
