@@ -17,6 +17,7 @@ _VERTICES, _EDGES = 2**19, 8_000_000
 _A, _B, _C = 0.57, 0.19, 0.19
 _CHUNK = 1_000_000
 _TOP = 5
+_DIRECTED = "directed pagerank"
 
 
 def _rmat_chunks(vertices: int) -> Iterator[np.ndarray]:
@@ -66,12 +67,13 @@ def ductda_graph(task: str, path: str) -> Callable[[], Any]:
     from ductda import graph, summary
 
     def pagerank() -> list[int]:
-        ranks = graph.pagerank(path, directed=True)
+        ranks = graph.pagerank(path, directed=task == _DIRECTED)
         return _top(ranks["id"].to_numpy(), ranks["pagerank"].to_numpy())
 
     return {
         "components": lambda: summary(graph.components(path))["largest"],
         "pagerank": pagerank,
+        _DIRECTED: pagerank,
         "triangles": lambda: summary(graph.triangles(path))["triangles"],
     }[task]
 
@@ -82,10 +84,10 @@ def igraph_graph(task: str, path: str) -> Callable[[], Any]:
     def work() -> Any:
         # igraph loads these sooner than it does an array.
         edges = zip(*(ends.tolist() for ends in _ends(path)), strict=True)
-        graph = igraph.Graph(n=_VERTICES, edges=edges, directed=task == "pagerank")
+        graph = igraph.Graph(n=_VERTICES, edges=edges, directed=task == _DIRECTED)
         if task == "components":
             return max(graph.connected_components().sizes())
-        if task == "pagerank":
+        if task.endswith("pagerank"):
             return _top(np.arange(_VERTICES), graph.pagerank())
         return _triangles(graph.transitivity_local_undirected(mode="zero"), graph.degree())
 
@@ -96,11 +98,11 @@ def networkit_graph(task: str, path: str) -> Callable[[], Any]:
     import networkit as nk
 
     def work() -> Any:
-        graph = nk.Graph(_VERTICES, directed=task == "pagerank")
+        graph = nk.Graph(_VERTICES, directed=task == _DIRECTED)
         graph.addEdges(tuple(ends.astype(np.uint64) for ends in _ends(path)))
         if task == "components":
             return max(nk.components.ConnectedComponents(graph).run().getComponentSizes().values())
-        if task == "pagerank":
+        if task.endswith("pagerank"):
             sinks = nk.centrality.SinkHandling.DistributeSinks
             ranks = nk.centrality.PageRank(graph, tol=1e-9, distributeSinks=sinks)
             ranks.norm = nk.centrality.Norm.L1_NORM
@@ -124,7 +126,7 @@ def _rmat_file(scale: int, folder: str) -> Path:
 
 @cache
 def _shared_file() -> Path:
-    """Made once for the three cases that read it."""
+    """Made once for the cases that read it."""
     folder = tempfile.TemporaryDirectory()
     atexit.register(folder.cleanup)
     return _rmat_file(1, folder.name)
@@ -147,13 +149,18 @@ def case_components() -> None:
 
 
 def case_pagerank() -> None:
-    """directed PageRank of that graph, to convergence; the answer is the top five"""
+    """PageRank of that graph, to convergence; the answer is the top five"""
     _against_peers("pagerank", at_most=0.8, rounds=2)
+
+
+def case_directed_pagerank() -> None:
+    """the same with each edge one way"""
+    _against_peers(_DIRECTED, at_most=0.8, rounds=2)
 
 
 def case_triangles() -> None:
     """triangles and clustering at each vertex of that graph; the answer is their number"""
-    _against_peers("triangles", at_most=1.0, rounds=1)
+    _against_peers("triangles", at_most=0.8, rounds=1)
 
 
 def case_tenfold() -> None:

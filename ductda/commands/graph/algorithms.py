@@ -162,7 +162,7 @@ def pagerank(
         )
     cap, tolerance = max_iterations if iterations is None else None, tolerance or _TOLERANCE
     graph = reading.read(run, data, directed=directed, strength=weight)
-    with run.phase("pagerank"):
+    with run.phase("pagerank"), graph.summing_by_vertex():
         starts: Relation = graph.members
         if sources is not None:
             starts = find_sources(graph, sources, in_each_group=True)

@@ -1,6 +1,7 @@
 """PageRank as LDBC Graphalytics defines it, with strengths and sources."""
 
 import math
+from typing import Any
 
 from ductda.engine.base import Relation, Table
 from ductda.errors import InputError
@@ -22,6 +23,8 @@ def rank_vertices(
         arcs = loop.store("1_arcs", arcs=arcs)
     walk = {"arcs": arcs, "weighted": graph.merge is not None}
     ranks = loop.store("2_start", members=graph.members, sources=sources, **walk)
+    if iterations is None and not graph.directed and damping < 1:
+        ranks = _by_conjugate_gradients(graph, loop, ranks, walk, damping, tolerance)
 
     def is_settled() -> bool:
         moved = graph.engine.row(loop.sql("4_change", ranks=ranks))
@@ -37,3 +40,31 @@ def rank_vertices(
     rounds = Rounds(loop.rounds, iterations is None or is_settled())
     loop.free(ranks)
     return ranks, rounds
+
+
+def _by_conjugate_gradients(
+    graph: Graph, loop: Loop, ranks: Table, walk: dict[str, Any], damping: float, tolerance: float
+) -> Table:
+    """Ranks that the next plain round should find settled. That round has the last word.
+
+    Weights so extreme that the products fail leave `ranks` as they are.
+    """
+
+    def step(states: Relation, turn: float, stride: float) -> tuple[Table, dict[str, float]]:
+        loop.next_round(walk["arcs"], ranks, states)
+        moves = {"turn": turn, "stride": stride, "damping": damping}
+        moved = loop.store("gradients/2_step", states=states, **moves, **walk)
+        return moved, graph.engine.row(loop.sql("gradients/3_products", states=moved))
+
+    states, _ = step(loop.sql("gradients/1_start", ranks=ranks), 0.0, 0.0)
+    # This stride gives each component its exact total, which later steps keep.
+    states, found = step(states, 0.0, 1 / (1 - damping))
+    last_square, stride = math.inf, 1.0
+    while not damping * found["change"] <= tolerance:
+        square, turn = found["square"], found["square"] / last_square
+        curvature = found["energy"] - turn * square / stride
+        if not (0 < square < math.inf and 0 < curvature < math.inf):
+            return ranks
+        last_square, stride = square, square / curvature
+        states, found = step(states, turn, stride)
+    return loop.store("gradients/4_ranks", states=states, ranks=ranks)

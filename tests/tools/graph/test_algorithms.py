@@ -47,10 +47,10 @@ def test_a_long_cycle_takes_few_rounds():
     assert set(found["component"].to_pylist()) == {0}
 
 
-@pytest.mark.parametrize("edges_per_slice", [25, 1000])
+@pytest.mark.parametrize("edges_per_slice", [70, 1000])
 def test_triangles(monkeypatch, edges_per_slice):
     monkeypatch.setattr("ductda.tools.graph.triangles._EDGES_PER_SLICE", edges_per_slice)
-    table = messy(edges_per_slice, 25, 130)
+    table = messy(edges_per_slice, 40, 220)
     plain, arcs = peer(table), peer(table, True)
     found = graph.triangles(table)
     assert by_id(found, "triangles") == nx.triangles(plain)
@@ -70,6 +70,39 @@ def test_pagerank(directed, plain):
     restarts = sources and dict.fromkeys(sources, 1)
     expected = nx.pagerank(peer(table, directed, sum), 0.5, restarts, tol=1e-14, weight=weight)
     assert by_id(found) == pytest.approx(expected, abs=1e-8)
+
+
+def exact_ranks(weights, restart, damping):
+    outflow = weights.sum(axis=0)
+    walk = np.where(outflow > 0, weights / np.where(outflow > 0, outflow, 1), restart[:, None])
+    return np.linalg.solve(np.eye(len(walk)) - damping * walk, (1 - damping) * restart)
+
+
+@pytest.mark.parametrize(
+    ("damping", "spread", "scale", "sources"),
+    [(0.99, 0, 1, [0, 29]), (0.85, 8, 1, None), (0, 1, 1, [3]), (0.3, 0, 1e-308, None)],
+)
+def test_undirected_pagerank_solves_its_system(damping, spread, scale, sources):
+    """In two groups, with isolated vertices, several components and weights of zero."""
+    random, rows, expected = np.random.default_rng(0), [], []
+    restart = np.isin(range(30), sources or range(30)) / len(sources or range(30))
+    for group, density in enumerate((0.08, 0.3)):
+        joined = np.triu(random.random((30, 30)) < density, 1) & (np.arange(30) < 27)
+        weights = joined * 10 ** random.uniform(-spread, spread, (30, 30)) * (np.arange(30) != 20)
+        rows += [(group, a, b, weights[a, b] * scale) for a, b in np.argwhere(joined).tolist()]
+        expected += list(exact_ranks(weights + weights.T, restart, damping))
+    found = graph.pagerank(
+        dict(zip(("g", "src", "dst", "w"), map(list, zip(*rows, strict=True)), strict=True)),
+        vertices={"g": [0] * 30 + [1] * 30, "id": [*range(30)] * 2},
+        by="g",
+        weight="w",
+        sources=sources,
+        damping=damping,
+    )
+    ranks = found.sort_by([("g", "ascending"), ("id", "ascending")])["pagerank"].to_numpy()
+    assert np.abs(ranks - expected).sum() <= 2e-9 / (1 - damping)
+    assert ranks.min() >= 0
+    assert ductda.summary(found)["rounds"] < 60  # Plain rounds take over 1,000 at 0.99.
 
 
 @pytest.mark.parametrize(("directed", "rounds"), [(False, 2), (True, 40), (True, 41)])

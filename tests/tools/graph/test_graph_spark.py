@@ -32,6 +32,7 @@ CASES = {
         "partition": "2d",
         "parts": 2,
     },
+    "pagerank by conjugate gradients": {"sources": [1], "weight": 3, "tolerance": 1e-3},
     "partition": {"parts": 5},
     "pregel": PREGEL | {"iterations": 1},
     "strong_components": {},
