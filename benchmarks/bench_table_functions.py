@@ -24,11 +24,8 @@ def in_python():
     return lambda: ductda.barcode(points, eps=0.01).num_rows
 
 
-def overhead():
+def case_overhead():
     """The barcode of 20,000 points as a table function, and as a Python call."""
     inside, outside = measure(Side(in_sql), Side(in_python), repeats=5)
     same_answer(inside.answer, outside.answer)
     target("seconds added", inside.seconds - outside.seconds, at_most=0.05)
-
-
-CASES = [overhead]
