@@ -12,6 +12,7 @@ from ductda.commands.profile import merge_profiles, profile
 from ductda.commands.query import query
 from ductda.commands.report import report
 from ductda.errors import Error, InputError, LimitError
+from ductda.reporting.notebook import plot, show
 from ductda.runtime.result import summary
 from ductda.topology.conversions import to_persim, to_simplex_tree
 from ductda.version import __version__
@@ -38,11 +39,13 @@ __all__ = [
     "merge_profiles",
     "monoids",
     "neighbours",
+    "plot",
     "profile",
     "query",
     "report",
     "rips",
     "schedule",
+    "show",
     "summary",
     "to_persim",
     "to_simplex_tree",

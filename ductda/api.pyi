@@ -15,6 +15,8 @@ from ductda.workspace import connect as connect
 from ductda import graph as graph
 from ductda.commands.macros import macros as macros
 from ductda import monoids as monoids
+from ductda.reporting.notebook import plot as plot
+from ductda.reporting.notebook import show as show
 from ductda.runtime.result import summary as summary
 from ductda.topology.conversions import to_persim as to_persim
 from ductda.topology.conversions import to_simplex_tree as to_simplex_tree
@@ -22,8 +24,8 @@ from ductda.topology.conversions import to_simplex_tree as to_simplex_tree
 __all__ = [
     'Error', 'InputError', 'LimitError', 'Workspace', '__version__', 'alpha', 'barcode', 'betti',
     'cech', 'clusters', 'colour', 'connect', 'coverage', 'diverse', 'edges', 'graph', 'macros',
-    'merge_profiles', 'monoids', 'neighbours', 'profile', 'query', 'report', 'rips', 'schedule',
-    'summary', 'to_persim', 'to_simplex_tree'
+    'merge_profiles', 'monoids', 'neighbours', 'plot', 'profile', 'query', 'report', 'rips',
+    'schedule', 'show', 'summary', 'to_persim', 'to_simplex_tree'
 ]
 
 def colour(
@@ -314,14 +316,15 @@ def query(
 
 def report(
     data: Any, eps: float | None = None, *, output: str | os.PathLike[str] | None = None,
-    homology: int = 1, landmarks: int | None = None, seed: int = 0, id: str | int | None = None,
-    columns: str | Sequence[str | int] | None = None, where: str | None = None,
-    kind: str | None = None, absolute: bool = False, layout: str | None = None,
-    metric: str | None = None, period: str | float | Sequence[float] | None = None,
-    standardize: bool = False, plan: str = 'auto', delimiter: str | None = None,
-    decimal: str | None = None, header: bool | str | None = None, skip: int = 0,
-    encoding: str | None = None, sheet: str | None = None, db: Any = None, name: str = 'ductda',
-    replace: bool = False, fetch: str | None = None, quiet: bool = False, show_sql: bool = False,
+    homology: int = 1, label: str | int | None = None, landmarks: int | None = None, seed: int = 0,
+    id: str | int | None = None, columns: str | Sequence[str | int] | None = None,
+    where: str | None = None, kind: str | None = None, absolute: bool = False,
+    layout: str | None = None, metric: str | None = None,
+    period: str | float | Sequence[float] | None = None, standardize: bool = False,
+    plan: str = 'auto', delimiter: str | None = None, decimal: str | None = None,
+    header: bool | str | None = None, skip: int = 0, encoding: str | None = None,
+    sheet: str | None = None, db: Any = None, name: str = 'ductda', replace: bool = False,
+    fetch: str | None = None, quiet: bool = False, show_sql: bool = False,
     memory: str | int | None = None, threads: int | None = None, temp_dir: Any = None,
     temp_limit: str | int | None = None, engine: str | None = None, master: str | None = None
 ) -> pa.Table:

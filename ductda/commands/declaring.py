@@ -15,7 +15,7 @@ from ductda.commands.parameters import Parameter, parameters_of
 from ductda.engine.failures import explained_failures
 from ductda.errors import Error, InputError
 from ductda.runtime.options import RunOptions
-from ductda.runtime.result import Result
+from ductda.runtime.result import Result, attach_page
 from ductda.runtime.run import Run
 
 Analysis = Callable[..., Result]
@@ -111,10 +111,13 @@ class Command:
     def _public_function(self) -> PublicFunction:
         def function(*args: Any, **named: Any) -> pa.Table:
             try:
-                return self.run(args, named)[0]
+                table, result = self.run(args, named)
             except Error as error:
                 error.args = (respelled(str(error), self.known_parameters),)
                 raise
+            if result.page:
+                attach_page(table, result.page)
+            return table
 
         function.__module__, _, name = f"ductda.{self.python_name}".rpartition(".")
         function.__name__ = function.__qualname__ = name

@@ -2,11 +2,14 @@
 
 import math
 from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any
 
 from ductda.commands.declaring import command
 from ductda.commands.shared import Data, Landmarks, Seed
 from ductda.geometry.search.edges import plan_edges
+from ductda.geometry.space import Space
 from ductda.io.options import InputOptions
 from ductda.io.points import open_points
 from ductda.io.roles import on_globe_if_degrees
@@ -15,8 +18,9 @@ from ductda.options import DISTANCE, Count, Option, OutputFile
 from ductda.reporting.cloud import find_groups
 from ductda.reporting.columns import profile_columns
 from ductda.reporting.excerpt import barcode_excerpt, picture_excerpt
-from ductda.reporting.page.content import Content
-from ductda.reporting.page.file import Page
+from ductda.reporting.labels import read_labels
+from ductda.reporting.page.content import Content, Report
+from ductda.reporting.page.file import Page, render
 from ductda.reporting.recipe import recipe
 from ductda.reporting.scale import Scale, choose_scale
 from ductda.reporting.structure import build_structure
@@ -57,6 +61,9 @@ def report(
     homology: Annotated[
         int, Option("1 looks for loops, 2 for voids too.", Count(metavar="1|2", least=1, most=2))
     ] = 1,
+    label: Annotated[
+        str | int | None, Option("Show this column's names beside the ids on the page.", "COLUMN")
+    ] = None,
     landmarks: Landmarks = None,
     seed: Seed = 0,
     reading: InputOptions,
@@ -70,11 +77,13 @@ def report(
     engine, eps = run.engine, math.inf if eps is None else eps
     page = None if output is None else run.also_writes(Page(output))
     with ExitStack() as opened:
-        source = data
+        source, labels = data, None
         if reading.kind in (None, "points"):
             with run.phase("read"):
                 source = opened.enter_context(open_points(engine, data, reading))
             reading = on_globe_if_degrees(source, reading)
+        if label is not None:
+            source, labels = read_labels(engine, source, label, reading)
         bulk = read_bulk(run, source, reading, homology, eps, landmarks, seed)
     barcode = bulk_barcode(
         run, bulk, HomologyOptions(homology, cycles=_CYCLES, cycles_by_ratio=True)
@@ -84,11 +93,11 @@ def report(
         search = plan_edges(run, part.within_eps(engine), eps)
         with run.phase("edges"):
             edges = engine.keep("edges", search.edges)
-    cloud = find_groups(run, bulk, seed)
-    vertices, read = cloud.vertices, cloud.described + bulk.described
+    clusters, clustered = find_groups(run, bulk, seed)
+    vertices, read = bulk.parts[1].space.vertices, clustered + bulk.described
     profile: list[dict[str, Any]] = []
-    if cloud.rows:
-        profile, profiled = profile_columns(run, cloud.rows, reading, bulk.is_evened)
+    if isinstance(bulk.rows, Space):
+        profile, profiled = profile_columns(run, bulk.rows, reading, bulk.is_evened)
         read = profiled + read
     with run.phase("judge"):
         verdict = judge(engine, bulk, barcode, edges)
@@ -102,21 +111,21 @@ def report(
     found = verdict.counts
     preview = Preview(lambda: standing.slice(0, _SHOWN_BARS))
     result = Result([verdict.findings], {"barcode": judged}, judged, preview) + read
-    result += Result([ScaleSummary(scale.distance)]) + structure.described
-    if page:
-        with run.phase("page"):
-            summary, shown = result.summary_dict(), barcode_excerpt(engine, judged, eps, found)
-            content = Content(
-                summary=summary,
-                profile=profile,
-                limits=limits,
-                scale=scale,
-                asked_for_landmarks=landmarks is not None,
-                main_pieces=cloud.clusters.sizes,
-                is_filtered=reading.where is not None,
-                barcode=shown,
-                picture=picture_excerpt(run, cloud, structure, shown.bars, summary),
-                commands=recipe(run, data, reading, summary, landmarks, seed, homology, _CYCLES),
-            )
-            page.write(content, run.database.scratch)
-    return result + Result([PageSummary(page.name if page else None)])
+    result += Result([ScaleSummary(scale.distance)]) + structure
+    result += Result([PageSummary(page.name if page else None)])
+    if not (page or run.resources.collects):
+        return result
+    with run.phase("page"):
+        summary = result.summary_dict()
+        followed = {0: eps} | {dim: part.eps for dim, part in bulk.parts.items()}
+        bars = barcode_excerpt(engine, judged, followed, dict(enumerate(found, start=1)))
+        groups = clusters, bulk.strays
+        picture = picture_excerpt(engine, bulk.rows, *groups, labels, bars.bars, summary)
+        asked = {"homology": homology, "landmarks": landmarks, "seed": seed, "label": label}
+        commands = recipe(run, data, reading, summary, asked, _CYCLES)
+        is_filtered = reading.where is not None
+        told = Report(profile, limits, scale, landmarks is not None, is_filtered, commands)
+        text = partial(render, Content(summary, bars, picture, told))
+        if page:
+            page.write(text(), run.database.scratch)
+    return replace(result, page=text)

@@ -1,12 +1,11 @@
-"""The rows that a report describes: all of them, those that it analysed, and their clusters."""
+"""The clusters that a report counts."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from ductda.engine.base import Relation, Table
 from ductda.geometry.sampling import random_vertices, upload_vertices
 from ductda.geometry.space import Space
-from ductda.geometry.vertices import Vertices, in_ids
+from ductda.geometry.vertices import in_ids
 from ductda.runtime.result import Lines, Result, Summary
 from ductda.runtime.run import Run
 from ductda.runtime.text import as_text
@@ -34,26 +33,8 @@ class ClusterCount(Summary):
         yield "clusters", f"{self.clusters:,}{of}"
 
 
-@dataclass(frozen=True)
-class Cloud:
-    whole: Vertices
-    """All the rows."""
-    rows: Space | None
-    """Their coordinates as they were read; None for a matrix."""
-    strays: Table
-    """Those of them that were set aside. Columns: vertex."""
-    clusters: Clusters
-    """Of all the rows, or of a sample if they are too many."""
-    vertices: Vertices
-    """The rows among which loops were sought."""
-    space: Space | None
-    """Their prepared coordinates, if they have any."""
-    distances: Relation | None
-    """Otherwise, the distances of all their pairs."""
-    described: Result
-
-
-def find_groups(run: Run, bulk: Bulk, seed: int) -> Cloud:
+def find_groups(run: Run, bulk: Bulk, seed: int) -> tuple[Clusters, Result]:
+    """The clusters of all the rows, or of a sample if they are too many."""
     engine, whole, rows, sampled = run.engine, bulk.rows.vertices, bulk.framed, None
     if isinstance(rows, Space) and rows.count > (most := _affordable_rows(run, rows)):
         chosen = upload_vertices(engine, random_vertices(rows.count, most, seed))
@@ -62,17 +43,7 @@ def find_groups(run: Run, bulk: Bulk, seed: int) -> Cloud:
     labels = engine.keep_input("clusters", clusters.labels)
     view = in_ids(engine, whole, labels, {"vertex": "id"}, ["cluster"])
     summary = ClusterCount(len(clusters.sizes), clusters.sizes, sampled)
-    analysed = bulk.parts[1].space
-    return Cloud(
-        whole,
-        bulk.rows if isinstance(bulk.rows, Space) else None,
-        bulk.strays,
-        replace(clusters, labels=labels),
-        analysed.vertices,
-        analysed if isinstance(analysed, Space) else None,
-        None if isinstance(analysed, Space) else analysed.edges,
-        Result([summary], {"clusters": view}),
-    )
+    return replace(clusters, labels=labels), Result([summary], {"clusters": view})
 
 
 def _affordable_rows(run: Run, space: Space) -> int:

@@ -1,94 +1,101 @@
-"""The bounded part of a report's tables that goes into its page."""
+"""The bounded part of a result's tables that goes into its page."""
 
 import math
+from collections.abc import Mapping
 from typing import Any
 
 import pyarrow as pa
 
-from ductda.engine.base import Engine, Query
-from ductda.io.points import MOST_UNLISTED
-from ductda.reporting.cloud import Cloud
+from ductda.engine.base import Engine, Relation, Table
+from ductda.geometry.distances import Distances
+from ductda.geometry.space import Space
+from ductda.reporting.features import share_room
+from ductda.reporting.labels import Labels
 from ductda.reporting.page.content import (
     CURVE_STEPS,
     DIAGRAM_STEPS,
-    MOST_BARS,
-    MOST_CORNERS,
-    MOST_LISTED_COLUMNS,
-    MOST_OTHER_POINTS,
+    MOST_FEATURES,
+    MOST_SAMPLED_ROWS,
+    STRAY,
     Bar,
     Barcode,
+    Feature,
     Picture,
 )
-from ductda.reporting.projection import project
-from ductda.reporting.structure import Structure
-from ductda.runtime.run import Run
+from ductda.reporting.projection import axes_of
+from ductda.tools.clusters.density import Clusters
 
-_SHOWN_PIECES = 10
+_SHOWN_PIECES = 5
 # Beside those that stand out, for comparison.
-_LEAST_BARS = 20
+_OTHER_BARS = 12
+# One far row makes a long piece, so the charts end at this multiple of the last hole's end.
+_PAST_HOLES = 1.5
 
 
-def barcode_excerpt(engine: Engine, judged: Query, eps: float, standing: list[int]) -> Barcode:
-    """`standing` counts the bars that stand out in each dimension from 1."""
-    counts = [_SHOWN_PIECES, *(min(MOST_BARS, max(_LEAST_BARS, n + 5)) for n in standing)]
-    rows = [
-        row
-        for dim, most in enumerate(counts)
-        for row in engine.rows(
-            engine.sql("report/5_shown_bars", judged=judged, dim=dim, eps=eps, most=most)
-        )
-    ]
-    bars = _within_budget(rows)
-    plotted = engine.sql("homology/7_plotted", bars=judged, infinity=math.inf, steps=DIAGRAM_STEPS)
-    spots = engine.fetch(plotted)
-    ends = [end for column in ("birth", "death") for end in spots[column].to_pylist()]
-    ends += [bar.birth for bar in bars]
-    top = max(filter(math.isfinite, [*ends, *(eps for bar in bars if bar.cut_off)])) or 1.0
-    values = {"barcode": judged, "infinity": math.inf, "width": top / CURVE_STEPS}
-    return Barcode(bars, spots, engine.fetch(engine.sql("report/5_betti_curves", **values)), top)
-
-
-def _within_budget(rows: list[dict[str, Any]]) -> list[Bar]:
-    """The bars with as much of their cycles as a page may hold; those that stand out go first."""
-    room = MOST_CORNERS
-    for row in sorted(rows, key=lambda row: not row["stands_out"]):
-        cycle, corners = row["cycle"] or [], row["dim"] + 1
-        row["size"] = len({corner for simplex in cycle for corner in simplex})
-        row["cycle"] = cycle[: room // corners]
-        room -= len(row["cycle"]) * corners
-    return [Bar(**row) for row in rows]
+def barcode_excerpt(
+    engine: Engine, judged: Relation, eps: Mapping[int, float], standing: Mapping[int, int]
+) -> Barcode:
+    """For each dimension, `eps` tells how far it was followed and `standing` how many stand out."""
+    bars: list[Bar] = []
+    for dim, end in eps.items():
+        most = min(MOST_FEATURES, standing.get(dim, 0) + _OTHER_BARS) if dim else _SHOWN_PIECES
+        shown = engine.sql("report/5_shown_bars", judged=judged, dim=dim, eps=end, most=most)
+        bars += [
+            Bar(dim, at, row["birth"], row["death"], end, row["stands_out"], row["cycle"] or [])
+            for at, row in enumerate(engine.rows(shown), start=1)
+        ]
+    ends = engine.row(engine.sql("report/5_extent", bars=judged, infinity=math.inf))
+    low = min(ends["first_birth"] or 0.0, 0.0)
+    cut = [bar.eps for bar in bars if bar.death == math.inf > bar.eps and bar.dim + bar.number > 1]
+    top = max([ends["last_end"] or low, *cut])
+    if any(standing.values()):
+        top = min(top, _PAST_HOLES * max([ends["last_hole_end"], *cut]))
+    top = top if top > low else low + 1
+    seen = engine.sql("report/5_bars_in_view", bars=judged, top=top, infinity=math.inf)
+    spots = engine.sql("homology/7_plotted", bars=seen, infinity=math.inf, steps=DIAGRAM_STEPS)
+    width = (top - low) / CURVE_STEPS
+    curves = engine.sql("report/5_betti_curves", barcode=seen, infinity=math.inf, width=width)
+    return Barcode(bars, engine.fetch(spots), engine.fetch(curves), low, top)
 
 
 def picture_excerpt(
-    run: Run, cloud: Cloud, structure: Structure, bars: list[Bar], summary: dict[str, Any]
+    engine: Engine,
+    rows: Space | Distances,
+    clusters: Clusters,
+    set_aside: Table,
+    labels: Labels | None,
+    bars: list[Bar],
+    summary: dict[str, Any],
 ) -> Picture:
-    # Imported here because every command would wait for it.
-    import pyarrow.compute as pc
-
-    engine, vertices = run.engine, cloud.vertices
-    ids = {corner for bar in bars for simplex in bar.cycle for corner in simplex}
-    id_type = engine.schema(engine.sql("output/all_rows", rows=vertices.table)).field("id").type
-    names = summary.get("columns", [])[:MOST_LISTED_COLUMNS]
-    coordinates = [f"x{at}" for at in range(1, len(names) + 1)]
-    whole = cloud.whole.table
-    if len(summary.get("columns", [])) > MOST_UNLISTED:
-        shown = dict(enumerate(coordinates, start=1))
-        whole = engine.sql("points/4_unlist", points=whole, kept={"id": "id"}, names=shown)
+    vertices = rows.vertices.table
+    found = {"clusters": clusters.labels, "set_aside": set_aside, "stray": STRAY}
+    strays = engine.store("strays", engine.sql("report/6_strays", **found))
+    sizes = dict(enumerate(clusters.sizes[:MOST_FEATURES] if clusters.sizes[1:] else []))
+    sizes |= {STRAY: strays.rows} if strays.rows else {}
+    holes, shares = share_room(bars, list(sizes.values()))
+    id_type = engine.schema(engine.sql("output/all_rows", rows=vertices)).field("id").type
+    corners = pa.array(sorted({id_ for hole in holes for id_ in hole.rows}), id_type)
+    room = {"cluster": pa.array(sizes, pa.int32()), "most": pa.array(shares, pa.int32())}
     query = engine.sql(
         "report/6_shown_points",
-        vertices=vertices.table,
-        whole=whole,
-        corners=engine.upload("corners", pa.table({"id": pa.array(sorted(ids), id_type)})),
-        labels=structure.labels,
-        colours=structure.colours,
-        coordinates=coordinates,
-        share=MOST_OTHER_POINTS / vertices.count,
+        vertices=vertices,
+        corners=engine.upload("corners", pa.table({"id": corners})),
+        room=engine.upload("room", pa.table(room)),
+        clusters=clusters.labels,
+        strays=strays,
+        labels=labels,
+        share=MOST_SAMPLED_ROWS / clusters.labels.rows,
     )
     points = engine.fetch(query)
-    return Picture(
-        rows=points.select(["id", *coordinates]),
-        header=[summary.get("id") or "id", *names],
-        projection=project(engine, cloud, points, summary),
-        pieces=pc.index_in(points["label"], value_set=structure.pieces["label"]).to_pylist(),
-        colours=points["colour"].to_pylist(),
-    )
+    members: dict[int, list[Any]] = {group: [] for group in sizes}
+    for row in points.select(["id", "cluster", "is_stray"]).to_pylist():
+        for group in members.keys() & {row["cluster"], STRAY if row["is_stray"] else None}:
+            members[group].append(row["id"])
+    groups = [
+        Feature("strays", "Strays", size, members[group], group=group)
+        if group == STRAY
+        else Feature("cluster", f"Cluster {group + 1}", size, members[group], group=group)
+        for group, size in sizes.items()
+    ]
+    header = [summary.get("id") or "id", *([labels.column] if labels else [])]
+    return Picture(points, header, holes + groups, axes_of(engine, rows, points, summary))

@@ -1,12 +1,8 @@
 """The complex, the graph and the colouring at one distance."""
 
-from dataclasses import dataclass
 from functools import partial
 
-import pyarrow as pa
-
 from ductda.engine.base import Query, Relation, Table
-from ductda.engine.columns import numpy_values
 from ductda.geometry.vertices import Vertices, in_ids
 from ductda.runtime.result import Result, Summary
 from ductda.runtime.run import Run
@@ -21,8 +17,6 @@ from ductda.topology.listing import SimplexCounts
 from ductda.topology.raising import raise_to
 
 MOST_TRIANGLES = 20_000_000
-# A main piece has at least so many points, and this share of those in the largest.
-_LEAST_MAIN_SIZE, _LEAST_MAIN_SHARE = 3, 0.04
 
 
 class GraphSummary(Summary):
@@ -37,24 +31,7 @@ class GraphSummary(Summary):
     forecast_triangles: int | None = None
 
 
-@dataclass(frozen=True)
-class Structure:
-    labels: Table
-    """Columns: vertex, label."""
-    colours: Table
-    """Columns: vertex, colour."""
-    pieces: pa.Table
-    """The label and size of each component, the largest first."""
-    described: Result
-
-    @property
-    def main_pieces(self) -> list[int]:
-        """The sizes of those that are more than a few stray points."""
-        sizes = numpy_values(self.pieces["size"])
-        return list(sizes[sizes >= max(_LEAST_MAIN_SIZE, _LEAST_MAIN_SHARE * sizes[0])].tolist())
-
-
-def build_structure(run: Run, vertices: Vertices, edges: Table, seed: int) -> Structure:
+def build_structure(run: Run, vertices: Vertices, edges: Table, seed: int) -> Result:
     engine = run.engine
     with run.phase("complex"):
         counts, simplices, expected = _build_complex(run, vertices, edges)
@@ -89,7 +66,7 @@ def build_structure(run: Run, vertices: Vertices, edges: Table, seed: int) -> St
         "components": named(labels, by_id | {"label": "component"}, []),
         "colours": named(found.table, by_id, ["colour"]),
     }
-    return Structure(labels, found.table, pieces, Result([summary, SimplexCounts(counts)], views))
+    return Result([summary, SimplexCounts(counts)], views)
 
 
 def _build_complex(

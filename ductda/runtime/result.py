@@ -2,6 +2,7 @@
 
 import json
 import math
+import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, TypeVar, dataclass_transform
@@ -75,6 +76,8 @@ class Result:
     rows: Query | None = None
     """None if there are none, or if the command has passed them to `Run.deliver` itself."""
     preview: Preview | None = None
+    page: Callable[[], str] | None = None
+    """Makes the HTML that `ductda.show` displays. It reads no table, since the run has ended."""
 
     def __add__(self, step: "Result") -> "Result":
         views = {**step.views, **self.views}
@@ -104,6 +107,20 @@ def summary(result: pa.Table | pa.RecordBatchReader) -> dict[str, Any]:
     if SUMMARY_KEY not in metadata:
         raise InputError("this is not the result of a ductda command, so it has no summary")
     return dict(json.loads(metadata[SUMMARY_KEY]))
+
+
+# By the id of a result's table. A page holds rows of the input, so it stays out of the table's
+# metadata, which would carry them into any file that the table is saved as.
+_PAGES: dict[int, Callable[[], str]] = {}
+
+
+def attach_page(table: object, page: Callable[[], str]) -> None:
+    _PAGES[id(table)] = page
+    weakref.finalize(table, _PAGES.pop, id(table), None)
+
+
+def page_of(table: object) -> Callable[[], str] | None:
+    return _PAGES.get(id(table))
 
 
 def strict_json(value: Any) -> Any:

@@ -63,7 +63,8 @@ def _are_gudhi_vertices(ids: pa.Array) -> bool:
     return bool(ids[0].as_py() >= 0 and ids[-1].as_py() <= _GREATEST_GUDHI_VERTEX)
 
 
-def _of_one_cloud(result: Any, command: str, columns: list[str]) -> pa.Table:
+def whole_result(result: Any, command: str, columns: list[str]) -> pa.Table:
+    """A table or data frame with these columns, and all the rows of its command."""
     table = pa.table(result) if hasattr(result, "__arrow_c_stream__") else result
     if not isinstance(table, pa.Table) or not set(columns) <= set(table.column_names):
         raise InputError(
@@ -71,6 +72,11 @@ def _of_one_cloud(result: Any, command: str, columns: list[str]) -> pa.Table:
         )
     if PREVIEW_KEY in (table.schema.metadata or {}):
         raise InputError('this table is not the whole result; leave out output= and fetch="none"')
+    return table
+
+
+def _of_one_cloud(result: Any, command: str, columns: list[str]) -> pa.Table:
+    table = whole_result(result, command, columns)
     first = table.column_names[0]
     if first not in columns and len(table[first].unique()) > 1:
         raise InputError(

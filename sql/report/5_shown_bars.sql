@@ -1,5 +1,5 @@
 -- The bars that a page shows: those that stand out, then the longest of each dimension.
--- Reads: judged (dim, birth, death, cut_off, cycle, stands_out)
+-- Reads: judged (dim, birth, death, cycle, stands_out)
 -- Produces: the columns of judged
 -- Version: 1
 SELECT *

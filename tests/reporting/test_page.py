@@ -1,278 +1,350 @@
-"""The page in headless Chromium, with no network."""
+"""The page in a headless browser with no network: by mouse on a laptop, by touch on a phone."""
 
-import json
+import csv
+import io
 import os
 import re
 import shlex
 import shutil
-from html import unescape
-from pathlib import Path
+from contextlib import ExitStack, closing
 
-import duckdb
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from matplotlib.image import imread
 from playwright.sync_api import sync_playwright
+from reader import Reader
 from scipy.spatial.distance import pdist, squareform
-from shapes import circle, in_many_dimensions, sphere
+from shapes import circle, in_many_dimensions
 
 import ductda
 
-CHART = """(name) => Bokeh.index.roots.find((view) => view.el.parentNode.id === name)"""
+# One worker starts the browser, and makes each report, once.
+pytestmark = pytest.mark.xdist_group("browser")
+on_both_screens = pytest.mark.parametrize("width", [1280, 390])
 
 
 @pytest.fixture(scope="module")
-def browser():
+def playwright():
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def browser(playwright):
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if not program:
         refuse = pytest.fail if os.environ.get("DUCTDA_REQUIRE_CHROMIUM") else pytest.skip
         refuse("needs chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+    return playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
 
 
 @pytest.fixture
-def show(browser, tmp_path):
-    """Makes a report and opens it. It must fetch nothing, and complain of nothing."""
-    context, complaints = browser.new_context(offline=True), []
+def visit(browser, tmp_path):
+    """Opens a result's page, or some HTML. It must fetch nothing, and complain of nothing."""
+    complaints = []
 
-    def opened(data, width=1240, **options):
-        path = tmp_path / "report.html"
-        bars = ductda.report(data, output=path, **options)
+    def opened(shown, width=1280):
+        path, is_phone = tmp_path / "page.html", width < 600
+        path.write_text(shown if isinstance(shown, str) else ductda.show(shown).html)
         assert path.stat().st_size < 5_000_000
-        page = context.new_page()
-        page.set_viewport_size({"width": width, "height": 1200})
+        screen = {"viewport": {"width": width, "height": 700}, "has_touch": is_phone}
+        page = pages.enter_context(closing(browser.new_page(offline=True, **screen)))
         page.on("request", lambda got: got.url == path.as_uri() or complaints.append(got.url))
         page.on("console", lambda said: said.type == "log" or complaints.append(said.text))
         page.on("pageerror", lambda error: complaints.append(error))
         page.on("dialog", lambda dialog: complaints.append(dialog))
         page.goto(path.as_uri())
-        page.wait_for_selector("body[data-ready]")
-        return page, [row for row in bars.to_pylist() if row["dim"]]
+        page.frames[-1].wait_for_selector("body[data-ready]")
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        return Reader(page, is_phone)
 
-    yield opened
-    context.close()
+    with ExitStack() as pages:
+        yield opened
     assert complaints == []
 
 
-def listed(page):
-    return page.evaluate("[...rows.rows].map((row) => [...row.cells].map((c) => c.textContent))")
+@pytest.fixture(scope="module")
+def ring():
+    """With one row far away, whose id is 300."""
+    return ductda.report(np.vstack([circle(300, 0.04), [999, 999]]))
 
 
-def source(page, chart, name):
-    script = f"""([chart, name]) => {{
-        const columns = ({CHART})(chart).model.document.get_model_by_name(name).data;
-        return Object.fromEntries(Object.entries(columns).map(([key, all]) => [key, [...all]]));
-    }}"""
-    return page.evaluate(script, [chart, name])
+@pytest.fixture(scope="module")
+def three_clusters():
+    rng = np.random.default_rng(0)
+    blobs = [((0, 0), 1, 600), ((12, 2), 0.7, 100), ((5, 10), 0.4, 20), ((-20, 30), 0, 1)]
+    points = np.vstack([rng.normal(centre, spread, (size, 2)) for centre, spread, size in blobs])
+    with ductda.connect() as workspace:
+        bars = workspace.report(points)
+        labels = workspace.sql("FROM ductda.clusters ORDER BY id")["cluster"].to_pylist()
+        set_aside = workspace.sql("FROM ductda.strays")["id"].to_pylist()
+    return bars, labels, [at for at in range(721) if at in set_aside or labels[at] is None]
 
 
-def point_at(page, chart, x, y):
-    """Moves the mouse to a place in a chart's own coordinates."""
-    page.locator(f"#{chart}").scroll_into_view_if_needed()
-    script = f"""([chart, x, y]) => {{
-        const view = ({CHART})(chart), box = view.canvas_view.el.getBoundingClientRect();
-        return [box.x + view.frame.x_scale.compute(x), box.y + view.frame.y_scale.compute(y)];
-    }}"""
-    place = page.evaluate(script, [chart, x, y])
-    page.mouse.move(*place)
-    return place
+@pytest.fixture(scope="module")
+def octane(reference):
+    return ductda.report(reference / "points/pointsCycloOctane.csv", homology=2)
 
 
-def orange_pixels(page, tmp_path):
-    page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done, 100)))")
-    page.locator("#cloud").screenshot(path=tmp_path / "cloud.png")
-    red, _, blue = imread(tmp_path / "cloud.png")[..., :3].transpose(2, 0, 1)
+@pytest.fixture(scope="module")
+def airports(reference):
+    file = reference / "points/airports.dat"
+    with file.open(encoding="utf-8") as lines:
+        rows = {int(row[0]): row for row in csv.reader(lines)}
+    return ductda.report(file, id=1, columns=[7, 8], metric="haversine", label=2), rows
+
+
+def holes(bars, dim=1):
+    """The ids around each, in the page's order: first those that stand out."""
+    rows = [row for row in bars.to_pylist() if row["dim"] == dim]
+    rows.sort(key=lambda row: not row.get("stands_out"))
+    return [
+        list(dict.fromkeys(i for simplex in row["cycle"] or [] for i in simplex)) for row in rows
+    ]
+
+
+def ids(reader):
+    return [int(row[0]) for row in reader.listed()]
+
+
+def assert_is_closed_and_fills_the_picture(reader):
+    edges, (_, size) = reader.edges(), reader.box()
+    assert np.allclose(edges[:, 1], np.roll(edges[:, 0], -1, axis=0), atol=0.01)
+    assert ((edges > 0) & (edges < size)).all()
+    assert np.ptp(edges[:, 0], axis=0).max() > 0.4 * size.min()
+
+
+def assert_is_on_one_screen(reader):
+    assert all(map(reader.sees, ["#picture", ".about:visible", "#rows tr >> nth=0"]))
+
+
+def orange_pixels(reader):
+    reader.page.wait_for_timeout(200)
+    shot = reader.page.locator("#picture").screenshot()
+    red, _, blue = imread(io.BytesIO(shot))[..., :3].transpose(2, 0, 1)
     return int(((red > 0.7) & (blue < 0.3)).sum())
 
 
-def two_rings():
-    points = np.vstack([circle(90, 0.03), circle(50, 0.03, seed=1) / 2 + 3])
-    return pa.table({"id": [f"p{at}" for at in range(140)], "x": points[:, 0], "y": points[:, 1]})
+@on_both_screens
+def test_a_far_row_does_not_shrink_a_ring(visit, ring, width):
+    reader = visit(ring, width)
+    reader.press(".headline button")
+    assert reader.text(".headline") == "1 loop stands out from noise among 301 rows."
+    assert_is_on_one_screen(reader)
+    assert_is_closed_and_fills_the_picture(reader)
+    assert orange_pixels(reader) > 1000
+    assert ids(reader) == holes(ring)[0]
+    assert f"id {holes(ring)[0][5]}\n" in reader.tip_at(reader.spots("marks")[5])
+    assert reader.copied() == list(map(str, holes(ring)[0]))
+
+    reader.choose("Strays")
+    assert ["300", "999", "999"] in reader.listed()
+    assert np.ptp(reader.spots("dots"), axis=0).max() < 3
+    assert "id 300\n" in reader.tip_at(reader.spots("crosses")[-1])
+    reader.tap_bar("barcode", "Loop 1")
+    assert reader.chosen() == "Loop 1"
+    assert_is_on_one_screen(reader)
+    assert max(reader.source("bars", "barcode")["death"]) < 4
+    assert not reader.page.is_visible("#profile table")
 
 
-def test_choosing_a_bar_draws_its_cycle_and_lists_its_rows(show, tmp_path):
-    table = two_rings()
-    rows = {row["id"]: list(row.values()) for row in table.to_pylist()}
-    page, loops = show(table)
-    assert page.inner_text(".headline") == (
-        "2 loops stand out from noise among 140 points, which form 2 pieces."
-    )
-
-    def check(loop):
-        walk = [rows[one] for one, _ in loop["cycle"]]
-        page.wait_for_function("(id) => rows.rows[0]?.cells[0].textContent === id", arg=walk[0][0])
-        assert [[id_, float(x), float(y)] for id_, x, y in listed(page)] == walk
-        sides = source(page, "cloud", "sides")
-        drawn = list(zip(*(sides[end] for end in ("x0", "y0", "x1", "y1")), strict=True))
-        assert drawn == [(*rows[one][1:], *rows[other][1:]) for one, other in loop["cycle"]]
-        assert orange_pixels(page, tmp_path) > 300
-
-    check(loops[0])
-    bars = source(page, "barcode", "bars")
-    second = bars["name"].index("loop 2")
-    page.mouse.click(*point_at(page, "barcode", bars["death"][second] / 2, bars["place"][second]))
-    check(loops[1])
-    assert page.input_value("#bar") == "loop 2 (stands out)"
-    page.mouse.click(*point_at(page, "diagram", loops[0]["birth"], loops[0]["death"]))
-    check(loops[0])
-    page.select_option("#bar", "piece 1")
-    assert (listed(page), orange_pixels(page, tmp_path)) == ([], 0)
-    page.select_option("#colouring", "piece")
-    assert len(set(source(page, "cloud", "points")["fill"])) == 2
+@on_both_screens
+def test_a_cluster_is_highlighted_and_listed(visit, three_clusters, width):
+    bars, labels, strays = three_clusters
+    reader = visit(bars, width)
+    reader.press(".headline button")
+    assert reader.text(".headline").endswith("which form 3 clusters.")
+    assert len(set(reader.source("dots")["colour"])) == 3
+    for number, colour in [(2, 0xCC79A7), (0, 0x0072B2)]:
+        members = [at for at, label in enumerate(labels) if label == number]
+        reader.choose(f"Cluster {number + 1}")
+        assert f"group of {len(members)} rows" in reader.text(".about:visible")
+        assert_is_on_one_screen(reader)
+        inks = reader.source("dots")["colour"] + reader.source("crosses")["colour"]
+        assert [ink >> 8 for ink in inks].count(colour) == len(members)
+        assert [int(row[0]) for row in reader.saved()[1:]] == members
+    reader.page.locator("#rows tr").last.scroll_into_view_if_needed()
+    reader.page.locator("#rows tr").nth(150).wait_for(state="attached")
+    reader.choose("Strays")
+    assert ids(reader) == strays
+    assert strays[-1] == 720
+    assert len(reader.spots("crosses")) == len(strays)
+    reader.tap_bar("barcode", "Piece 2")
+    assert reader.chosen() == "cluster"
 
 
-def test_a_zoom_ends_when_another_bar_is_chosen(show):
-    page, _ = show(two_rings())
-    page.locator("#cloud .bk-tool-icon-box-zoom").click()
-    point_at(page, "cloud", -1, -1)
-    page.mouse.down()
-    point_at(page, "cloud", 0, 0)
-    page.mouse.up()
-    right_end = f'({CHART})("cloud").frame.x_range.end'
-    page.wait_for_function(f"() => {right_end} < 2")
-    page.select_option("#bar", "loop 2 (stands out)")
-    page.wait_for_function(f"() => {right_end} > 3.4")
+@on_both_screens
+def test_a_void_turns_and_is_sliced(visit, octane, width):
+    reader = visit(octane, width)
+    reader.press('.headline [data-choice="void"]')
+    assert len({colour >> 8 for colour in reader.source("faces")["colour"]}) == 2
+    reader.choose("Void 1")
+    assert_is_on_one_screen(reader)
+    assert ids(reader) == holes(octane, 2)[0][:100]
+    whole = reader.source("faces")["colour"]
+    assert max(colour & 255 for colour in whole) < 128
+
+    reader.page.locator("#slice").press("End")
+    assert 0 < len(reader.source("faces")["colour"]) < len(whole) / 4
+
+    reader.choose("Loop 1")
+    assert_is_closed_and_fills_the_picture(reader)
+    # A turn about the upright axis keeps each height, and one about the level axis each width.
+    start = reader.spots("marks")
+    reader.drag(60, 0)
+    dragged = reader.spots("marks")
+    assert (abs(dragged - start).max(axis=0) > [10, 1e-6]).tolist() == [True, False]
+    reader.page.locator("#picture").press("ArrowUp")
+    assert (abs(reader.spots("marks") - dragged).max(axis=0) > [1e-6, 3]).tolist() == [False, True]
+    reader.page.keyboard.press("0")
+    assert np.allclose(reader.spots("marks"), start)
+
+    for at, name in enumerate(["x24", "x2", "none (flat)"]):
+        reader.page.locator("#axes select").nth(at).select_option(label=name)
+    header, *rows = reader.saved()
+    across = [row[header.index("x24")] for row in rows]
+    assert np.corrcoef(reader.spots("marks")[:, 0], across)[0, 1] > 0.9999
+    assert {"x24 →", "↑ x2"} < set(reader.source("labels")["text"])
+
+    # Both voids are still open at the end, and appear at nearly the same distance.
+    picked = set()
+    for _ in range(2):
+        reader.tap_bar("diagram", "Void 1")
+        picked.add(reader.chosen())
+    assert picked == {"Void 1", "Void 2"}
 
 
-def test_the_betti_curve_counts_the_bars(show):
-    page, loops = show(two_rings())
-    script = f"""() => ({CHART})("curves").model.renderers.map(
-        (line) => ["x", "y"].map((axis) => [...line.data_source.data[axis]]))"""
-    distances, heights = page.evaluate(script)[1]
-    assert round(np.expm1(max(heights))) >= 2
+@on_both_screens
+def test_places_are_a_map_centred_on_the_chosen_hole(visit, airports, width):
+    bars, rows = airports
+    reader = visit(bars, width)
+
+    def crossings(loop):
+        longitudes = np.array([float(rows[id_][7]) for id_ in loop])
+        return int((abs(longitudes - np.roll(longitudes, 1)) > 180).sum())
+
+    # An odd number of crossings of 180 degrees goes round a pole, and an even one does not.
+    loops = holes(bars)[:12]
+    for parity in (1, 0):
+        at = next(at for at, n in enumerate(map(crossings, loops)) if n and n % 2 == parity)
+        reader.choose(f"Loop {at + 1}")
+        assert_is_closed_and_fills_the_picture(reader)
+        assert [row[:2] for row in reader.listed()] == [rows[id_][:2] for id_ in loops[at][:100]]
+    labels = " ".join(reader.source("labels")["text"])
+    assert all(re.search(sign, labels) for sign in (r"\d°[NS]", r"\d°[EW]", r"\d km"))
+    assert_is_on_one_screen(reader)
+    assert reader.tip_at(reader.spots("marks")[0]).startswith(rows[loops[at][0]][1])
+    before = reader.spots("marks").mean(axis=0)
+    reader.drag(30, 0)
+    assert 20 < (reader.spots("marks").mean(axis=0) - before)[0] < 40
+    assert "distance (km)" in reader.page.text_content("#data")
+    assert "Pacific/Port_Moresby" not in reader.page.text_content("#data")
+    reader.choose("all")
+    assert len(reader.edges()) == sum(map(len, loops[: ductda.summary(bars)["loops"]]))
+
+
+def test_north_is_up_and_east_is_right_across_the_date_line(visit):
+    places = circle(60, 0.01) * 5 + [20, 180]
+    table = pa.table({"lat": places[:, 0], "lon": (places[:, 1] + 180) % 360 - 180})
+    reader = visit(ductda.report(table))
+    assert_is_closed_and_fills_the_picture(reader)
+    spots, (latitude, longitude) = reader.spots("marks"), places[ids(reader)].T
+    assert np.corrcoef(spots[:, 0], longitude)[0, 1] > 0.99
+    assert np.corrcoef(spots[:, 1], latitude)[0, 1] < -0.99
+    # The scale bar is true: 5 degrees of latitude are 556 km.
+    bar, text = reader.source("lines")["xs"][-1], reader.source("labels")["text"][0]
+    km_per_pixel = float(text.removesuffix(" km").replace(",", "")) / np.ptp(bar)
+    assert np.ptp(spots[:, 1]) * km_per_pixel == pytest.approx(np.ptp(latitude) * 111.2, rel=0.01)
+
+
+def test_the_wheel_scrolls_the_page_and_the_curves_count_the_bars(visit, ring):
+    reader = visit(ring)
+    reader.tap_bar("barcode", "Loop 1")
+    reader.page.mouse.wheel(0, 200)
+    reader.page.wait_for_function("() => scrollY > 100")
+    reader.press("summary:has-text('at each distance')")
+    script = """() => Bokeh.index.roots.find((view) => view.el.parentNode.id === "curves")
+        ?.model.renderers
+        .map((line) => ["x", "y"].map((axis) => [...line.data_source.data[axis]]))"""
+    distances, heights = reader.page.wait_for_function(script).json_value()[1]
+    loops = [row for row in ring.to_pylist() if row["dim"] == 1]
+    assert max(heights) > 0
     for distance, height in zip(np.array(distances) * (1 + 1e-12), heights, strict=True):
         assert round(np.expm1(height)) == sum(b["birth"] <= distance < b["death"] for b in loops)
 
 
-def test_users_text_stays_text(show, tmp_path):
-    marked = "</script><img src=x onerror=alert(1)><!-- $$x$$ {{7*7}} @x \u2028é'\""
-    points = circle(40, 0.02)
-    ids = [f"{marked}{at}" for at in range(40)]
+def test_a_loop_across_the_walls_of_a_periodic_box_is_whole(visit):
+    reader = visit(ductda.report(in_many_dimensions(circle(80, 0.02), 3, 0) % 5, period=5))
+    assert_is_closed_and_fills_the_picture(reader)
+    assert pdist(reader.spots("marks")).max() < 1.3 * np.ptp(reader.spots("marks"), axis=0).min()
+    assert {"x1", "x2", "x3"} < set(reader.source("labels")["text"])
+
+
+def test_users_text_stays_text(visit, tmp_path):
+    marked = "</script><img src=x onerror=alert(1)><!-- $$x$$ {{7*7}} @x é'\""
+    points, names = circle(40, 0.02), [f"={at}+1,{marked}" for at in range(40)]
     file = tmp_path / "<b onclick=alert(2)>&amp;'.parquet"
-    pq.write_table(pa.table({"id": ids, marked: points[:, 0], "<i>": points[:, 1]}), file)
-    page, loops = show(file, where="id <> '</pre><b>'")
-    assert [row[0] for row in listed(page)] == [one for one, _ in loops[0]["cycle"]]
-    assert page.locator("#listing th").all_text_contents() == ["id", marked, "<i>"]
-    assert file.name in page.title()
-    assert shlex.split(page.inner_text("pre").splitlines()[0])[2] == str(file)
-    corners = source(page, "cloud", "corners")
-    point_at(page, "cloud", corners["x"][0], corners["y"][0])
-    page.locator(".bk-tooltip-row-value", has_text="<img src=x onerror").first.wait_for()
-    assert page.locator("img, b, i").count() == 0
-
-
-def test_long_integer_ids_keep_their_digits(show):
-    points = circle(40, 0.02)
-    ids = 2**62 + 3 * np.arange(40)
-    page, loops = show(pa.table({"id": ids, "x": points[:, 0], "y": points[:, 1]}))
-    assert [int(row[0]) for row in listed(page)] == [one for one, _ in loops[0]["cycle"]]
-
-
-@pytest.mark.parametrize(
-    ("data", "options", "words"),
-    [
-        (np.ones((1, 2)), {}, "No loop stands out from noise among 1 point."),
-        (np.arange(30.0).reshape(-1, 1), {}, "form one piece"),
-        (circle(90, 0.05) + np.array([10, 180]), {"metric": "haversine"}, " km"),
-        (sphere(80), {"homology": 2}, "No loop and 1 void stand out"),
-    ],
-    ids=["one point", "a line", "the date line", "a void"],
-)
-def test_unusual_clouds_are_drawn_and_fit_a_phone(show, data, options, words):
-    page, _ = show(data, width=390, **options)
-    assert words in " ".join(page.inner_text("main").split())
-    assert page.evaluate("document.documentElement.scrollWidth") == 390
-
-
-@pytest.mark.parametrize(
-    ("data", "options", "words"),
-    [
-        (np.ones((9, 3)), {}, "All the points lie in one place"),
-        (circle(300, 0.05), {"landmarks": 60}, "So each birth and death is within"),
-        (circle(300, 0.05), {"landmarks": 60, "metric": "cosine"}, "the error has no bound"),
-        (circle(90, 0.05), {"eps": 1}, "is still open at 1"),
-        (circle(90, 0.05) * [1, 100], {}, "add --standardize"),
-        (two_rings().rename_columns(["id", "Lon", "Lat"]), {}, "The distance is haversine"),
-        (two_rings(), {"where": "x < 9"}, "140 rows that meet --where"),
-        (two_rings(), {"eps": 0}, "140 pieces of one or two"),
-        (np.tile(circle(30, 0.01), (60, 1)), {}, "The rows lie in only 30 places"),
-    ],
-    ids=lambda value: value if isinstance(value, str) else "",
-)
-def test_each_choice_is_put_in_words(tmp_path, data, options, words):
-    ductda.report(data, output=tmp_path / "page.html", **options)
-    main = (tmp_path / "page.html").read_text().partition("</main>")[0]
-    assert words in " ".join(unescape(re.sub("<[^>]*>", "", main)).split())
-
-
-def test_very_many_pieces_are_all_counted(tmp_path):
-    triples = 10.0 * np.arange(100_001)[:, None] + [0, 1, 2]
-    ductda.report(triples.reshape(-1, 1), eps=1, output=tmp_path / "page.html")
-    assert "which form 100,001 pieces" in (tmp_path / "page.html").read_text()
+    columns = {"id": names, "@name": [marked] * 40, marked: points[:, 0], "$$x$$": points[:, 1]}
+    pq.write_table(pa.table(columns), file)
+    bars = ductda.report(file, where="id <> '</pre><b>'", label="@name")
+    reader = visit(bars)
+    assert [row[:2] for row in reader.listed()] == [[id_, marked] for id_ in holes(bars)[0]]
+    assert reader.page.locator("#listing th").all_text_contents() == list(columns)
+    assert file.name in reader.page.title()
+    assert shlex.split(reader.page.text_content("pre").splitlines()[0])[2] == file.name
+    assert reader.tip_at(reader.spots("marks")[0]).startswith(marked)
+    assert reader.page.locator("img, b").count() == 0
+    assert reader.saved() == [
+        ["id", "'@name", marked, "$$x$$"],
+        *([f"'{id_}", marked, *points[names.index(id_)]] for id_ in holes(bars)[0]),
+    ]
 
 
 @pytest.mark.parametrize("kind", ["points", "matrix"])
-def test_a_projection_keeps_a_ring_round(show, kind):
+def test_a_projection_keeps_a_ring_round(visit, kind):
     points = in_many_dimensions(circle(80, 0), 70, 0.001)
-    page, _ = show(points if kind == "points" else squareform(pdist(points)), kind=kind)
-    drawn = source(page, "cloud", "points")
-    apart = pdist(np.column_stack([drawn["x"], drawn["y"]]))
-    assert np.corrcoef(apart, pdist(points))[0, 1] > 0.97
+    reader = visit(
+        ductda.report(points if kind == "points" else squareform(pdist(points)), kind=kind)
+    )
+    assert np.corrcoef(pdist(reader.spots("dots")), pdist(points))[0, 1] > 0.97
 
 
-def test_the_page_stays_small_with_long_cycles_and_long_names(show):
-    angles = np.linspace(0, 2 * np.pi, 15_000, endpoint=False)
-    ring = np.column_stack([np.cos(angles), np.sin(angles)])
-    points = in_many_dimensions(np.vstack([ring, ring + 5]), 8, 0)
-    wide = "<\N{GRINNING FACE}" * 150
-    columns = {f"{wide}{at}" * 20: column for at, column in enumerate(points.T)}
-    table = pa.table({"id": [f"{at}{wide}" for at in range(len(points))], **columns})
-    page, loops = show(table, eps=0.0012, columns=list(columns))
-    assert [len(loop["cycle"]) for loop in loops] == [15_000, 15_000]
-    assert "15,000 rows form it" in page.inner_text(".about:visible")
-    assert 100 < len(listed(page)) < 15_000
-    assert page.is_visible("#unlisted")
+@pytest.mark.parametrize("points", [np.ones((1, 2)), np.arange(30.0)[:, None]], ids=["dot", "line"])
+def test_a_cloud_with_no_width_is_drawn(visit, points):
+    reader = visit(ductda.report(points), 390)
+    assert len(reader.spots("dots")) + len(reader.spots("crosses")) == len(points)
 
 
-@pytest.mark.parametrize("options", [[], ["--landmarks", 50, "--seed", 3], ["--eps", 0.9]], ids=str)
-def test_the_commands_on_the_page_give_its_tables_again(cli, options):
-    pq.write_table(two_rings(), "-my rings.parquet")
-    reading = ["./-my rings.parquet", "--where", "id <> 'p1'", "--columns", "y,x"]
-    cli("report", *reading, *options, "-o", "first.html", "--db", "kept.duckdb")
-    page = Path("first.html").read_text()
-    for line in unescape(re.search("<pre>(.*?)</pre>", page, re.DOTALL)[1]).splitlines():
-        cli(*shlex.split(line)[1:])
-    steps = dict.fromkeys(["simplices", "components", "degrees", "colours"], "step_graph")
-    with duckdb.connect("kept.duckdb") as database:
-        for view, schema in (steps | dict.fromkeys(["barcode", "profile"], "step_bars")).items():
-            again = database.sql(f"FROM {schema}.{view} ORDER BY ALL")
-            first = database.sql(f"FROM ductda.{view} ORDER BY ALL").select(*again.columns)
-            assert first.fetchall() == again.fetchall(), view
-    texts = [Path(name).read_text() for name in ("first.html", "report.html")]
-    data = [json.loads(re.search('id="data">(.*?)</script>', text)[1]) for text in texts]
-    assert data[0]["rows"] == data[1]["rows"] != {}
+@pytest.mark.parametrize("command", ["report", "barcode"])
+def test_a_notebook_gets_the_page_in_a_sandbox(visit, command):
+    points, long_ids = circle(40, 0.02), 2**62 + 3 * np.arange(40)
+    table = pa.table({"id": long_ids, '"></iframe><b>': points[:, 0], "y": points[:, 1]})
+    bars = ductda.report(table) if command == "report" else ductda.barcode(table, cycles=True)
+    page = visit(f"<meta charset=utf-8>{ductda.show(bars)._repr_html_()}", 900).page
+    inside = Reader(page.frames[-1])
+    assert (page.locator("b").count(), inside.page.evaluate("origin")) == (0, "null")
+    assert ids(inside) == holes(bars)[0]
+    assert inside.copied() == list(map(str, holes(bars)[0]))
+    with page.expect_download():
+        inside.press("#save")
 
 
-@pytest.mark.parametrize(
-    ("arguments", "cause"),
-    [
-        (["-o", "page.csv"], "must end in .html"),
-        (["-o", "missing/page.html"], "does not exist"),
-        (["-o", "page.html", "--db", "page.html"], "choose another name"),
-        (["-o", "page.html", "--kind", "edges"], "ductda barcode"),
-        (["-o", "page.html", "--homology", 3], "at most 2"),
-        (["-o", "page.html", "--columns", "z"], "'z'"),
-    ],
-)
-def test_a_refusal_names_its_cause_and_writes_nothing(cli, project, tmp_path, arguments, cause):
-    assert cause in cli("report", project / "fixtures/ring.csv", *arguments, status=2).err
-    assert list(tmp_path.iterdir()) == []
-
-
-def test_the_page_replaces_no_input(cli):
-    Path("points.html").write_text("x,y\n1,2\n")
-    assert "also an input" in cli("report", "points.html", "-o", "points.html", status=2).err
-    assert Path("points.html").read_text() == "x,y\n1,2\n"
+def test_the_page_works_in_firefox(playwright, ring, tmp_path):
+    program = shutil.which("firefox") or shutil.which("firefox-esr")
+    if not program:
+        pytest.skip("needs firefox on the PATH")
+    (path := tmp_path / "page.html").write_text(ductda.show(ring).html)
+    offline = {"network.dns.disabled": True, "network.proxy.type": 0}
+    options = {"channel": "moz-firefox", "executable_path": program, "firefox_user_prefs": offline}
+    with playwright.firefox.launch(**options) as firefox:
+        # A stock Firefox cannot emulate media features.
+        media = ["color_scheme", "contrast", "forced_colors", "reduced_motion"]
+        reader = Reader(firefox.new_page(**dict.fromkeys(media, "null")))
+        reader.page.goto(path.as_uri())
+        reader.page.wait_for_selector("body[data-ready]")
+        assert_is_closed_and_fills_the_picture(reader)
+        assert orange_pixels(reader) > 1000
+        reader.choose("Strays")
+        assert 300 in ids(reader)

@@ -31,17 +31,37 @@ def draw_barcode(
     figure: "Figure", spots: pa.Table, longest: pa.Table, summary: dict[str, Any]
 ) -> None:
     """Both tables have dim, birth and death; `spots` also has how many bars each stands for."""
-    ends = np.concatenate([spots["birth"].to_numpy(), spots["death"].to_numpy()])
-    eps, top = summary["eps"], float(ends[np.isfinite(ends)].max())
-    # The axes reach eps, where bars are cut off, unless that would squeeze all else into a corner.
-    if math.isfinite(eps) and (eps <= 2 * top or sum(summary["betti"]) > summary.get("groups", 1)):
-        top = eps
-    top = top or 1.0
+    top = _top(spots, summary)
     figure.set_size_inches(11, 5.4)
     figure.suptitle(_title(summary))
     diagram, barcode = figure.subplots(1, 2)
     _draw_diagram(diagram, spots, summary["bars"], top)
     _draw_bars(barcode, longest, summary["bars"], top)
+
+
+def draw_panel(
+    axes: "Axes", kind: str, bars: pa.Table, summary: dict[str, Any], measure: str
+) -> None:
+    """One half of `draw_barcode`: the diagram of the spots, or the longest bars."""
+    draw = _draw_diagram if kind == "diagram" else _draw_bars
+    draw(axes, bars, summary["bars"], _top(bars, summary))
+    if kind == "barcode":
+        axes.set_xlabel(measure)
+
+
+def _top(bars: pa.Table, summary: dict[str, Any]) -> float:
+    ends = np.concatenate([bars["birth"].to_numpy(), bars["death"].to_numpy()])
+    eps, top = summary["eps"], float(ends[np.isfinite(ends)].max())
+    # The axes reach eps, where bars are cut off, unless that would squeeze all else into a corner.
+    if math.isfinite(eps) and (eps <= 2 * top or sum(summary["betti"]) > summary.get("groups", 1)):
+        top = eps
+    return top if top > min(ends.min(), 0) else top + 1
+
+
+def _span(bars: pa.Table, top: float) -> tuple[float, float]:
+    """Where the axes start, and where infinity is drawn."""
+    low = float(bars["birth"].to_numpy().min(initial=0))
+    return low, low + (top - low) * _BEYOND
 
 
 def _title(summary: dict[str, Any]) -> str:
@@ -57,8 +77,9 @@ def _title(summary: dict[str, Any]) -> str:
 
 
 def _draw_diagram(axes: "Axes", spots: pa.Table, totals: list[int], top: float) -> None:
-    infinity, margin = top * _BEYOND, top * 0.03
-    axes.plot([0, infinity], [0, infinity], color="0.6", linewidth=0.8)
+    low, infinity = _span(spots, top)
+    margin = (top - low) * 0.03
+    axes.plot([low, infinity], [low, infinity], color="0.6", linewidth=0.8)
     axes.axhline(infinity, color="0.6", linewidth=0.8, linestyle="--")
     for dim in np.flatnonzero(totals).tolist():
         birth, death, weight = _columns(spots, dim, "birth", "death", "weight")
@@ -87,14 +108,14 @@ def _draw_diagram(axes: "Axes", spots: pa.Table, totals: list[int], top: float) 
             label += f", {alive:,} infinite"
         axes.plot([], [], linestyle="", label=label, **style)
     axes.legend(loc="lower right", frameon=False)
-    axes.set(xlim=(-margin, infinity + margin), ylim=(-margin, infinity + margin))
+    axes.set(xlim=(low - margin, infinity + margin), ylim=(low - margin, infinity + margin))
     axes.set(title="Diagram", xlabel="birth", ylabel="death")
     axes.text(infinity + margin, infinity, " ∞", va="center")
-    axes.set_yticks([tick for tick in axes.get_yticks() if 0 <= tick <= top * 1.001])
+    axes.set_yticks([tick for tick in axes.get_yticks() if low <= tick <= top + abs(top) / 1000])
 
 
 def _draw_bars(axes: "Axes", longest: pa.Table, totals: list[int], top: float) -> None:
-    infinity, row, labels = top * _BEYOND, 0, {}
+    (low, infinity), row, labels = _span(longest, top), 0, {}
     dims = np.flatnonzero(totals).tolist()
     width = min(4.0, 200 / (longest.num_rows + 3 * len(dims)))
     for dim in dims:
@@ -108,8 +129,9 @@ def _draw_bars(axes: "Axes", longest: pa.Table, totals: list[int], top: float) -
         row += len(birth) + 3
     axes.set_yticks(list(labels), list(labels.values()))
     axes.tick_params(axis="y", length=0)
-    axes.set(title="Barcode", xlabel="distance", xlim=(0, infinity * 1.03), ylim=(row - 2, -2))
-    axes.set_xticks([tick for tick in axes.get_xticks() if 0 <= tick <= top * 1.001])
+    right = infinity + (infinity - low) * 0.03
+    axes.set(title="Barcode", xlabel="distance", xlim=(low, right), ylim=(row - 2, -2))
+    axes.set_xticks([tick for tick in axes.get_xticks() if low <= tick <= top + abs(top) / 1000])
 
 
 def _columns(bars: pa.Table, dim: int, *names: str) -> list[np.ndarray]:

@@ -1,6 +1,7 @@
 """What a page holds. Each part is bounded, so that the file stays under 5 MB."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
 from typing import Any
 
 import pyarrow as pa
@@ -9,33 +10,48 @@ from ductda.kernels.job import Floats
 from ductda.reporting.scale import Scale
 from ductda.topology.noise import Limit
 
-HOLES = ("piece", "loop", "void")
-"""What a bar of each dimension is called."""
-
-MOST_BARS = 60
-"""Of each dimension."""
-MOST_CORNERS = 24_000
-"""Of all the cycles' edges and triangles. Each point is a corner at least twice."""
-MOST_OTHER_POINTS = 4000
-MOST_LISTED_COLUMNS = 8
-MOST_LISTED_BYTES = 1_000_000
+MOST_FEATURES = 300
+"""Of each kind: loops, voids or clusters."""
+MOST_FEATURE_ROWS = 10_000
+MOST_CORNERS = 60_000
+"""Of all the holes' edges and triangles."""
+MOST_SAMPLED_ROWS = 8000
+MOST_TEXT_BYTES = 1_000_000
+"""Of the rows' ids and labels."""
+MOST_ROW_BYTES = 2_300_000
+"""Of that text and the coordinates together."""
 MOST_NAMES = 40
 LONGEST_TEXT = 200
 DIAGRAM_STEPS = 120
 CURVE_STEPS = 400
+STRAY = -1
+"""In place of a cluster's number."""
+
+Id = int | str
+
+
+def kind_of(dim: int) -> str:
+    """What a bar of this dimension is called."""
+    return ("piece", "loop", "void")[dim] if dim < 3 else f"{dim}-hole"
 
 
 @dataclass(frozen=True)
 class Bar:
     dim: int
+    number: int
+    """From 1 in each dimension."""
     birth: float
     death: float
-    cut_off: bool
-    stands_out: bool
-    cycle: list[list[int | str]]
-    """Its edges or triangles, or as many of them as there was room for."""
-    size: int
-    """The points on its whole cycle."""
+    eps: float
+    """How far it was followed."""
+    stands_out: bool | None
+    """None if it was not judged."""
+    cycle: list[list[Id]]
+    """Its edges or triangles, if they were traced."""
+
+    @property
+    def name(self) -> str:
+        return f"{kind_of(self.dim).capitalize()} {self.number}"
 
 
 @dataclass(frozen=True)
@@ -46,45 +62,78 @@ class Barcode:
     """See `homology/7_plotted.sql`."""
     curves: pa.Table
     """See `report/5_betti_curves.sql`."""
+    low: float
     top: float
-    """Nothing happens past this distance."""
+    """The charts show from `low` to `top`."""
 
 
 @dataclass(frozen=True)
-class Projection:
-    coordinates: Floats
-    """One row for each point."""
-    names: list[str]
-    source: str
-    """own, principal or distances."""
-    periods: list[float]
-    aspect: float | None = 1.0
-    """The length of a unit across over that of a unit up; None if they have no common measure."""
+class Feature:
+    """What a reader can choose: a hole, a cluster or the strays."""
+
+    kind: str
+    name: str
+    size: int
+    """The number of all its rows."""
+    rows: list[Id]
+    """As many as there was room for; those of a loop in walking order."""
+    simplices: list[list[Id]] = field(default_factory=list)
+    bar: Bar | None = None
+    group: int | None = None
+    """A cluster's number, or `STRAY`."""
+
+    @property
+    def stands_out(self) -> bool:
+        return self.bar is None or bool(self.bar.stands_out)
+
+
+@dataclass(frozen=True)
+class Axis:
+    name: str
+    values: Floats
+    is_column: bool
+    """False if it was computed for the picture."""
+    unit: float = 1.0
+    """So much of it is drawn as long as one unit of any other axis."""
+    period: float = math.inf
 
 
 @dataclass(frozen=True)
 class Picture:
-    """The drawn points, in one order."""
+    """The rows that a page holds, in one order."""
 
     rows: pa.Table
-    """The id and the first coordinates."""
+    """Columns: id; label if there is one; with axes, cluster (or `STRAY`) and is_sampled."""
     header: list[str]
-    projection: Projection
-    pieces: list[int]
-    """From 0, for the largest."""
-    colours: list[int]
+    """The user's names for the id and any label."""
+    features: list[Feature]
+    axes: list[Axis] = field(default_factory=list)
+    """The first three are shown at the start. For places: latitude, longitude."""
+
+
+@dataclass(frozen=True)
+class Report:
+    """What the page of a report says, beside its charts."""
+
+    profile: list[dict[str, Any]]
+    limits: dict[int, Limit]
+    scale: Scale
+    asked_for_landmarks: bool
+    is_filtered: bool
+    commands: list[str]
 
 
 @dataclass(frozen=True)
 class Content:
     summary: dict[str, Any]
-    profile: list[dict[str, Any]]
-    limits: dict[int, Limit]
-    scale: Scale
-    asked_for_landmarks: bool
-    main_pieces: list[int]
-    """Their sizes."""
-    is_filtered: bool
     barcode: Barcode
     picture: Picture
-    commands: list[str]
+    report: Report | None = None
+    """None for a bare barcode."""
+    measure: str = "distance"
+    """What births and deaths are."""
+
+    @property
+    def unit(self) -> str:
+        units = {"haversine": "km", "angular": "radians"}
+        return units.get(self.summary.get("metric", ""), "") if self.measure == "distance" else ""

@@ -1,11 +1,8 @@
-"""Fills the page's template, and writes it whole or not at all."""
+"""Fills a page's template, and writes it whole or not at all."""
 
-import json
 import math
-from base64 import b64encode
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import jinja2
 
@@ -14,7 +11,9 @@ from ductda.errors import InputError
 from ductda.io.output.whole_file import WholeFile, writable_path
 from ductda.options import PathLike
 from ductda.reporting.page import content as bounds
-from ductda.reporting.page.content import Content, Picture
+from ductda.reporting.page.content import Content
+from ductda.reporting.page.script_data import clipped, script_data
+from ductda.reporting.recipe import file_name
 from ductda.version import __version__
 
 
@@ -28,19 +27,27 @@ class Page(WholeFile):
                 f"cannot write {target}: a report's name must end in .html; --db keeps its tables"
             )
 
-    def write(self, content: Content, scratch: Scratch) -> None:
-        # Imported here because Bokeh is slow to import.
-        from ductda.reporting.page import charts
-
-        data = {"charts": charts.draw(content), **_for_script(content)}
-        text = _template().render(vars(content), library=charts.library(), data=data)
+    def write(self, text: str, scratch: Scratch) -> None:
         with self.opened(scratch) as file:
-            # A file's name may hold bytes that are no text.
-            file.write(text.encode(errors="replace"))
+            file.write(text.encode())
+
+
+def render(content: Content) -> str:
+    # Imported here because Bokeh is slow to import.
+    from ductda.reporting.page import charts
+
+    data = {"charts": charts.draw(content), **script_data(content)}
+    report = vars(content.report) if content.report else {}
+    template = _templates().get_template("report.html" if report else "barcode.html")
+    text = template.render(
+        vars(content) | report, unit=content.unit, library=charts.library(), data=data
+    )
+    # A file's name may hold bytes that are no text.
+    return text.encode(errors="replace").decode()
 
 
 @cache
-def _template() -> jinja2.Template:
+def _templates() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, "templates"),
         autoescape=True,
@@ -50,9 +57,9 @@ def _template() -> jinja2.Template:
     )
     # Bokeh defines each object where it first occurs, so the keys must keep their order.
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    environment.filters.update(number=number, clipped=clipped)
+    environment.filters.update(number=number, clipped=clipped, file_name=file_name)
     environment.globals.update(bounds=bounds, infinity=math.inf, version=__version__)
-    return environment.get_template("report.html")
+    return environment
 
 
 def number(value: float | None) -> str:
@@ -62,42 +69,3 @@ def number(value: float | None) -> str:
     if isinstance(value, int) or 1000 <= abs(value) < 1e15:
         return f"{value:,.0f}"
     return f"{value:.4g}"
-
-
-def clipped(value: object) -> str:
-    text = str(value)
-    return text if len(text) <= bounds.LONGEST_TEXT else f"{text[: bounds.LONGEST_TEXT]}…"
-
-
-def _for_script(content: Content) -> dict[str, Any]:
-    picture, bars = content.picture, content.barcode.bars
-    places = {id_: place for place, id_ in enumerate(picture.rows["id"].to_pylist())}
-    cycles = [[[places[id_] for id_ in simplex] for simplex in bar.cycle] for bar in bars]
-    order = sorted(range(len(bars)), key=lambda at: not bars[at].stands_out)
-    corners = [place for at in order for simplex in cycles[at] for place in simplex]
-    projection = picture.projection
-    return {
-        "bars": [
-            {"cycle": cycle, "size": bar.size} for bar, cycle in zip(bars, cycles, strict=True)
-        ],
-        "rows": _listed_rows(picture, list(dict.fromkeys(corners))),
-        "classes": {"piece": picture.pieces, "colour": picture.colours},
-        "axes": [clipped(name) for name in projection.names],
-        # Half the size of decimals.
-        "coordinates": [
-            b64encode(axis.astype("<f8").tobytes()).decode() for axis in projection.coordinates.T
-        ],
-        "periods": [period if period < math.inf else None for period in projection.periods],
-    }
-
-
-def _listed_rows(picture: Picture, places: list[int]) -> dict[int, list[str]]:
-    """As many as there is room for. As text, since JavaScript would round a long id."""
-    rows, room = {}, bounds.MOST_LISTED_BYTES
-    for place in places:
-        cells = [clipped(column[place].as_py()) for column in picture.rows.columns]
-        room -= len(jinja2.utils.htmlsafe_json_dumps({place: cells}, json.dumps))
-        if room < 0:
-            break
-        rows[place] = cells
-    return rows
