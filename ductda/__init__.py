@@ -8,6 +8,8 @@ if TYPE_CHECKING:
 else:
     # Loaded on first use, so that the command line can answer Ctrl-C while the libraries load.
     def __getattr__(name: str) -> Any:
+        if name == "sklearn":  # Needs an extra, and so is not part of the api module.
+            return import_module("ductda.sklearn")
         api = import_module("ductda.api")
         if name not in vars(api):
             raise AttributeError(f"module 'ductda' has no attribute {name!r}")

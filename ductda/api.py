@@ -4,6 +4,7 @@ from ductda import graph, monoids
 from ductda.commands.colouring import colour, schedule
 from ductda.commands.complexes import alpha, cech, edges, rips
 from ductda.commands.coverage import coverage
+from ductda.commands.diagrams import compare, features
 from ductda.commands.diversity import diverse
 from ductda.commands.homology import barcode, betti
 from ductda.commands.macros import macros
@@ -30,10 +31,12 @@ __all__ = [
     "cech",
     "clusters",
     "colour",
+    "compare",
     "connect",
     "coverage",
     "diverse",
     "edges",
+    "features",
     "graph",
     "macros",
     "merge_profiles",

@@ -23,9 +23,9 @@ from ductda.topology.conversions import to_simplex_tree as to_simplex_tree
 
 __all__ = [
     'Error', 'InputError', 'LimitError', 'Workspace', '__version__', 'alpha', 'barcode', 'betti',
-    'cech', 'clusters', 'colour', 'connect', 'coverage', 'diverse', 'edges', 'graph', 'macros',
-    'merge_profiles', 'monoids', 'neighbours', 'plot', 'profile', 'query', 'report', 'rips',
-    'schedule', 'show', 'summary', 'to_persim', 'to_simplex_tree'
+    'cech', 'clusters', 'colour', 'compare', 'connect', 'coverage', 'diverse', 'edges', 'features',
+    'graph', 'macros', 'merge_profiles', 'monoids', 'neighbours', 'plot', 'profile', 'query',
+    'report', 'rips', 'schedule', 'show', 'summary', 'to_persim', 'to_simplex_tree'
 ]
 
 def colour(
@@ -167,6 +167,42 @@ def coverage(
 
     The result has the columns id and needed. With no certificate, every sensor is needed, and the
     summary has the loops that stand in the way and, given coordinates, the true gaps.
+    """
+
+def features(
+    bars: Any, method: str = 'statistics', *, resolution: int | None = None, layers: int = 5,
+    bandwidth: float | None = None, start: float | None = None, stop: float | None = None,
+    cap: float | None = None, homology: int | None = None, by: str | int | None = None,
+    columns: str | Sequence[str | int] | None = None, where: str | None = None,
+    delimiter: str | None = None, decimal: str | None = None, header: bool | str | None = None,
+    skip: int = 0, encoding: str | None = None, sheet: str | None = None,
+    output: str | os.PathLike[str] | None = None, db: Any = None, name: str = 'ductda',
+    replace: bool = False, fetch: str | None = None, quiet: bool = False, show_sql: bool = False,
+    memory: str | int | None = None, threads: int | None = None, temp_dir: Any = None,
+    temp_limit: str | int | None = None, engine: str | None = None, master: str | None = None
+) -> pa.Table:
+    """Turn each group of a barcode into one row of numbers, for a classifier or a regression.
+
+    The result has the group, then columns such as h1_length_max. A bar that never dies or is cut
+    off is counted, but has no length unless --cap gives it an end.
+    """
+
+def compare(
+    bars: Any, other: Any = None, *, distance: str = 'bottleneck', order: float | None = None,
+    error: float = 0.0, cap: float | None = None, homology: int | None = None,
+    by: str | int | None = None, columns: str | Sequence[str | int] | None = None,
+    where: str | None = None, delimiter: str | None = None, decimal: str | None = None,
+    header: bool | str | None = None, skip: int = 0, encoding: str | None = None,
+    sheet: str | None = None, output: str | os.PathLike[str] | None = None, db: Any = None,
+    name: str = 'ductda', replace: bool = False, fetch: str | None = None, quiet: bool = False,
+    show_sql: bool = False, memory: str | int | None = None, threads: int | None = None,
+    temp_dir: Any = None, temp_limit: str | int | None = None, engine: str | None = None,
+    master: str | None = None
+) -> pa.Table:
+    """Measure how far apart two barcodes are, or each two groups of one.
+
+    The result has the columns first and second (the groups, if there are any), dim and distance.
+    Bars that never die or are cut off match only each other, unless --cap gives them an end.
     """
 
 def diverse(
@@ -358,6 +394,8 @@ class _Commands:
     cech = staticmethod(cech)
     alpha = staticmethod(alpha)
     coverage = staticmethod(coverage)
+    features = staticmethod(features)
+    compare = staticmethod(compare)
     diverse = staticmethod(diverse)
     barcode = staticmethod(barcode)
     betti = staticmethod(betti)

@@ -14,6 +14,7 @@ from ductda.commands.keywords import docstring, respelled, unknown_keyword
 from ductda.commands.parameters import Parameter, parameters_of
 from ductda.engine.failures import explained_failures
 from ductda.errors import Error, InputError
+from ductda.io.clouds import with_clouds_as_table
 from ductda.runtime.options import RunOptions
 from ductda.runtime.result import Result, attach_page
 from ductda.runtime.run import Run
@@ -102,7 +103,8 @@ class Command:
         except TypeError as error:
             raise InputError(f"{self.python_name}: {error}") from None
         bound.apply_defaults()
-        return {name: self.parameters[name].checked(v) for name, v in bound.arguments.items()}
+        checked = {name: self.parameters[name].checked(v) for name, v in bound.arguments.items()}
+        return with_clouds_as_table(checked)
 
     def _gather(self, bundle: Any, given: dict[str, Any]) -> Any:
         names = {field.name for field in dataclasses.fields(bundle)} - self._own

@@ -12,22 +12,31 @@ from ductda.runtime.result import PREVIEW_KEY, summary
 _GREATEST_GUDHI_VERTEX = 2**31 - 1
 
 
-def to_persim(barcode: pa.Table, homology: int | None = None) -> list[np.ndarray]:
+def to_persim(barcode: pa.Table, homology: int | None = None) -> Any:
     """For each dimension from 0, an array of (birth, death) rows, with the infinite bars last.
 
+    A result with several groups gives a dict, with such a list for each group.
     A table read back from a file has no summary; `homology` then keeps empty top dimensions.
     """
-    table = _of_one_cloud(barcode, "barcode", ["dim", "birth", "death"])
+    columns = ["dim", "birth", "death"]
+    table = whole_result(barcode, "barcode", columns)
     dim = table["dim"].to_numpy()
     bars = np.column_stack([table["birth"].to_numpy(), table["death"].to_numpy()])
-    # persim looks for an infinite bar only in the last row.
-    order = np.argsort(np.isinf(bars[:, 1]), kind="stable")
-    dim, bars = dim[order], bars[order]
     if homology is None:
         homology = int(dim.max(initial=0))
         with suppress(InputError):
             homology = int(summary(table).get("homology", homology))
-    return [bars[dim == each] for each in range(homology + 1)]
+    groups, group = [None], np.zeros(len(dim), int)
+    if table.column_names[0] not in columns and len(dim):
+        encoded = table[0].combine_chunks().dictionary_encode(null_encoding="encode")
+        present, group = np.unique(encoded.indices, return_inverse=True)
+        groups = encoded.dictionary.take(present).to_pylist()
+    # persim looks for an infinite bar only in the last row.
+    order = np.lexsort((np.isinf(bars[:, 1]), group))
+    found = {}
+    for name, rows in zip(groups, np.split(order, np.bincount(group).cumsum()[:-1]), strict=True):
+        found[name] = [bars[rows[dim[rows] == each]] for each in range(homology + 1)]
+    return found if len(groups) > 1 else found[groups[0]]
 
 
 def to_simplex_tree(simplices: pa.Table, *, return_ids: bool = False) -> Any:

@@ -24,6 +24,7 @@ RING = "id,x,y\n" + "".join(
     )
 )
 FILES = {
+    "bars.csv": "site,dim,birth,death\na,0,0,inf\na,1,1,3\nb,0,0,inf\nb,0,0,2\n",
     "ring.csv": RING,
     "links.csv": "src,dst\n1,2\n2,3\n3,1\n3,4\n4,5\n5,6\n6,4\n",
     "ratings.csv": "user,item,rating\n1,10,4\n2,10,5\n2,20,3\n",
@@ -36,6 +37,8 @@ CALLS = {
     "alpha": ("ring.csv", {}),
     "barcode": ("ring.csv", {"eps": 2.5, "cycles": True}),
     "betti": ("ring.csv", {"eps": 1.2}),
+    "features": ("bars.csv", {"method": "landscape", "resolution": 4}),
+    "compare": ("bars.csv", {"distance": "wasserstein"}),
     "neighbours": ("ring.csv", {"k": 2}),
     "clusters": ("ring.csv", {}),
     "report": ("ring.csv", {}),

@@ -110,7 +110,7 @@ def test_a_list_column_holds_the_coordinates(read, size):
         (np.ma.masked_equal(GRID, 3), {}, "row 1 (from 0), column 'x1': the value is missing"),
         ([[1, 2], [3]], {}, "row 1"),
         ([], {}, "empty"),
-        (np.zeros((2, 2, 2)), {}, "shape (2, 2, 2)"),
+        (np.zeros((2, 2, 2, 2)), {}, "shape (2, 2, 2, 2)"),
         (np.array([1j]), {}, "complex"),
         (None, {}, "got NoneType"),
         ([[0.5, 1]], {"id": 1}, "'0.5' is not an integer or text"),

@@ -104,10 +104,9 @@ def test_only_a_whole_result_is_converted(tmp_path):
     assert [bars.tolist() for bars in diagrams] == [[[0, 2], [0, math.inf]], []]
 
 
-def test_groups_are_converted_one_at_a_time():
+def test_groups_are_converted_together_or_one_at_a_time():
     bars = ductda.barcode(pa.table({"site": list("aab"), "x": [0.0, 2.0, 0.0]}), by="site")
-    with pytest.raises(ductda.InputError, match="several groups"):
-        ductda.to_persim(bars)
+    assert [each.tolist() for each in ductda.to_persim(bars)["b"]] == [[[0, math.inf]], []]
     diagrams = ductda.to_persim(bars.filter(pc.field("site") == "a"))
     assert [bars.tolist() for bars in diagrams] == [[[0, 2], [0, math.inf]], []]
     with pytest.raises(ductda.InputError, match=r"result of ductda\.rips"):

@@ -1,0 +1,1 @@
+"""What is made of finished barcodes: features for learning, and distances between them."""
