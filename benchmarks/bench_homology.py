@@ -54,7 +54,7 @@ def ductda_barcode(source: int | str, eps: float | None, homology: int) -> Work:
     import ductda
 
     points = _points(source)
-    ductda.barcode(points[:250], homology=homology)  # Loads the kernels.
+    ductda.barcode(points[:250], eps, homology)  # Loads the kernels.
     return lambda: _answer(ductda.to_persim(ductda.barcode(points, eps, homology)))
 
 
