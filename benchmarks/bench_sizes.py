@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.harness import Side, measure, needs, same_answer, target
+from benchmarks.harness import Side, compare, measure, needs, same_answer, target
 from benchmarks.workloads import tree_pairs, whole_command
 
 
@@ -66,6 +66,18 @@ def pdist_and_ripser() -> Callable[[], int]:
 
     points = _normal(700, 1000)
     return lambda: sum(map(len, ripser(squareform(pdist(points)), distance_matrix=True)["dgms"]))
+
+
+def many_calls(library: str) -> Callable[[], int]:
+    """The answer is the number of bars in all."""
+    clouds = np.random.default_rng(0).random((100, 50, 3))
+    if library == "ripser":
+        from ripser import ripser
+
+        return lambda: sum(len(bars) for cloud in clouds for bars in ripser(cloud)["dgms"])
+    import ductda
+
+    return lambda: sum(len(ductda.barcode(cloud)) for cloud in clouds)
 
 
 def _capped(side: Side, answer: Any, seconds: float, gigabytes: float) -> None:
@@ -124,6 +136,12 @@ def case_refusals() -> None:
         for name, content in contents.items():
             (path := Path(folder) / name).write_bytes(content)
             _capped(Side(refusal, path), [3, True], seconds=5, gigabytes=0.3)
+
+
+def case_small_calls() -> None:
+    """100 calls, each for the barcode of 50 points in a cube, against ripser.py"""
+    needs("ripser")
+    compare(Side(many_calls, "ductda"), Side(many_calls, "ripser"), at_most=25)
 
 
 def case_long_vectors() -> None:

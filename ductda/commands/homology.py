@@ -127,7 +127,7 @@ def barcode(
         )
         found = persistence(run, filtration, wanted)
     with run.phase("output"):
-        rows, (counts, alive) = found.rows(engine), found.totals(engine)
+        rows, counts, alive = found.rows(engine), found.counts, found.alive
     preview = Preview(
         lambda: engine.fetch(
             found.rows(engine, found.longest(engine, counts, _SHOWN_OF_EACH_DIMENSION))
@@ -172,7 +172,7 @@ def betti(
     filtration.vertices.check_group_column(("dim", "betti"))
     found = persistence(run, filtration, wanted)
     with run.phase("output"):
-        rows, (_, alive) = found.betti_rows(engine), found.totals(engine)
+        rows, alive = found.betti_rows(engine), found.alive
     groups = preview = None
     if by is not None:
         groups = filtration.vertices.group_count

@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +24,7 @@ _TEMP_SHARE_OF_FREE_DISK = 0.8
 _LOCKED = re.compile("Could not set lock|File is already open in|used by another process")
 _NO_DOWNLOADS = "autoinstall_known_extensions"
 _ENDINGS = (".duckdb", ".ddb", ".db")
+_LIMITS = ["memory_limit", "threads"]
 _IN_MEMORY = ("memory", None, False, 1)
 
 
@@ -51,13 +52,16 @@ class Database:
             self.open_streams = 0
             self._is_reusable = False
             self._known: dict[str, Any] | None = None
+            self._limits: dict[str, Any] = {}
             if private:
-                self.connection, self._known = idle.take()
+                self.connection, self._known, self._limits = idle.take()
                 opened.callback(self._release)
             elif isinstance(target, duckdb.DuckDBPyConnection):
                 self.connection = target
             else:
                 self.connection = opened.enter_context(self._connect(target))
+            if temp_dir is not None or not self._limits:  # Not on each call of a loop.
+                self.scratch.clear_abandoned()
             [(catalog, path, read_only, connections)] = (
                 [_IN_MEMORY] if private else sqlfiles.run(self.connection, "store/current_database")
             )
@@ -95,7 +99,7 @@ class Database:
         # DuckDB cannot leave a temporary folder that it has used.
         has_spilled = (self.scratch.path / "spill").exists()
         if self._is_reusable and self._known is not None and not has_spilled:
-            idle.give_back(idle.Idle(self.connection, self._known))
+            idle.give_back(idle.Idle(self.connection, self._known, self._limits))
         else:
             self.connection.close()
 
@@ -107,8 +111,13 @@ class Database:
     @property
     def memory(self) -> int:
         """The bytes that DuckDB may use now."""
-        number, unit = re.findall(r"([\d.]+) ?(\w)", self.get("memory_limit"))[0]
-        return int(float(number) * 1024 ** "BKMGTP".index(unit.upper()))
+        return _bytes(self.get("memory_limit"))
+
+    def usual_limits(self) -> tuple[int, int]:
+        """The bytes and the threads that DuckDB has found for itself, or the user has given it."""
+        if self._known is None or not self._limits:
+            self._limits = dict(zip(_LIMITS, self._values(_LIMITS), strict=True))
+        return _bytes(self._limits["memory_limit"]), self._limits["threads"]
 
     def get(self, setting: str) -> Any:
         return self._values([setting])[0]
@@ -138,6 +147,15 @@ class Database:
                     changed.callback(self._restore, setting, before)
                     self.set(setting, values[setting])
             yield
+
+    def settings_of_run(self, **values: object) -> AbstractContextManager[None]:
+        """As `settings`, but a private database keeps them: the next run mostly wants the same."""
+        if self._known is None:
+            return self.settings(**values)
+        for setting, value in values.items():
+            if value is not None:
+                self.set(setting, value)
+        return nullcontext()
 
     @contextmanager
     def tracking_progress(self, wanted: bool) -> Iterator[None]:
@@ -259,6 +277,12 @@ def is_database_file(name: object) -> bool:
         and os.path.isfile(name)  # noqa: PTH113 (takes any text)
         and Path(name).suffix.lower() in _ENDINGS
     )
+
+
+def _bytes(size: str) -> int:
+    """Of a setting such as 9.3 GiB, 512 bytes or 512B."""
+    number, unit = re.findall(r"([\d.]+) ?(\w)", size)[0]
+    return int(float(number) * 1024 ** "BKMGTP".index(unit.upper()))
 
 
 def _in_use(target: PathLike) -> InputError:

@@ -75,7 +75,7 @@ class DuckDBEngine(Engine):
 
     def _open(self, cleanup: ExitStack) -> None:
         self.database.check_ready()
-        cleanup.enter_context(self.database.settings(**self._settings))
+        cleanup.enter_context(self.database.settings_of_run(**self._settings))
         cleanup.enter_context(self.database.tracking_progress(self.journal.shows_progress))
         self.connection.execute(f"ATTACH ':memory:' AS {self._catalog} (READ_WRITE)")
         cleanup.callback(self._detach)

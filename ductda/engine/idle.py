@@ -11,7 +11,9 @@ import duckdb
 class Idle(NamedTuple):
     connection: duckdb.DuckDBPyConnection
     settings: dict[str, Any]
-    """Those that have been read so far."""
+    """As they are now, for those that have been read or set."""
+    limits: dict[str, Any]
+    """The settings that limit memory and threads, as they were before any run."""
 
 
 # By process, since a fork inherits a database without its threads. Each use below is one atomic
@@ -20,7 +22,7 @@ _idle: dict[int, Idle] = {}
 
 
 def take() -> Idle:
-    return _idle.pop(os.getpid(), None) or Idle(duckdb.connect(), {})
+    return _idle.pop(os.getpid(), None) or Idle(duckdb.connect(), {}, {})
 
 
 def give_back(database: Idle) -> None:

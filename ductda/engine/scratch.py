@@ -35,6 +35,8 @@ class Scratch:
         self.close = weakref.finalize(self, _remove, self.path, lock)
         # Made after the lock is held: no one clears a folder that is still being set up.
         (self.path / _PARTIAL_FILES).touch()
+
+    def clear_abandoned(self) -> None:
         for listing in self.path.parent.glob(f"{_PREFIX}*/{_PARTIAL_FILES}"):
             _remove_if_abandoned(listing.parent, owner=self.path.stat().st_uid)
 

@@ -124,4 +124,6 @@ def _lazy_expression(macro: str, name: str, dialect: str) -> Any:
 
 @cache
 def _template(name: str, dialect: str) -> jinja2.Template:
-    return _environment(dialect).from_string(load(name).source)
+    template = _environment(dialect).from_string(load(name).source)
+    template.globals = dict(template.globals)  # Each rendering copies them, slowly from a ChainMap.
+    return template

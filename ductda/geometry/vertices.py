@@ -83,7 +83,11 @@ def number_vertices(engine: Engine, points: Points) -> Vertices:
     if count > MOST_VERTICES:
         raise LimitError(f"{points.source} has {count:,} points; the most is {MOST_VERTICES:,}")
     grouped = points.group_column is not None
-    arrow_type = engine.schema(engine.sql("output/all_rows", rows=points.table)).field("id").type
+    arrow_type = pa.int64()  # Of row numbers.
+    if points.id_column is not None or not points.columns:
+        arrow_type = (
+            engine.schema(engine.sql("output/all_rows", rows=points.table)).field("id").type
+        )
     id_type = _SIGNED_TYPES.get(arrow_type)
     first_id = None
     if points.id_range and id_type and not grouped:

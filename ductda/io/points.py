@@ -98,7 +98,7 @@ def _load_points(engine: Engine, source: Source, roles: Roles, where: str | None
     picked = select_points(source, keys, numbers, where)
     shape = {"keys": list(keys), "coordinates": stored_columns(len(numbers))}
     text_ids = roles.id is not None and roles.id.has_text_keys
-    with _room_for_columns(engine, 1 if _as_one_list(source, numbers) else len(numbers)):
+    with _room_for_columns(engine, source, 1 if _as_one_list(source, numbers) else len(numbers)):
         table = source.store("input", source.engine.sql("input/points", rows=picked, **shape))
         if table.rows == 0:
             raise no_rows(source, where)
@@ -195,15 +195,16 @@ def _id_extent(found: dict[str, Any], text_ids: bool) -> tuple[tuple[int, int] |
     return ends, float(max(len(str(end)) for end in ends))
 
 
-def _room_for_columns(engine: Engine, count: int) -> AbstractContextManager[None]:
+def _room_for_columns(engine: Engine, source: Source, count: int) -> AbstractContextManager[None]:
     """DuckDB buffers no file, and where so many columns crowd the memory, takes fewer threads."""
     database = engine.local.database
     threads = engine.local.memory // (count * _THREAD_BYTES_PER_COLUMN)
+    # With prefetching it would hold a whole column of a row group, which long ids make huge.
+    unbuffered = {"enable_external_file_cache": False, "disable_parquet_prefetching": True}
+    is_from_python = isinstance(source.relation, str)
     return database.settings(
         threads=max(1, min(threads, int(str(database.get("threads"))))),
-        enable_external_file_cache=False,
-        # Or it would hold a whole column of a row group, which long ids make huge.
-        disable_parquet_prefetching=True,
+        **({} if is_from_python else unbuffered),
     )
 
 

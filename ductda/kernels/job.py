@@ -62,7 +62,8 @@ class Job:
 
     def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
         """Apply `function` to the items in worker threads; results are in the items' order."""
-        if self.threads == 1 and hasattr(worker, "job"):
+        items = list(items)
+        if min(self.threads, len(items)) <= 1 and hasattr(worker, "job"):
             return [function(item) for item in items]
         with ThreadPoolExecutor(self.threads, "ductda", setattr, (worker, "job", self)) as pool:
             try:

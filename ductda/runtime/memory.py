@@ -28,9 +28,10 @@ class MemoryPlan:
         given = parse_size("memory", options.memory)
         if given is not None and given < _LEAST:
             raise InputError(f"memory must be at least {format_size(_LEAST)}")
-        self.total = given or int(database.memory / _DUCKDB_SHARE)
+        usual_memory, usual_threads = database.usual_limits()
+        self.total = given or int(usual_memory / _DUCKDB_SHARE)
         ours = self.total * (_SHARE_BESIDE_SPARK if options.engine == "spark" else 1)
-        threads = options.threads or min(database.get("threads"), usable_cores())
+        threads = options.threads or min(usual_threads, usable_cores())
         self.threads: int = min(threads, max(1, int(ours // _PER_THREAD)))
         # A result that becomes one table may take half.
         self.duckdb = int(ours * _DUCKDB_SHARE / (2 if collects else 1))

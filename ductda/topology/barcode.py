@@ -18,6 +18,10 @@ class Barcode:
     eps: float
     """Bars that were still alive here have an infinite death."""
     has_cycles: bool
+    counts: list[int]
+    """The number of bars in each dimension, over all groups."""
+    alive: list[int]
+    """Likewise, of the bars that never die."""
     described: Result
     edges: Table | None = None
     """The edges that the bars came from, if SQL found them: v0 < v1, filtration."""
@@ -39,13 +43,6 @@ class Barcode:
         return engine.sql(
             "homology/6_betti", bars=self.bars, dims=range(self.homology + 1), **groups
         )
-
-    def totals(self, engine: Engine) -> tuple[list[int], list[int]]:
-        """By dimension, over all groups: the number of bars, and of those that never die."""
-        bars, alive = [0] * (self.homology + 1), [0] * (self.homology + 1)
-        for row in engine.rows(engine.sql("homology/7_totals", bars=self.bars, infinity=math.inf)):
-            bars[row["dim"]], alive[row["dim"]] = row["bars"], row["betti"]
-        return bars, alive
 
     def longest(self, engine: Engine, counts: list[int], most: int) -> Query:
         """The `most` longest bars of each dimension; `counts` are the totals of bars."""

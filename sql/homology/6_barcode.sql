@@ -13,14 +13,16 @@ SELECT
     bars.dim,
     bars.birth,
     bars.death,
-    (
-        {{ eps }} < {{ infinity }}
-        AND bars.death = {{ infinity }}
-        AND (bars.dim > 0 OR bars.vertex <> clouds.first_vertex)
-    ) AS cut_off
+    {% if eps < infinity %}
+    bars.death = {{ infinity }} AND (bars.dim > 0 OR bars.vertex <> clouds.first_vertex) AS cut_off
+    {% else %}
+    FALSE AS cut_off
+    {% endif %}
     {% if cycles %}
     , bars.cycle
     {% endif %}
 FROM {{ bars }} AS bars
+{% if eps < infinity or group_column is not none %}
 INNER JOIN {{ groups }} AS clouds ON bars.group_number = clouds.group_number
+{% endif %}
 ORDER BY bars.group_number, bars.dim, bars.birth - bars.death, bars.birth, bars.vertex

@@ -4,7 +4,7 @@
 -- Version: 1
 SELECT
 {% if "id" not in keys %}
-    ductda_row AS id,
+    CAST(ductda_row AS BIGINT) AS id,
 {% endif %}
     {{ (keys + coordinates) | join(", ") }}
 FROM {{ rows }} AS picked

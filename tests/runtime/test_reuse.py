@@ -26,24 +26,24 @@ def idle_connection():
 
 def state(connection):
     settings = dict(connection.sql("SELECT name, value FROM duckdb_settings()").fetchall())
-    del settings["temp_directory"], settings["max_temp_directory_size"]  # Each run has its own.
+    del settings["temp_directory"]  # Each run has its own, with a cap that follows the free disk.
+    settings["max_temp_directory_size"] = "KiB" in settings["max_temp_directory_size"]
     listings = ("databases()", "tables()", "views() WHERE NOT internal")
     return settings, [connection.sql(f"FROM duckdb_{each}").fetchall() for each in listings]
 
 
 @pytest.mark.parametrize("options", [{"memory": "200MB"}, {"threads": 1}, {"temp_limit": "1MB"}])
 def test_a_call_leaves_no_table_setting_or_file(options, tmp_path):
+    idle.close()
     count_edges()
     connection = idle_connection()
     before, _ = state(connection)
-    assert ductda.barcode(LINE, temp_dir=tmp_path, **options).num_rows == 10
-    assert idle_connection() is connection
-    after, (databases, tables, views) = state(connection)
+    assert count_edges(temp_dir=tmp_path, **options) == 9
+    _, (databases, tables, views) = state(connection)
     assert (len(databases), tables, views, list(tmp_path.iterdir())) == (3, [], [], [])
-    # A size reads back rounded.
-    sizes = [float(settings.pop("memory_limit").split()[0]) for settings in (before, after)]
-    assert sizes[0] == pytest.approx(sizes[1], abs=0.11)
-    assert after == before
+    count_edges()
+    assert idle_connection() is connection
+    assert state(connection)[0] == before
 
 
 def test_the_users_statements_reach_no_later_call():

@@ -81,8 +81,11 @@ def run_reduction(
 ) -> Barcode:
     engine, vertices = run.engine, filtration.vertices
     bounds, parts = offsets(reduction.group_points), []
+    counts, alive = np.zeros((2, options.homology + 1), np.int64)
     for first, last in pairwise(_cuts(reduction.group_simplices)):
         bars = reduction.reduce(bounds[first : last + 1], slice(first, last))
+        counts += np.bincount(bars.dim, minlength=len(counts))
+        alive += np.bincount(bars.dim[bars.death == math.inf], minlength=len(alive))
         bars = bars.shifted(int(bounds[first]))
         with run.phase("output"):
             parts.append(_upload(run, vertices, bounds, bars, bool(options.cycles)))
@@ -94,6 +97,8 @@ def run_reduction(
             options.homology,
             filtration.eps,
             bool(options.cycles),
+            counts.tolist(),
+            alive.tolist(),
             reduction.described + filtration.described,
             reduction.edges,
         )
