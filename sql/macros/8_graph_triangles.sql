@@ -33,7 +33,7 @@ ductda_neighbours AS (
 ),
 
 ductda_counts AS (
-    {{ phase("graph/triangles/5_count", edges="ductda_oriented", masks="(FROM ductda_neighbours)", directed=true, high=beyond) }}
+    {{ phase("graph/triangles/5_count", edges="ductda_oriented", masks="ductda_neighbours", directed=true, high=beyond) }}
 ),
 
 ductda_clustering AS (

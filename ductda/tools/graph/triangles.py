@@ -6,7 +6,7 @@ from ductda.engine.base import Query, Relation, Table
 from ductda.tools.graph.input import Graph
 from ductda.tools.graph.loop import Loop
 
-# A slice hashes at most about this many masks, twice. Tables this small stay in the processor's cache.
+# A slice hashes the masks of about this many edges, twice. Tables this small stay in the cache.
 _EDGES_PER_SLICE = 200_000
 # Each slice scans the edges.
 _MOST_SLICES = 256

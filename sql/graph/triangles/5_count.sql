@@ -4,7 +4,9 @@
 -- Produces: place, triangles, arcs
 -- Joins: as written
 -- Version: 2
-WITH masks AS {{ masks }},
+WITH masks AS (
+    SELECT * FROM {{ masks }} AS of_slice
+),
 
 found AS (
     SELECT
