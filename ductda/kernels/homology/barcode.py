@@ -55,7 +55,8 @@ def batch_barcode(
     kept = longest_bars(birth, death, group, options.cycles)
     if options.cycles_by_ratio:
         with np.errstate(divide="ignore"):
-            kept = np.union1d(kept, longest_bars(*np.log([birth, death]), group, options.cycles))
+            by_ratio = longest_bars(np.log(birth), np.log(death), group, options.cycles)
+        kept = np.union1d(kept, by_ratio)
     chosen = chosen[kept]
     found: list[Cycles] = []
     if len(voids := chosen[bars.dim[chosen] == 2]):

@@ -30,7 +30,7 @@ def share_components(job: Job, graph: Graph) -> Ints:
     thread = np.zeros(len(root), np.int32)
     roots = np.flatnonzero(sizes)
     thread[roots[np.argsort(-sizes[roots])]] = np.arange(len(roots)) % job.threads
-    return thread[root]
+    return np.asarray(thread[root])
 
 
 @kernel
