@@ -210,11 +210,11 @@ def bulk_barcode(run: Run, bulk: Bulk, options: HomologyOptions) -> Barcode:
 
 def noise_limits(engine: Engine, bulk: Bulk, barcode: Barcode) -> dict[int, Limit]:
     """For each dimension from 1 that has bars."""
-    limits = {}
+    limits, merges = {}, bar_ends(engine, barcode, 0)[1]
     for dim, part in bulk.parts.items():
         birth, death = bar_ends(engine, barcode, dim)
         if len(birth):
-            limits[dim] = noise_limit(dim, birth, death, part.radius, bulk.trial is not None)
+            limits[dim] = noise_limit(dim, birth, death, merges, part.radius, bool(bulk.trial))
     return limits
 
 

@@ -21,6 +21,9 @@ _FALSE_ALARMS = 0.05
 # them that fills within twice that radius has a ratio of at most 2. Prepared points must pass
 # more, because they form clumps and are the best of several tries.
 _LEAST_AS_GIVEN, _LEAST_THINNED, _LEAST_PREPARED = (0, 1.5), (2, 1.5), (2.5, 2)
+# A loop closes late if that takes so many times the distance at which this share of the landmarks
+# have joined up. It must then pass the limit by this factor.
+_LATE, _MOST_MERGES, _LATE_FACTOR = 2, 0.95, 1.5
 # Up to so many bars are near misses if they reach this share of the limit, far ahead of the next.
 _MOST_NEAR, _NEARLY, _AHEAD = 4, 0.8, 1.25
 # Bars as short as a rounding error would drag the mean of the logarithms down without bound.
@@ -42,9 +45,12 @@ class Limit:
 
 
 def noise_limit(
-    dim: int, birth: Floats, death: Floats, radius: float = 0, is_prepared: bool = False
+    dim: int, birth: Floats, death: Floats, merges: Floats, radius: float, is_prepared: bool
 ) -> Limit:
-    """From all the bars of one dimension. `radius` is the landmarks' covering radius, or 0."""
+    """From all the bars of one dimension.
+
+    `merges` are the deaths of dimension 0, and `radius` is the landmarks' covering radius, or 0.
+    """
     least = _LEAST_PREPARED if is_prepared else _LEAST_THINNED if radius else _LEAST_AS_GIVEN
     # No bar is born before the radius. So only those that outlive the limit times the radius are
     # chances for a false alarm, and the limit is the least that allows for all of those.
@@ -58,8 +64,24 @@ def noise_limit(
         mean_log = np.log(np.maximum(np.log(death / birth), _SHORTEST)).mean()
         log_ratio = math.exp(mean_log + np.euler_gamma) * math.log(len(birth) / _FALSE_ALARMS)
         own = max(math.exp(min(log_ratio, math.log(flat) + 1)), least[1] ** (1 / dim))
+    limit = min(flat, own)
+    if dim == 1 and radius and len(birth):
+        limit = _above_bridges(limit, birth, death, merges)
     # Two decimals, so that the page states the very number that decides.
-    return Limit(round(min(flat, own), 2), len(birth), None if own < flat else counted)
+    return Limit(round(limit, 2), len(birth), None if own < flat else counted)
+
+
+def _above_bridges(limit: float, birth: Floats, death: Floats, merges: Floats) -> float:
+    """A higher limit if a loop passes only by bridging a real gap, as between two crescents.
+
+    Thinning lowers the limit because it removes chance gaps, but it leaves the real ones.
+    """
+    ratios = death / birth
+    is_late = birth > _LATE * np.quantile(merges, _MOST_MERGES, method="lower")
+    if not np.any(is_late & (limit < ratios) & (ratios < _LATE_FACTOR * limit)):
+        return limit
+    weakest = ratios[~is_late & (ratios > limit)].min(initial=math.inf)
+    return max(limit, min(_LATE_FACTOR * limit, float(weakest) - 0.01))
 
 
 def near_misses(margins: Floats) -> int:

@@ -35,6 +35,8 @@ _VOID_NEIGHBOURS, _FEW_FOR_VOIDS = 150, 250
 _DOMINANT = 10
 # Strays matter if holes are so much wider without them, or the landmarks so much finer.
 _WIDER, _FINER = 1.4, 2
+# A loop that only one preparation shows must pass the limit by this factor.
+_CLEAR = 1.15
 # The bars of a second sample may miss the limit by this factor and still agree with the first.
 _TOLERANCE = 1.2
 
@@ -142,7 +144,8 @@ class Survey:
         holes = {1: self._as_given(1, sample, given)}
         untouched = Trial(plain, Step(), np.arange(len(sample)), sample, holes)
         trials = [trial for framed in self._framed(plain) for trial in self._climb(framed)]
-        trials += self._closer_look([untouched, *trials])
+        credible = [trial for trial in trials if _is_credible(trial, [untouched, *trials])]
+        trials = credible + self._closer_look([untouched, *trials], [untouched, *credible])
         if self.homology == 2:
             # Only among the best for loops, so that asking for voids never costs one.
             most = max(trial.counts for trial in [untouched, *trials])
@@ -195,15 +198,16 @@ class Survey:
                 yield self._try(sample, step)
             tried.add(kept)
 
-    def _closer_look(self, trials: list[Trial]) -> list[Trial]:
+    def _closer_look(self, trials: list[Trial], credible: list[Trial]) -> list[Trial]:
         """The most promising trial with more landmarks, if a near miss may then stand out."""
         hopes = [trial.holes[1].count + near_misses(trial.holes[1].margins) for trial in trials]
-        if self.landmarks or max(hopes) <= max(trial.holes[1].count for trial in trials):
+        if self.landmarks or max(hopes) <= max(trial.holes[1].count for trial in credible):
             return []
         trial = trials[int(np.argmax(hopes))]
         most = min(_MANY_LANDMARKS, len(trial.sample.cloud) // trial.step.rows_per_landmark)
         is_finer = most > len(trial.holes[1].landmarks.order)
-        return [self._try(trial.sample, trial.step, most)] if is_finer else []
+        closer = [self._try(trial.sample, trial.step, most)] if is_finer else []
+        return [trial for trial in closer if _is_credible(trial, credible)]
 
     def _try(self, sample: Sample, step: Step, most: int = _LANDMARKS) -> Trial:
         kept = np.flatnonzero(sample.reaches <= sample.stray_reach(step))
@@ -230,7 +234,8 @@ class Survey:
         bounds, wanted = np.array([0, len(distances)]), HomologyOptions(dim)
         bars = flag_barcode(job, src[order], dst[order], lengths[order], bounds, wanted)
         birth, death = bars.birth[bars.dim == dim], bars.death[bars.dim == dim]
-        limit = noise_limit(dim, birth, death, radius or landmarks.radius, radius is None)
+        merges = bars.death[bars.dim == 0]
+        limit = noise_limit(dim, birth, death, merges, radius or landmarks.radius, radius is None)
         margins = limit.margins(birth, death, eps)
         return Holes(landmarks, eps, np.minimum(death, eps)[margins > 1], margins)
 
@@ -247,6 +252,13 @@ class Survey:
         if frame is not best.sample.frame and not (is_untouched and frame.is_plain):
             return is_untouched
         return len(trial.kept) < len(best.kept) and _strays_matter(trial, best)
+
+
+def _is_credible(trial: Trial, others: list[Trial]) -> bool:
+    """Among several tries, one may pass the limit by chance; but not clearly, and not two."""
+    return trial.margin > _CLEAR or any(
+        other is not trial and other.counts >= trial.counts for other in others
+    )
 
 
 def _strays_matter(trial: Trial, best: Trial) -> bool:

@@ -167,3 +167,9 @@ def test_published_holes(reference, name, holes):
 def test_spark_prepares_the_rows_alike(parity, rng):
     points = shapes.with_strays(rng, shapes.ring(rng, 300), 0.1) * [500, 1]
     parity(ductda.barcode, points, denoise=True)
+
+
+def test_two_crescents_that_nearly_touch_are_no_loop(rng):
+    points = shapes.half_ring(rng, 1800) / 1.5
+    points[::2] = [1, 0.5] - points[::2]
+    assert found(shapes.with_wild_values(rng, points))["loops"] == 0
