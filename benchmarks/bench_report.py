@@ -16,7 +16,7 @@ from benchmarks.workloads import torus_surface, whole_command
 
 # Each size takes one in so many of the 120 pairs of a shape and a spoiler. The strides share no
 # factor with the number of spoilers, so that they all take turns.
-_STRIDES = {500: 1, 2000: 1, 20_000: 7, 1_000_000: 29}
+_STRIDES = {500: 1, 2000: 1, 20_000: 11, 1_000_000: 41}
 _SHAPES = TUNED | UNSEEN
 
 

@@ -32,6 +32,8 @@ from ductda.runtime.run import Run
 
 # A sample has so many rows; of long vectors, so many values but no fewer rows than the least.
 _MOST_ROWS, _MOST_VALUES, _LEAST_ROWS = 10_000, 2_000_000, 2000
+# Of a matrix, so many: each preparation that is tried holds a copy of their distances.
+_MATRIX_ROWS = 2500
 
 
 def random_vertices(count: int, size: int, seed: int, draw: int = 0) -> Ints:
@@ -112,6 +114,7 @@ class PointRows:
         return space_of_landmarks(self.run, space, rows, landmarks.radius, is_bounded=False)
 
     def strays(self, sampled: Ints, strays: Ints, reach: float) -> Table:
+        """The rows whose nearest sampled row is a stray, or is out of reach."""
         engine = self.run.engine
         sample = self.whole.subset(engine, upload_vertices(engine, sampled))
         nearest = find_neighbours(self.run, sample, 1, self.whole)
@@ -140,7 +143,7 @@ class MatrixRows:
 
     @property
     def sample_size(self) -> int:
-        return self.whole.vertices.count
+        return _MATRIX_ROWS
 
     def sample(self, chosen: Ints) -> tuple[Ints, Cloud]:
         return _distinct(chosen, self.matrix.cloud.take(self._places[chosen]))
@@ -165,10 +168,11 @@ class MatrixRows:
         return distances_of_landmarks(self.run, self.whole, self.matrix, rows, is_bounded=False)
 
     def strays(self, sampled: Ints, strays: Ints, reach: float) -> Table:
-        """Every row is in the sample, or is a copy of one that is."""
-        originals = self.matrix.cloud.originals[self._places]
-        copies = np.flatnonzero(np.isin(originals, originals[strays]))
-        return upload_vertices(self.run.engine, copies)
+        rows, columns = self._places, self._places[sampled]
+        nearest = np.array([self.matrix.cloud.points[row, columns].argmin() for row in rows])
+        is_far = self.matrix.cloud.points[rows, columns[nearest]] > reach
+        is_stray = is_far | np.isin(sampled[nearest], strays)
+        return upload_vertices(self.run.engine, np.flatnonzero(is_stray))
 
     @property
     def _places(self) -> Ints:

@@ -138,9 +138,10 @@ class Survey:
         `given` has, for each dimension, the points that would otherwise be analysed and their
         covering radius, unless they are too many.
         """
-        if len(sample) < LEAST_ROWS:
-            return None
         plain = Sample(self.job, sample, Frame())
+        # The reaches round to 0 beside a value that is hundreds of powers of ten larger.
+        if len(sample) < LEAST_ROWS or not np.median(plain.reaches):
+            return None
         holes = {1: self._as_given(1, sample, given)}
         untouched = Trial(plain, Step(), np.arange(len(sample)), sample, holes)
         trials = [trial for framed in self._framed(plain) for trial in self._climb(framed)]
