@@ -84,10 +84,10 @@ def cli(tmp_path, monkeypatch, capfd):
 def shell(tmp_path):
     """Runs SQL in the plain DuckDB shell, in `tmp_path`, and returns the finished process."""
 
-    def run(sql, database=":memory:"):
+    def run(sql, database=":memory:", *flags):
         program = Path(sysconfig.get_path("scripts")) / "duckdb"
         return subprocess.run(
-            [program, "-bail", "-json", "-init", os.devnull, database],
+            [program, "-bail", "-json", "-init", os.devnull, *flags, database],
             input=sql,
             cwd=tmp_path,
             capture_output=True,

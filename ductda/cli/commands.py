@@ -81,9 +81,13 @@ def _options(
     pass
 
 
-def _macros() -> None:
+def _macros(
+    temporary: Annotated[
+        bool, typer.Option("--temporary", help="For one session only, as in a read-only shell.")
+    ] = False,
+) -> None:
     """Print the SQL macros for a plain DuckDB shell."""
-    sys.stdout.buffer.write(f"{ductda.macros()}\n".encode())
+    sys.stdout.buffer.write(f"{ductda.macros(temporary)}\n".encode())
 
 
 def _example(line: str) -> str:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from functools import cache
 
 import duckdb
@@ -9,29 +10,39 @@ import duckdb
 from ductda.engine import functions, sqlfiles
 from ductda.engine.macros import MARK, install
 from ductda.geometry.search.grid import WIDENING, lay_out
+from ductda.geometry.space import EARTH_RADIUS, Metric
 from ductda.io import column_names
+from ductda.io.metric_options import NORMS
 from ductda.tools.colouring.function import FIRST_FIT
 from ductda.tools.diversity.function import FARTHEST_FIRST
 from ductda.version import __version__
 
 _HELPER = "ductda_"
-_AXES = ["x1", "x2", "x3"]
+_AXES = 3
+METRICS = (*NORMS, "haversine", "cosine", "angular")
 
 
 def _phase(name: str, /, **values: object) -> str:
     return sqlfiles.render(name, "duckdb", **values)
 
 
+def _metric(
+    name: str, dimensions: int | None = None, among: Sequence[str] = METRICS, extreme: bool = True
+) -> dict[str, object]:
+    """The metric that the SQL expression `name` chooses, on so many columns or on a list."""
+    choices = [Metric(one, dimensions or 0, not dimensions, extreme=extreme) for one in among]
+    return {"name": name, "choices": choices, "periods": ()}
+
+
 @cache
 def definitions(temporary: bool) -> dict[str, str]:
     """Each macro's statements by its name."""
-    grid = lay_out(dict.fromkeys(range(1, len(_AXES) + 1), math.inf))
+    grid = lay_out(dict.fromkeys(range(1, _AXES + 1), math.inf))
+    values = {"phase": _phase, "metric_named": _metric, "metrics": METRICS, "radius": EARTH_RADIUS}
     statements, kind = {}, "TEMP MACRO" if temporary else "MACRO"
     bodies: dict[str, tuple[list[str], str]] = {}
     for file in sqlfiles.names_in("macros"):
-        body = _phase(
-            file, phase=_phase, axes=_AXES, grid=grid, widening=WIDENING, patterns=column_names
-        )
+        body = _phase(file, **values, grid=grid, widening=WIDENING, patterns=column_names)
         [(macro, parameters)] = re.findall(r"^-- Macro: (\w+)(.*)$", body, re.MULTILINE)
         body = _with_calls_inlined(body, bodies)
         bodies[macro] = re.findall(r"[(,] ?(\w+)", parameters), re.sub(r"(?m)^--.*\n", "", body)
@@ -55,13 +66,16 @@ def _with_calls_inlined(body: str, earlier: dict[str, tuple[list[str], str]]) ->
             text = re.sub(rf"\b{parameter}\b", argument, text)
         return f"FROM (\n{text}\n)"
 
-    return re.sub(r"FROM (\w+)\(([\w, ]*)\)", inline, body)
+    return re.sub(r"FROM (\w+)\(([\w', ]*)\)", inline, body)
 
 
-def macros() -> str:
-    """The SQL that defines ductda's macros in a plain DuckDB shell."""
+def macros(temporary: bool = False) -> str:
+    """The SQL that defines ductda's macros in a plain DuckDB shell.
+
+    `temporary` macros last for one session, and so also load into a read-only database.
+    """
     title = f"-- The macros of ductda {__version__}. In a DuckDB shell: .read ductda.sql\n"
-    return "\n".join([title, *definitions(False).values()])
+    return "\n".join([title, *definitions(temporary).values()])
 
 
 def load(connection: duckdb.DuckDBPyConnection) -> None:

@@ -7,7 +7,14 @@
 {# Between the rows `a` and `b`. The last three metrics read unit vectors. #}
 {% macro distance(metric) %}
 {% set gap = periodic_gap() if metric.periods else "({0} - {1})" %}
-{% if metric.name == "manhattan" %}
+{% if metric.choices is defined %}
+{# In a shell macro, the name is an expression that gives one of the choices. #}
+CASE {{ metric.name }}
+{% for choice in metric.choices %}
+WHEN {{ literal(choice.name) }} THEN {{ distance(choice) | trim }}
+{% endfor %}
+END
+{% elif metric.name == "manhattan" %}
 ({{ sum_of_terms(metric, "abs(" ~ gap ~ ")") }})
 {% elif metric.name == "chebyshev" %}
 {{ greatest_of_terms(metric, "abs(" ~ gap ~ ")") }}

@@ -72,7 +72,7 @@ def test_the_key_is_the_id_and_no_key_is_a_coordinate(edges, columns, expected):
         ({"trip_id": [4, 4, 5], **XY}, "id 4"),
         ({"id": IDS, **XY, "OBJECTID": [1, 2, 3]}, "OBJECTID"),
         ({"id": range(10), "x": np.ones(10), "userid": np.arange(10) ** 2}, "userid"),
-        (ACROSS_THE_DATE_LINE, 'give metric="haversine"|use ductda edges --metric haversine'),
+        (ACROSS_THE_DATE_LINE, "give metric(=| := ).haversine"),
         ({"id": IDS, "t": [LATE, LATE + 100, LATE + 200]}, "can(not)? hold"),
     ],
 )

@@ -108,7 +108,7 @@ def test_dispersion_is_the_sum_of_squared_interval_counts(with_macros, tmp_path)
         ("(1, 0), (2, NULL)", "1", "the point 2 has a missing"),
         ("(1, 0), (1, 2)", "1", "the id 1 is used more than once"),
         ("(1, 0), (NULL, 2)", "1", "a row has no id"),
-        ("(1, [0.5]), (2, [1])", "1", "holds lists of numbers"),
+        ("(1, [0.5]), (2, [1, 2])", "1", "have from 1 to 2 numbers"),
         ("(1, 'a'), (2, 'b')", "1", "no numeric column"),
         ("(1, 0), (2, 1)", "-1", "eps must be"),
         ("(1, 0), (2, 1)", "'nan'::DOUBLE", "eps must be"),
