@@ -69,7 +69,7 @@ def test_each_page_is_listed_in_the_readme():
 
 def test_the_shell_example_runs(cli, shell, beside_fixtures):
     Path("ductda.sql").write_text(cli("macros").out)
-    done = shell(blocks(ROOT / "docs/sql.md", "sql")[0])
+    done = shell(blocks(ROOT / "docs/macros.md", "sql")[0])
     assert (done.returncode, done.stderr) == (0, "")
     assert "WARNING" not in done.stdout
 

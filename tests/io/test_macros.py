@@ -64,14 +64,19 @@ def test_each_macro_gives_the_rows_of_its_command(shell, tmp_path, metric):
         for macro in COMMANDS
         for options in ways
     ]
-    script = [f"COPY ({call(m, path, *case)}) TO '{n}.parquet';" for n, (m, *case) in enumerate(cases)]
+    script = [
+        f"COPY ({call(m, path, *case)}) TO '{n}.parquet';" for n, (m, *case) in enumerate(cases)
+    ]
     script.append(f"COPY ({call('dispersion', path, 2, ways[0])}) TO 'spread.parquet';")
     done = shell("\n".join([ductda.macros(), *script]))
     assert (done.returncode, done.stderr) == (0, "")
     for number, (macro, size, options) in enumerate(cases):
         expected = COMMANDS[macro](path, size, **options)
         assert len(expected) > 50
-        assert rows(pq.read_table(tmp_path / f"{number}.parquet")) == rows(expected), (macro, options)
+        assert rows(pq.read_table(tmp_path / f"{number}.parquet")) == rows(expected), (
+            macro,
+            options,
+        )
     shared = ["the group", "name", "non_dispersion"]
     profile = ductda.profile(path, eps=2, sample=0, **ways[0]).select(shared)
     assert rows(pq.read_table(tmp_path / "spread.parquet", columns=shared)) == rows(profile)
