@@ -120,7 +120,7 @@ csv_columns AS (
         5 * count(*) FILTER (regexp_full_match(
             cell, '(?i)[-+−]?(inf|nan|(\d+([,.''\pZ_]\d{3})*([.,]\d*)?|[.,]\d+)([ed][-+]?\d+)?)|[\[{][-+\d.e,\s]+[\]}]'
         )) >= greatest(filled, 1) AS has_numbers,
-        5 * count(items) >= greatest(filled, 1) AS has_lists,
+        5 * count(items[1]) >= greatest(filled, 1) AS has_lists,
         count(*) FILTER (cell LIKE '#%') BETWEEN 1 AND count(*) - 1 AS has_comments,
         bool_or(number <> floor(number)) AS has_fractions,
         bool_or(abs(number) BETWEEN 2 ** 53 AND 1e38) AS may_be_rounded
