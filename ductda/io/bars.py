@@ -36,7 +36,10 @@ class GivenBars:
     has_dim: bool
     homology: int
     """The highest dimension with a bar or, in lists of arrays, with an array."""
-    infinite: int
+    counts: dict[int, int]
+    """The number of bars in each dimension."""
+    alive: dict[int, int]
+    """Likewise, of the bars that never die."""
 
 
 def read_bars(engine: Engine, data: Any, options: InputOptions, by: str | int | None) -> GivenBars:
@@ -62,19 +65,24 @@ def read_bars(engine: Engine, data: Any, options: InputOptions, by: str | int | 
         if group and not table.rows:
             raise no_rows(source, options.where)
         census = source.engine.sql("diagrams/1_census", rows=table, infinity=math.inf, **shape)
-        [found] = source.rows(census)
-        if None not in (found["first_rising"], found["first_falling"]):
+        found = source.rows(census)
+        rising, falling = (
+            min((row[key] for row in found if row[key] is not None), default=None)
+            for key in ("first_rising", "first_falling")
+        )
+        if rising is not None and falling is not None:
             raise InputError(
-                f"{source.place(found['first_falling'])}: the death is below the birth, but above "
-                f"it at {source.place(found['first_rising'])}; write inf for a bar that never dies"
+                f"{source.place(falling)}: the death is below the birth, but above it at "
+                f"{source.place(rising)}; write inf for a bar that never dies"
             )
         return GivenBars(
             table if source.engine is engine else engine.adopt(table),
             source.name,
             group.name if group else None,
             shape["has_dim"],
-            max(homology, found["homology"] or 0),
-            found["infinite"],
+            max([homology, *(row["dim"] for row in found)]),
+            {row["dim"]: row["bars"] for row in found},
+            {row["dim"]: row["infinite"] for row in found},
         )
 
 

@@ -10,7 +10,7 @@ from ductda.errors import InputError
 from ductda.io.bars import read_bars
 from ductda.io.formats.arrays import arrow_values
 from ductda.io.options import InputOptions
-from ductda.runtime.result import PREVIEW_KEY, SUMMARY_KEY, Result, Summary, summary
+from ductda.runtime.result import PREVIEW_KEY, SUMMARY_KEY, Lines, Result, Summary, summary
 from ductda.runtime.run import Run
 from ductda.topology.barcode import Barcode
 
@@ -21,6 +21,12 @@ class BarcodeSummary(Summary):
     infinite_bars: int
     by: str | None = None
     groups: int | None = None
+
+    def lines(self) -> Lines:
+        yield "input", self.input
+        lasting = f" ({self.infinite_bars:,} with no end; see --cap)" if self.infinite_bars else ""
+        yield "bars", f"{self.bars:,}{lasting}"
+        yield from (("by", self.by), ("groups", self.groups))
 
 
 def read_barcodes(
@@ -60,5 +66,17 @@ def _read(
         bars = engine.store("bars", numbered)
         engine.drop(rows)
     count = None if given.group_column is None else groups.rows
-    section = BarcodeSummary(given.source, bars.rows, given.infinite, given.group_column, count)
-    return Barcode(bars, groups, given.group_column, homology, math.inf, False, Result([section]))
+    counts = [given.counts.get(dim, 0) for dim in range(homology + 1)]
+    alive = [given.alive.get(dim, 0) for dim in range(homology + 1)]
+    section = BarcodeSummary(given.source, bars.rows, sum(alive), given.group_column, count)
+    return Barcode(
+        bars,
+        groups,
+        given.group_column,
+        homology,
+        math.inf,
+        has_cycles=False,
+        counts=counts,
+        alive=alive,
+        described=Result([section]),
+    )
