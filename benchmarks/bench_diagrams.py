@@ -77,6 +77,7 @@ def gudhi_features(clouds: int) -> Work:
             row += [length.sum(), len(bars), len(bars) - len(birth), -shares @ np.log(shares)]
             for values in (length, birth, death):
                 row += [values.mean(), values.std(), values.min(), values.max()]
+            row += [*np.sort(np.append(length, np.zeros(5)))[-5:-1]]
         return row
 
     return lambda: f"{np.array(list(map(statistics, points)))[:, 0].sum():.5g}"

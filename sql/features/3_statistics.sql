@@ -25,6 +25,15 @@ ductda_measured AS (
         ) AS measures
     FROM {{ finite }} AS finite
     GROUP BY group_number, dim
+),
+
+ductda_ranked AS (
+    SELECT
+        group_number,
+        dim,
+        lifetime,
+        row_number() OVER (PARTITION BY group_number, dim ORDER BY lifetime DESC) AS standing
+    FROM {{ finite }} AS finite
 )
 
 SELECT
@@ -40,3 +49,14 @@ FROM ductda_counted AS counted
 LEFT JOIN ductda_measured AS measured
     ON counted.group_number = measured.group_number AND counted.dim = measured.dim
 CROSS JOIN range(16) AS places (place)
+UNION ALL
+SELECT
+    group_number,
+    dim,
+    14 + standing AS place,
+    lifetime AS value
+FROM (
+    SELECT * FROM ductda_ranked
+    WHERE standing <= 5
+) AS longest
+WHERE standing > 1

@@ -12,9 +12,10 @@ WITH ductda_places AS (
             {% for x in ["length", "birth", "death"] %}
             , '{{ x }}_mean', '{{ x }}_std', '{{ x }}_min', '{{ x }}_max'
             {% endfor %}
+            , 'longest_2', 'longest_3', 'longest_4', 'longest_5'
         ) AS measures
     FROM range(CASE {{ method }}
-        WHEN 'statistics' THEN 16
+        WHEN 'statistics' THEN 20
         WHEN 'landscape' THEN {{ layers }} * {{ resolution }}
         WHEN 'image' THEN {{ resolution }} * {{ resolution }}
         ELSE {{ resolution }}

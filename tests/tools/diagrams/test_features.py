@@ -45,7 +45,8 @@ def by_definition(method, bars, grid):
     if method == "statistics":
         shares = length / length.sum()
         each = [f(x) for x in (length, birth, death) for f in (np.mean, np.std, np.min, np.max)]
-        return [len(bars), 0, -(shares * np.log(shares)).sum(), length.sum(), *each]
+        longest = sorted([*length.ravel(), 0, 0, 0, 0], reverse=True)[1:5]
+        return [len(bars), 0, -(shares * np.log(shares)).sum(), length.sum(), *each, *longest]
     tents = np.sqrt(2) * np.maximum(0, np.minimum(grid - birth, death - grid))
     if method == "silhouette":
         return (length * tents).sum(axis=0) / length.sum()
