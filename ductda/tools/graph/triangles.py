@@ -1,4 +1,4 @@
-"""Triangles and clustering: orient the edges by degree, then intersect the neighbours of their ends."""
+"""Triangles and clustering: orient the edges by degree, then intersect their ends' neighbours."""
 
 import math
 
