@@ -4,6 +4,7 @@ from ductda import graph, monoids
 from ductda.commands.colouring import colour, schedule
 from ductda.commands.complexes import alpha, cech, edges, rips
 from ductda.commands.coverage import coverage
+from ductda.commands.delays import delays
 from ductda.commands.diagrams import compare, features
 from ductda.commands.diversity import diverse
 from ductda.commands.homology import barcode, betti
@@ -34,6 +35,7 @@ __all__ = [
     "compare",
     "connect",
     "coverage",
+    "delays",
     "diverse",
     "edges",
     "features",

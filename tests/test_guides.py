@@ -1,5 +1,6 @@
 """Each guide prints what it shows, and what it finds is what was planted."""
 
+import ast
 import csv
 import re
 import shutil
@@ -172,3 +173,9 @@ def test_duplicates_in_sql(guide):
     """Each of the 300 documents was planted with none, one or two near copies."""
     assert guide[0].split()[1] == "600" and guide[1].split()[1] == "300"
     assert [line.split()[1] for line in guide[2].splitlines()[1:-1]] == ["4", "4", "4"]
+
+
+def test_periods(guide):
+    drift, pulse = map(ast.literal_eval, guide[-1].splitlines())
+    assert drift["clear_windows"] <= 2 and pulse["clear_windows"] == 8
+    assert drift["longest_loop"] > pulse["longest_loop"]

@@ -84,3 +84,11 @@ list({{ value }} ORDER BY {{ place }})
 {% macro position_in(items, value) %}
 list_position({{ items }}, {{ value }})
 {% endmacro %}
+
+{# The seconds since 1970 of an ISO date or time; NULL for other text. With no zone, it is in UTC. #}
+{% macro seconds_of(text) %}
+CASE
+    WHEN regexp_matches({{ text }}, ':[0-9.]+ ?[-+Z]') THEN epoch(TRY_CAST({{ text }} AS TIMESTAMPTZ))
+    ELSE epoch(TRY_CAST({{ text }} AS TIMESTAMP))
+END
+{% endmacro %}

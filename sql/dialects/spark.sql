@@ -90,3 +90,13 @@ transform(array_sort(collect_list(struct({{ place }}, {{ value }}))), placed -> 
 {% macro position_in(items, value) %}
 nullif(array_position({{ items }}, {{ value }}), 0)
 {% endmacro %}
+
+{# The seconds since 1970 of an ISO date or time; NULL for other text. With no zone, it is in UTC. #}
+{% macro seconds_of(text) %}
+CASE
+    WHEN regexp_like({{ text }}, ':[0-9.]+ ?[-+Z]') THEN CAST(TRY_CAST({{ text }} AS TIMESTAMP) AS DOUBLE)
+    ELSE timestampdiff(
+        MICROSECOND, TIMESTAMP_NTZ '1970-01-01 00:00:00', TRY_CAST(replace({{ text }}, '/', '-') AS TIMESTAMP_NTZ)
+    ) / 1e6
+END
+{% endmacro %}

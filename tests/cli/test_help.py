@@ -26,6 +26,7 @@ TEXTS = {
     "people.csv": "id,age\n1,20\n2,30\n3,40\n4,50\n5,60\n6,70\n",
     "ratings.csv": "user,item,rating\n1,10,4\n2,10,5\n2,20,3\n",
     "roads.csv": "src,dst,distance\nOslo,Bern,17\nBern,Rome,9\n",
+    "signal.csv": "time,level\n" + "".join(f"{at},{at % 20 / 3}\n" for at in range(200)),
 }
 FIXTURES = {
     "fence.txt": "fence.txt",

@@ -41,6 +41,7 @@ CALLS = {
     "compare": ("bars.csv", {"distance": "wasserstein"}),
     "neighbours": ("ring.csv", {"k": 2}),
     "clusters": ("ring.csv", {}),
+    "delays": ("ring.csv", {"dimension": 2, "delay": 1, "window": 4}),
     "report": ("ring.csv", {}),
     "coverage": (
         "ring.csv",

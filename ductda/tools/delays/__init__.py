@@ -1,0 +1,1 @@
+"""The delay embedding of a time series."""
