@@ -1,6 +1,7 @@
 """The `barcode` and `betti` commands."""
 
 import math
+from collections.abc import Mapping
 from typing import Annotated
 
 import numpy as np
@@ -10,18 +11,21 @@ from ductda.commands.complexes import Sparse
 from ductda.commands.declaring import command
 from ductda.commands.shared import Data, Eps, Landmarks, PlotFile, Seed, needed_eps
 from ductda.errors import InputError
+from ductda.geometry.values import read_values
 from ductda.io.options import InputOptions
 from ductda.io.output.barcode_plot import MOST_BARS, STEPS, draw_barcode
 from ductda.io.output.plot import Plot
 from ductda.kernels.homology import HomologyOptions
-from ductda.options import By, Choice, Count, Option
+from ductda.options import By, Choice, Count, InputFile, Option
 from ductda.runtime.result import PREVIEW_ROWS, Lines, Preview, Result, Summary
 from ductda.runtime.run import Run
 from ductda.runtime.text import as_text
 from ductda.topology.bulk import bulk_barcode, read_bulk
 from ductda.topology.filtration import FiltrationOptions
 from ductda.topology.filtrations import COMPLEXES, read_filtration
+from ductda.topology.grid import barcode_of_grid
 from ductda.topology.persistence import persistence
+from ductda.topology.sublevel import PLACES, barcode_of_values
 
 _SHOWN_OF_EACH_DIMENSION = 4
 
@@ -48,6 +52,16 @@ Longest = Annotated[
 ]
 Denoise = Annotated[
     bool, Option("First set strays aside, remove noise and even out units, as a report does.")
+]
+Value = Annotated[
+    str | int | None,
+    Option("Let each row enter at its value in this column, on the graph at eps.", "COLUMN"),
+]
+Superlevel = Annotated[
+    bool, Option("With --value or --kind grid, go from the high values to the low ones.")
+]
+VertexTable = Annotated[
+    InputFile, Option("For an edge list, the table of vertices that has the --value.", "INPUT")
 ]
 
 
@@ -98,6 +112,9 @@ def barcode(
     landmarks: Landmarks = None,
     dtm: Dtm = None,
     denoise: Denoise = False,
+    value: Value = None,
+    superlevel: Superlevel = False,
+    vertices: VertexTable = None,
     seed: Seed = 0,
     reading: InputOptions,
 ) -> Result:
@@ -106,25 +123,47 @@ def barcode(
     The result has the columns dim, birth, death and cut_off, which marks the bars that are still
     alive at eps. With no eps, every bar is followed to its end; for many points with up
     to three coordinates, --complex alpha does that quickly.
+
+    With --value or --kind grid, bars measure values in place of distances, and further columns name
+    the rows or cells at which each begins and ends.
     """
     engine, wanted = run.engine, HomologyOptions(homology, field, _cycle_count(cycles, longest))
     picture = None if plot is None else run.also_writes(Plot(plot, run.database.scratch))
-    eps = math.inf if eps is None else eps
-    if denoise:
-        others = {"--by": by, "--sparse": sparse, "--dtm": dtm}
-        others["--complex"] = None if complex == "rips" else complex
-        if given := [name for name, value in others.items() if value is not None]:
-            raise InputError(f"--denoise gives the Rips barcode of one cloud; leave out {given[0]}")
+    of_distances: dict[str, object] = {"--sparse": sparse, "--dtm": dtm}
+    of_distances["--complex"] = None if complex == "rips" else complex
+    thinning = {"--landmarks": landmarks, "--denoise": denoise or None}
+    columns = ["dim", "birth", "death", "cut_off", *(["cycle"] if wanted.cycles else [])]
+    if reading.kind == "grid":
+        others: dict[str, object] = {
+            "--eps": eps,
+            "--by": by,
+            "--value": value,
+            "--vertices": vertices,
+        }
+        others["--longest" if longest else "--cycles"] = wanted.cycles or None
+        _refuse("--kind grid follows the values of one grid", others | of_distances | thinning)
+        found = barcode_of_grid(run, data, reading, superlevel, wanted)
+    elif value is not None:
+        _refuse("--value follows values on the whole graph", of_distances | thinning)
+        eps = needed_eps(eps, reading)
+        graph = read_values(run, data, reading, by, value, vertices, eps)
+        graph.space.vertices.check_group_column([*columns, *PLACES])
+        found = barcode_of_values(run, graph, eps, superlevel, wanted)
+    elif superlevel or vertices is not None:
+        option = "--superlevel" if superlevel else "--vertices"
+        raise InputError(f"{option} is for a barcode of values; add --value COLUMN")
+    elif denoise:
+        _refuse("--denoise gives the Rips barcode of one cloud", {"--by": by} | of_distances)
+        eps = math.inf if eps is None else eps
         bulk = read_bulk(run, data, reading, homology, eps, landmarks, seed)
         found = bulk_barcode(run, bulk, wanted)
     else:
+        eps = math.inf if eps is None else eps
         options = FiltrationOptions(
             complex, eps, sparse, landmarks, seed, for_barcode=True, dtm=dtm
         )
         filtration = read_filtration(run, data, reading, by, options)
-        filtration.vertices.check_group_column(
-            ["dim", "birth", "death", "cut_off", *(["cycle"] if wanted.cycles else [])]
-        )
+        filtration.vertices.check_group_column(columns)
         found = persistence(run, filtration, wanted)
     with run.phase("output"):
         rows, counts, alive = found.rows(engine), found.counts, found.alive
@@ -132,7 +171,7 @@ def barcode(
         lambda: engine.fetch(
             found.rows(engine, found.longest(engine, counts, _SHOWN_OF_EACH_DIMENSION))
         ),
-        found.bars.rows,
+        sum(counts),
         "the longest of each dimension",
     )
     summary = [
@@ -182,6 +221,11 @@ def betti(
         )
     summary = [BettiNumbers(alive, groups), Coefficients(homology, field)]
     return Result(summary, {"betti": rows}, rows, preview) + found.described
+
+
+def _refuse(reason: str, options: Mapping[str, object]) -> None:
+    if given := [name for name, value in options.items() if value is not None]:
+        raise InputError(f"{reason}; leave out {given[0]}")
 
 
 def _cycle_count(cycles: bool | int, longest: int | None) -> float:

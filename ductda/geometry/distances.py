@@ -39,6 +39,8 @@ def read_geometry(
     """Points, or given distances up to eps. Those past the enclosing radius change no bar."""
     if not reading.gives_distances:
         return read_space(run, data, reading, by)
+    if reading.kind == "grid":
+        raise InputError("--kind grid has no distances; only `ductda barcode` takes it")
     with run.phase("read"):
         if reading.kind == "edges":
             return _read_edges(run, data, reading, by, eps)

@@ -50,7 +50,9 @@ _READERS: dict[str, Reader] = {
     }.items()
     for extension in extensions.split()
 }
+IMAGE_ENDINGS = "png tif tiff jpg jpeg bmp gif pgm pbm ppm webp"
 _NOT_READ = {
+    IMAGE_ENDINGS: "an image; `ductda barcode` reads it with --kind grid",
     "cif mmcif": "a CIF or mmCIF file, which is not read; convert it to PDB or XYZ",
     "gro mol mol2 sdf": "in a molecule format that is not read; save it as PDB",
     "zip bz2 xz zst 7z": "compressed, and only .gz is read; unpack it first",
@@ -88,14 +90,19 @@ def open_source(
 
 
 def open_files(
-    engine: Engine, name: str | os.PathLike[str], options: InputOptions, opened: ExitStack
+    engine: Engine,
+    name: str | os.PathLike[str],
+    options: InputOptions,
+    opened: ExitStack,
+    also_read: str = "",
 ) -> Files:
+    """`also_read` names endings that are usually refused, but that the caller can read."""
     folder = opened.enter_context(TemporaryDirectory(dir=engine.local.database.scratch.path))
     given = os.path.expanduser(name)  # noqa: PTH111
     if os.path.isdir(given):  # noqa: PTH112
         paths, extension, base = files_in_folder(Path(given)), "parquet", Path(given)
     else:
-        paths = _matching(name, given)
+        paths = _matching(name, given, also_read)
         extension = format_of(paths[0])
         base = Path(given).parent if is_file(name) else base_of_glob(given)
     return Files(engine, os.fspath(name), paths, extension, base, options, Path(folder), opened)
@@ -111,7 +118,7 @@ def is_file(name: str | os.PathLike[str]) -> bool:
     return os.path.exists(path) and not os.path.isdir(path)  # noqa: PTH110, PTH112
 
 
-def _matching(name: str | os.PathLike[str], pattern: str) -> list[Path]:
+def _matching(name: str | os.PathLike[str], pattern: str, also_read: str) -> list[Path]:
     """The files in the order of their names. A file's own name is never taken as a pattern."""
     if is_file(name):
         paths = [Path(pattern)]
@@ -127,7 +134,7 @@ def _matching(name: str | os.PathLike[str], pattern: str) -> list[Path]:
         if _READERS.get(format_of(path)) is not _READERS.get(format_of(paths[0])):
             raise InputError(f"{name} matches both {paths[0]} and {path}; keep to one format")
         for extensions, reason in _NOT_READ.items():
-            if format_of(path) in extensions.split():
+            if format_of(path) in extensions.split() and extensions != also_read:
                 raise InputError(f"{path} is {reason}")
         if path.is_file() and path.stat().st_size == 0:
             raise InputError(f"{path} is empty; give a file with at least one row")

@@ -60,8 +60,9 @@ class TableOptions:
     kind: Annotated[
         str | None,
         Option(
-            "What the input holds: points, edges, matrix (of distances), correlation or adjacency.",
-            Choice("KIND", ("points", "edges", *_MATRIX_KINDS), instead=PRECOMPUTED),
+            "What the input holds: points, edges, matrix (of distances), correlation, adjacency, "
+            "or grid (a series, an image or a volume, for a barcode).",
+            Choice("KIND", ("points", "edges", *_MATRIX_KINDS, "grid"), instead=PRECOMPUTED),
         ),
     ] = None
     absolute: Annotated[

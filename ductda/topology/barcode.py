@@ -1,6 +1,7 @@
 """A barcode as a relation, and the queries that commands make of it."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ductda.engine.base import Engine, Query, Relation, Table
@@ -9,7 +10,7 @@ from ductda.runtime.result import Result
 
 @dataclass(frozen=True)
 class Barcode:
-    bars: Table
+    bars: Relation
     """Columns: group_number, dim, birth, death, and cycle if `has_cycles`."""
     groups: Relation
     """Columns: group_number, and grp if there is a `group_column`."""
@@ -25,6 +26,10 @@ class Barcode:
     described: Result
     edges: Table | None = None
     """The edges that the bars came from, if SQL found them: v0 < v1, filtration."""
+    places: Sequence[str] = ()
+    """Further columns of `bars`, which say where each begins and ends."""
+    is_negated: bool = False
+    """Whether `bars` holds minus the user's values, so that those of superlevel sets run upward."""
 
     def rows(self, engine: Engine, chosen: Relation | None = None) -> Query:
         """All the bars, or the `chosen` ones, in the columns that users get."""
@@ -36,6 +41,8 @@ class Barcode:
             eps=self.eps,
             infinity=math.inf,
             cycles=self.has_cycles,
+            places=self.places,
+            negated=self.is_negated,
         )
 
     def betti_rows(self, engine: Engine) -> Query:

@@ -2,9 +2,11 @@
 -- number.
 -- Reads: bars (dim, birth, death)
 -- Produces: dim, birth, death, weight
--- Version: 1
+-- Version: 2
 WITH extent AS (
-    SELECT max(CASE WHEN death < {{ infinity }} THEN death ELSE birth END) AS top
+    SELECT
+        max(CASE WHEN death < {{ infinity }} THEN death ELSE birth END)
+        - coalesce(min(CASE WHEN birth > -{{ infinity }} THEN birth END), 0e0) AS width
     FROM {{ bars }} AS bars
 )
 
@@ -17,5 +19,5 @@ FROM {{ bars }} AS bars
 CROSS JOIN extent
 GROUP BY
     bars.dim,
-    {{ interval_of("bars.birth", "(extent.top / " ~ steps ~ ")") }},
-    {{ interval_of("bars.death", "(extent.top / " ~ steps ~ ")") }}
+    {{ interval_of("bars.birth", "(extent.width / " ~ steps ~ ")") }},
+    {{ interval_of("bars.death", "(extent.width / " ~ steps ~ ")") }}

@@ -37,6 +37,10 @@ def draw_barcode(
     diagram, barcode = figure.subplots(1, 2)
     _draw_diagram(diagram, spots, summary["bars"], top)
     _draw_bars(barcode, longest, summary["bars"], top)
+    if "superlevel" in summary:
+        measure = "minus the value" if summary["superlevel"] else "value"
+        diagram.set_title(f"Diagram of {measure if summary['superlevel'] else 'the values'}")
+        barcode.set_xlabel(measure)
 
 
 def draw_panel(
@@ -51,7 +55,9 @@ def draw_panel(
 
 def _top(bars: pa.Table, summary: dict[str, Any]) -> float:
     ends = np.concatenate([bars["birth"].to_numpy(), bars["death"].to_numpy()])
-    eps, top = summary["eps"], float(ends[np.isfinite(ends)].max())
+    ends = ends[np.isfinite(ends)] if np.isfinite(ends).any() else np.zeros(1)
+    # Where bars measure values, eps has only chosen the graph.
+    eps, top = math.inf if "superlevel" in summary else summary["eps"], float(ends.max())
     # The axes reach eps, where bars are cut off, unless that would squeeze all else into a corner.
     if math.isfinite(eps) and (eps <= 2 * top or sum(summary["betti"]) > summary.get("groups", 1)):
         top = eps
@@ -60,16 +66,21 @@ def _top(bars: pa.Table, summary: dict[str, Any]) -> float:
 
 def _span(bars: pa.Table, top: float) -> tuple[float, float]:
     """Where the axes start, and where infinity is drawn."""
-    low = float(bars["birth"].to_numpy().min(initial=0))
+    ends = np.concatenate([bars["birth"].to_numpy(), bars["death"].to_numpy()])
+    low = float(ends[np.isfinite(ends)].min(initial=top))
+    if not top / 2 < low < top:  # Start at 0, unless that would squeeze all into a corner.
+        low = min(low, 0 if top else -1)
     return low, low + (top - low) * _BEYOND
 
 
 def _title(summary: dict[str, Any]) -> str:
-    title = f"{PurePath(summary['input']).name[:50]}: {counted(summary['points'], 'point')}"
+    size = " x ".join(map(str, summary.get("shape", ())))
+    size = f"{size} cells" if size else counted(summary["points"], "point")
+    title = f"{PurePath(summary['input']).name[:50]}: {size}"
     if "by" in summary:
         title += f" in {counted(summary['groups'], 'group')} by {summary['by'][:30]}"
         title += ", drawn together" if summary["groups"] > 1 else ""
-    if math.isfinite(summary["eps"]):
+    if math.isfinite(summary.get("eps", math.inf)):
         title += f", up to eps {summary['eps']:g}"
     if summary["field"] != 2:
         title += f", over Z/{summary['field']}"
@@ -94,7 +105,7 @@ def _draw_diagram(axes: "Axes", spots: pa.Table, totals: list[int], top: float) 
         stands_out |= not crowded
         alpha: Any = 0.45 + 0.45 * np.log(weight) / np.log(weight.max() + 1)
         axes.scatter(
-            birth,
+            np.maximum(birth, low - margin),
             np.minimum(death, infinity),
             s=np.where(stands_out, 18, 2),
             alpha=alpha if len(birth) > MOST_BARS else 0.9,
@@ -122,7 +133,7 @@ def _draw_bars(axes: "Axes", longest: pa.Table, totals: list[int], top: float) -
         birth, death = _columns(longest, dim, "birth", "death")
         rows, alive = row + np.arange(len(birth)), np.isinf(death)
         colour = _COLOURS[dim % len(_COLOURS)]
-        axes.hlines(rows, birth, np.minimum(death, infinity), color=colour, linewidth=width)
+        axes.hlines(rows, *np.clip([birth, death], low, infinity), color=colour, linewidth=width)
         axes.plot([infinity] * alive.sum(), rows[alive], ">", color=colour, markersize=2.5 * width)
         some = f"\n{len(birth)} longest of\n{totals[dim]:,}" if len(birth) < totals[dim] else ""
         labels[rows.mean()] = f"H{dim}{some}"

@@ -16,22 +16,30 @@ def with_vertex_values(
     The edges are sorted within each group, and none enters before its ends. A vertex with the
     value inf never enters. `bounds` has the first vertex of each group.
     """
-    ending = job.full(len(values), -1)
-    _merge(values, src, dst, job.full(len(values), -1), ending, job.stop)
+    ending = ending_edges(job, values, src, dst)
     death = np.full(len(values), np.inf)
     death[ending >= 0] = entries[ending[ending >= 0]]
     born = np.flatnonzero(values < death).astype(np.int32)
     none = np.zeros(len(born), np.int64)
     components = Bars(np.zeros_like(born), values[born], death[born], born, none, born[:0])
-    higher = Bars(*(column[bars.dim > 0] for column in bars[:-1]), bars.cycle_vertices)
+    higher = Bars._make([*(column[bars.dim > 0] for column in bars[:-1]), bars.cycle_vertices])
     both = concatenate([components, higher])
     order = np.argsort(np.searchsorted(bounds, both.vertex, side="right"), kind="stable")
-    return Bars(*(column[order] for column in both[:-1]), both.cycle_vertices)
+    return Bars._make([*(column[order] for column in both[:-1]), both.cycle_vertices])
+
+
+def ending_edges(job: Job, values: Floats, src: Ints, dst: Ints) -> Ints:
+    """For each vertex, the edge at which its component meets an older one; -1 if none does.
+
+    Of two vertices with the same value, the one with the lesser number is older.
+    """
+    ending = job.full(len(values), -1)
+    _merge(values, src, dst, job.full(len(values), -1), ending, job.stop)
+    return ending
 
 
 @kernel
 def _merge(values: Floats, src: Ints, dst: Ints, parent: Ints, ending: Ints, stop: Flags) -> None:
-    """`ending` gets, for each vertex, the edge at which its component meets an older one."""
     for edge in range(len(src)):
         poll(stop)
         a, b = find_root(parent, src[edge]), find_root(parent, dst[edge])
