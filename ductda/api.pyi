@@ -23,9 +23,9 @@ from ductda.topology.conversions import to_simplex_tree as to_simplex_tree
 
 __all__ = [
     'Error', 'InputError', 'LimitError', 'Workspace', '__version__', 'alpha', 'barcode', 'betti',
-    'cech', 'clusters', 'colour', 'compare', 'connect', 'coverage', 'diverse', 'edges', 'features',
-    'graph', 'macros', 'merge_profiles', 'monoids', 'neighbours', 'plot', 'profile', 'query',
-    'report', 'rips', 'schedule', 'show', 'summary', 'to_persim', 'to_simplex_tree'
+    'cech', 'clusters', 'colour', 'compare', 'connect', 'coverage', 'delays', 'diverse', 'edges',
+    'features', 'graph', 'macros', 'merge_profiles', 'monoids', 'neighbours', 'plot', 'profile',
+    'query', 'report', 'rips', 'schedule', 'show', 'summary', 'to_persim', 'to_simplex_tree'
 ]
 
 def colour(
@@ -169,6 +169,25 @@ def coverage(
     summary has the loops that stand in the way and, given coordinates, the true gaps.
     """
 
+def delays(
+    data: Any, *, order: str | int | None = None, dimension: int | None = None,
+    delay: int | None = None, window: int | None = None, step: int | None = None,
+    gaps: str = 'refuse', repeats: str = 'refuse', by: str | int | None = None,
+    id: str | int | None = None, columns: str | Sequence[str | int] | None = None,
+    where: str | None = None, delimiter: str | None = None, decimal: str | None = None,
+    header: bool | str | None = None, skip: int = 0, encoding: str | None = None,
+    sheet: str | None = None, output: str | os.PathLike[str] | None = None, db: Any = None,
+    name: str = 'ductda', replace: bool = False, fetch: str | None = None, quiet: bool = False,
+    show_sql: bool = False, memory: str | int | None = None, threads: int | None = None,
+    temp_dir: Any = None, temp_limit: str | int | None = None, engine: str | None = None,
+    master: str | None = None
+) -> pa.Table:
+    """Turn a time series into points, among which a period shows as a loop.
+
+    A point is a sample and those that follow it by one, two, ... delays. The result has the columns
+    window (if asked for), id (of the point's first row), and x_0, x_1, ... for each column x.
+    """
+
 def features(
     bars: Any, method: str = 'statistics', *, resolution: int | None = None, layers: int = 5,
     bandwidth: float | None = None, start: float | None = None, stop: float | None = None,
@@ -233,7 +252,8 @@ def barcode(
     complex: str = 'rips', cycles: bool | int = False, longest: int | None = None,
     plot: str | os.PathLike[str] | None = None, by: str | int | None = None,
     sparse: float | None = None, landmarks: int | None = None, dtm: int | None = None,
-    denoise: bool = False, seed: int = 0, id: str | int | None = None,
+    denoise: bool = False, value: str | int | None = None, superlevel: bool = False,
+    vertices: Any = None, seed: int = 0, id: str | int | None = None,
     columns: str | Sequence[str | int] | None = None, where: str | None = None,
     kind: str | None = None, absolute: bool = False, layout: str | None = None,
     metric: str | None = None, period: str | float | Sequence[float] | None = None,
@@ -250,6 +270,9 @@ def barcode(
     The result has the columns dim, birth, death and cut_off, which marks the bars that are still
     alive at eps. With no eps, every bar is followed to its end; for many points with up
     to three coordinates, --complex alpha does that quickly.
+
+    With --value or --kind grid, bars measure values in place of distances, and further columns name
+    the rows or cells at which each begins and ends.
     """
 
 def betti(
@@ -394,6 +417,7 @@ class _Commands:
     cech = staticmethod(cech)
     alpha = staticmethod(alpha)
     coverage = staticmethod(coverage)
+    delays = staticmethod(delays)
     features = staticmethod(features)
     compare = staticmethod(compare)
     diverse = staticmethod(diverse)
