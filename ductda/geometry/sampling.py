@@ -91,7 +91,7 @@ class PointRows:
         count = corners.shape[1]
         metric = replace(space.metric, dimensions=count, listed=count > MOST_UNLISTED)
         parts = parts_of(engine, space.table, space.metric, default_part_size(space.metric) // 4)
-        schema = _point_rows(metric, np.zeros(2), corners).schema
+        schema = _point_rows(metric, np.arange(2), corners).schema
         move = partial(_part_in_frame, space.metric, metric, frame)
         table = engine.map_parts("framed", parts, "part", move, schema)
         names, ranges = space.names, [(low, high) for low, high in corners.T.tolist()]

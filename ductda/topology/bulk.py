@@ -204,7 +204,14 @@ def bulk_barcode(run: Run, bulk: Bulk, options: HomologyOptions) -> Barcode:
         bars = engine.keep(
             "bars", engine.sql("denoise/2_bars", loops=barcode.bars, voids=voids.bars)
         )
-        barcode = replace(barcode, bars=bars, homology=voids.homology, eps=voids.eps)
+        barcode = replace(
+            barcode,
+            bars=bars,
+            homology=voids.homology,
+            eps=voids.eps,
+            counts=barcode.counts + voids.counts[2:],
+            alive=barcode.alive + voids.alive[2:],
+        )
     return barcode
 
 

@@ -111,6 +111,8 @@ def test_voids_leave_the_loops_as_they_were(rng):
     both, loops = ductda.report(points, homology=2), ductda.report(points)
     assert [ductda.summary(both)[key] for key in ("loops", "voids")] == [1, 1]
     assert [row for row in both.to_pylist() if row["dim"] < 2] == loops.to_pylist()
+    counts = ductda.summary(ductda.barcode(points, homology=2, denoise=True))["bars"]
+    assert counts == np.bincount(both["dim"]).tolist()
 
 
 def test_the_groups_are_those_of_clusters(rng, monkeypatch):
