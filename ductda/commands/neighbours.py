@@ -69,7 +69,11 @@ def neighbours(
     rows = engine.sql("neighbours/8_ids", found=found, first=first, second=second, split=split)
     preview = _first_rows(run, first, rows, found.rows, "rank")
     summary = [NeighbourCount(found.rows, k)]
-    return Result(summary, {"neighbours": rows}, rows, preview) + space.described
+    # The compiled search stays loaded, so DuckDB must not take its memory back.
+    with run.phase("output"), run.resources.beside_queries():
+        if run.wants_rows:
+            run.deliver(rows)
+    return Result(summary, {"neighbours": rows}, None, preview) + space.described
 
 
 @command(example="ductda clusters points.csv -o clusters.csv", without=["plan"])

@@ -19,6 +19,8 @@ from ductda.kernels.job import Flags, Floats, Ints, Job
 STRAY = -1
 # A point's thinness is the logarithm of its cluster's typical density over its own.
 _LEAST_STRAY, _ALWAYS_STRAY = 2.5, 8.0
+# Two steps in the graph reach twice as many points as one on a curve, and thrice on a surface.
+_CURVE_GROWTH, _SURFACE_GROWTH = 2.2, 3.0
 _LEAST_DIMENSION, _MOST_DIMENSION = 1.0, 30.0
 
 
@@ -26,7 +28,7 @@ class _Forest(NamedTuple):
     """The components. All but `parent` hold for roots only."""
 
     parent: Ints
-    sums: Floats  # [root] -> points, rows, the sum of the levels, the sum of 1 / dimension
+    sums: Floats  # [root] -> points, rows, and the sums of level, 1 / dimension and growth
     typical: Floats  # [root] -> the mean level when it became a cluster; NaN if it is none
     min_size: int
     contrast: float  # how much denser than the entering points a cluster is
@@ -50,9 +52,11 @@ def find_peaks(
         known = logs[finite] if finite.any() else np.zeros(1, np.float32)
         logs = logs.clip(known.min(), known.max())
     level, inverse_dimension = _levels(neighbours[:, :k], logs[:, :k], copies)
+    growth = job.empty(count, np.float64)
+    _measure_growth(neighbours, k, job.full(count, -1), growth, job.stop)
     forest = _Forest(
         job.full(count, -1),
-        np.stack([np.ones(count), copies, level, inverse_dimension], axis=1),
+        np.stack([np.ones(count), copies, level, inverse_dimension, growth], axis=1),
         np.full(count, np.nan),
         min_size,
         _chance_contrast(count, k),
@@ -70,7 +74,7 @@ def find_peaks(
     root = job.empty(count)
     _bridge(forest, ones[by_height], others[by_height], heights[by_height], root, job.stop)
 
-    points, _, levels, _ = forest.sums.T
+    points, _, levels, *_ = forest.sums.T
     typical = np.where(np.isnan(forest.typical), levels / points, forest.typical)
     stray = _are_strays(neighbours[:, :k], level, level - typical[root], inverse_dimension)
     stray |= np.bincount(root, copies * ~stray, count)[root] < min_size
@@ -80,7 +84,7 @@ def find_peaks(
 
 def _chance_contrast(count: int, k: int) -> float:
     """More than chance gives among so many evenly spread points. A curve is the worst case."""
-    return max(3, 2.05 + 0.17 * math.log(count)) / math.sqrt(k)
+    return max(2.8, 1.7 + 0.18 * math.log(count)) / math.sqrt(k)
 
 
 def _levels(neighbours: Ints, logs: NDArray[np.float32], copies: Ints) -> tuple[Floats, Floats]:
@@ -134,6 +138,20 @@ def _background_from(thinness: Floats) -> float:
     further = second + rest
     is_flat = (further > 3 * first) & (further - first / math.e > 2.8 * np.sqrt(first + further))
     return float((starts + 1)[has_bump | is_flat].min(initial=_ALWAYS_STRAY))
+
+
+@kernel
+def _measure_growth(neighbours: Ints, k: int, seen_from: Ints, growth: Floats, stop: Flags) -> None:
+    """For each point, the points within two steps of it in the graph, over those within one."""
+    for point in range(len(growth)):
+        poll(stop)
+        reached = 0
+        for near in neighbours[point, :k]:
+            for other in neighbours[max(near, 0), : k if near >= 0 else 0]:
+                if other >= 0:
+                    reached += seen_from[other] != point
+                    seen_from[other] = point
+        growth[point] = reached / (k + 1)
 
 
 @kernel
@@ -192,7 +210,7 @@ def _meet(forest: _Forest, one: int, other: int, level: float) -> None:
     if second or (not first and forest.sums[b, 0] > forest.sums[a, 0]):
         a, b = b, a
     forest.parent[b] = a
-    for column in range(4):
+    for column in range(forest.sums.shape[1]):
         forest.sums[a, column] += forest.sums[b, column]
 
 
@@ -202,6 +220,10 @@ def _is_cluster(forest: _Forest, root: int, level: float) -> bool:
         points, rows = forest.sums[root, 0], forest.sums[root, 1]
         mean = forest.sums[root, 2] / points
         inverse = min(max(forest.sums[root, 3] / points, 1 / _MOST_DIMENSION), 1 / _LEAST_DIMENSION)
+        growth = forest.sums[root, 4] / points
+        like_curve = (_SURFACE_GROWTH - growth) / (_SURFACE_GROWTH - _CURVE_GROWTH)
+        # Noise in many columns makes a curve's dimension seem high, and its gaps deep.
+        inverse = max(inverse, min(max(like_curve, 0.0), 1.0) ** 2)
         if rows < forest.min_size or points < 3 or level - mean <= forest.contrast * inverse:
             return False
         forest.typical[root] = mean

@@ -51,7 +51,8 @@ def find_neighbours(
         k, count = min(k, space.count), (queries or space).count
         work = f"{count * k:,} neighbours"
         run.resources.require(Needs(tables=count * k * BYTES_PER_NEIGHBOUR), work, "a smaller -k")
-        return _Search(run, space, k, queries).run()
+        with run.resources.beside_queries():
+            return _Search(run, space, k, queries).run()
 
 
 def distinct_points(engine: Engine, space: Space) -> Table:

@@ -19,7 +19,7 @@ from ductda.runtime.resources import Needs
 from ductda.runtime.run import Run
 
 _NEIGHBOURS = 15
-_BYTES_PER_POINT = 200 + 12 * _NEIGHBOURS
+_BYTES_PER_POINT = 220 + 12 * _NEIGHBOURS
 _ADVICE = "fewer rows, with --where, or more --memory"
 
 

@@ -29,6 +29,15 @@ def test_known_clusters_are_found_and_the_background_is_set_aside(shape, backgro
     assert np.sum(found[truth < 0] < 0) >= 0.3 * np.sum(truth < 0)
 
 
+@pytest.mark.parametrize(("count", "columns", "noise"), [(300, 50, 0.01), (3000, 10, 0.005)])
+def test_a_ring_in_many_noisy_columns_is_one_cluster(count, columns, noise):
+    for seed in range(50, 54):
+        rng = np.random.default_rng(seed)
+        points, angle = rng.normal(0, noise, (count, columns)), rng.uniform(0, 2 * np.pi, count)
+        points[:, :2] += np.c_[np.cos(angle), np.sin(angle)]
+        assert labels_of(points).max() == 0
+
+
 def test_clusters_are_numbered_from_the_largest():
     points, truth = labelled.uneven_sizes(np.random.default_rng(42), 720)
     result = ductda.clusters(points)
