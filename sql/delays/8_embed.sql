@@ -22,7 +22,7 @@ WITH points AS (
     SELECT
         series,
         stretch,
-        CAST(floor((samples - {{ window }}) / {{ step }}e0) AS BIGINT) + 1 AS windows
+        {{ quotient("samples - " ~ window, step) }} + 1 AS windows
     FROM {{ lengths }} AS lengths
     WHERE samples >= {{ window }}
 ),
@@ -38,7 +38,7 @@ numbered AS (
 placed AS (
     SELECT
         points.*,
-        CAST(floor(points.place / {{ step }}e0) AS BIGINT) - earlier.back AS own_window
+        {{ quotient("points.place", step) }} - earlier.back AS own_window
     FROM points
     CROSS JOIN range(0, {{ (window - span) // step + 1 }}) AS earlier (back)
 )

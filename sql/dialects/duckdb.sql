@@ -67,6 +67,11 @@ list_max({{ items }})
 list_inner_product({{ one }}, {{ other }})
 {% endmacro %}
 
+{# The whole part of the quotient of two integers. #}
+{% macro quotient(dividend, divisor) %}
+(({{ dividend }}) // ({{ divisor }}))
+{% endmacro %}
+
 {% macro exclusive_or(one, other) %}
 xor({{ one }}, {{ other }})
 {% endmacro %}

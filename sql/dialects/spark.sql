@@ -72,6 +72,11 @@ array_max({{ items }})
 {{ sum_in_order(each_place([one, other], "{0} * {1}")) }}
 {% endmacro %}
 
+{# The whole part of the quotient of two integers. #}
+{% macro quotient(dividend, divisor) %}
+(({{ dividend }}) DIV ({{ divisor }}))
+{% endmacro %}
+
 {% macro exclusive_or(one, other) %}
 (({{ one }}) ^ ({{ other }}))
 {% endmacro %}

@@ -14,7 +14,7 @@ SELECT
     , CASE
         WHEN {{ event }} < {{ infinity }}
             {% if axis %}
-            THEN CAST(floor({{ event }}_cell / {{ axis[0] }}e0) AS INT) % {{ axis[1] }} - 1
+            THEN CAST({{ quotient(event ~ "_cell", axis[0]) }} AS INT) % {{ axis[1] }} - 1
             {% else %}
             THEN 0
             {% endif %}

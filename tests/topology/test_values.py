@@ -190,3 +190,9 @@ def test_spark_gives_the_same_rows(parity):
     values = np.random.default_rng(3).integers(0, 9, (30, 3)) * 1.0
     assert parity(ductda.barcode, values, kind="grid", superlevel=True).num_rows > 1
     assert parity(ductda.barcode, values, 2, value=3).num_rows > 1
+
+
+def test_values_that_differ_in_their_last_bits_keep_their_order():
+    ranks = np.random.default_rng(4).permutation(900).reshape(30, 30)
+    plain, close = (ductda.barcode(grid, kind="grid") for grid in (ranks, -2 + ranks * 2.0**-52))
+    assert [row[3:] for row in rows_of(close)] == [row[3:] for row in rows_of(plain)]

@@ -57,7 +57,7 @@ def find_gradient(job: Job, padded: Floats) -> Gradient:
 def critical_cells(job: Job, gradient: Gradient, dim: int) -> Ints:
     """A row (pixel, first vertex, axis) for each critical cell of a dimension, by pixel."""
     mask = int(gradient.star.of_dim[dim])
-    cells = job.empty((_list(gradient, mask, job.empty((0, 3))), 3))
+    cells = job.empty((_count(gradient.critical, mask), 3))
     _list(gradient, mask, cells)
     return cells
 
@@ -125,18 +125,19 @@ def _match(values: Floats, gradient: Gradient, first: int, last: int, stop: Flag
 
 
 @kernel
-def _list(gradient: Gradient, mask: int, cells: Ints) -> int:
-    """Counts the cells, and writes them unless `cells` is empty."""
-    star, count = gradient.star, 0
-    if not len(cells):
-        for pixel in range(len(gradient.critical)):
-            rest = gradient.critical[pixel] & mask
-            count += rest != 0
+def _count(critical: Ints, mask: int) -> int:
+    count = 0
+    for pixel in range(len(critical)):
+        rest = critical[pixel] & mask
+        while rest:
+            count += 1
             rest &= rest - 1
-            while rest:
-                count += 1
-                rest &= rest - 1
-        return count
+    return count
+
+
+@kernel
+def _list(gradient: Gradient, mask: int, cells: Ints) -> None:
+    star, count = gradient.star, 0
     for pixel in range(len(gradient.critical)):
         rest = gradient.critical[pixel] & mask
         while rest:
@@ -145,4 +146,3 @@ def _list(gradient: Gradient, mask: int, cells: Ints) -> int:
             cells[count, 2] = star.axis[bit]
             count += 1
             rest &= rest - 1
-    return count

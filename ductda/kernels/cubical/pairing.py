@@ -35,8 +35,8 @@ def pixel_pairs(job: Job, padded: Floats, homology: int, field: int) -> list[tup
 def _components(job: Job, gradient: Gradient, values: Floats) -> _Merged:
     lows, edges = critical_cells(job, gradient, 0), critical_cells(job, gradient, 1)
     ends = _roots(job, gradient.down, lows[:, 1], edges, gradient.star.stride)
-    order = np.argsort(values[edges[:, 0]], kind="stable")
-    ending = ending_edges(job, values[lows[:, 0]], ends[0][order], ends[1][order])
+    order = _in_order(job, values, edges)
+    ending = ending_edges(job, values[lows[:, 0]], *ends.take(order, axis=0).T)
     deaths = np.append(edges[:, 0][order], np.int32(0))[ending]
     return _Merged(lows[:, 0], deaths, edges, np.delete(order, ending[ending >= 0]))
 
@@ -48,17 +48,44 @@ def _voids(job: Job, gradient: Gradient, values: Floats) -> _Merged:
     highs = np.append(np.int32(0), critical_cells(job, gradient, len(stride))[::-1, 0])
     # In an image a wall is an edge, which is listed with the axis along it.
     sides = _roots(job, gradient.up, highs, walls, -(stride[::-1] if len(stride) == 2 else stride))
-    order = np.argsort(values[walls[:, 0]], kind="stable")[::-1]
+    order = _in_order(job, values, walls)[::-1]
     depths = -values[highs]
     depths[0] = -np.inf
-    ending = ending_edges(job, depths, sides[0][order], sides[1][order])[1:]
+    ending = ending_edges(job, depths, *sides.take(order, axis=0).T)[1:]
     return _Merged(walls[:, 0][order[ending]], highs[1:], walls, np.delete(order, ending)[::-1])
 
 
+def _in_order(job: Job, values: Floats, cells: Ints) -> Ints:
+    """The order in which the cells enter: a stable argsort of their pixels' values, but quicker.
+
+    A plain sort of the leading bits, with the index in the others, leaves the argsort little to do.
+    """
+    keys, own = job.empty(len(cells), np.int64), job.empty(len(cells), np.float64)
+    index_bits = 2 ** len(cells).bit_length() - 1
+    _pack(values, cells, index_bits, own, own.view(np.int64), keys)
+    keys.sort()
+    keys &= index_bits
+    own = own.take(keys)
+    return keys if (own[1:] >= own[:-1]).all() else keys.take(np.argsort(own, kind="stable"))
+
+
+@kernel
+def _pack(
+    values: Floats, cells: Ints, index_bits: int, own: Floats, bits: Ints, keys: Ints
+) -> None:
+    """`bits` is a view of `own`, which gets the cells' values."""
+    for cell in range(len(cells)):
+        own[cell] = values[cells[cell, 0]]
+    for cell in range(len(cells)):
+        # A float is a sign and a magnitude.
+        magnitude = bits[cell] & (2**63 - 1)
+        keys[cell] = (-magnitude if bits[cell] < 0 else magnitude) & ~index_bits | cell
+
+
 def _roots(job: Job, forest: Ints, roots: Ints, cells: Ints, steps: Ints) -> Ints:
-    """Two rows: the places among `roots` to which the two sides of each cell lead."""
+    """For each cell, the places among `roots` to which its two sides lead."""
     forest[roots] = -1 - np.arange(len(roots), dtype=np.int32)
-    found = job.empty((2, len(cells)))
+    found = job.empty((len(cells), 2))
     _follow(forest, cells, steps, found, job.stop)
     return found
 
@@ -69,4 +96,4 @@ def _follow(forest: Ints, cells: Ints, steps: Ints, found: Ints, stop: Flags) ->
         poll(stop)
         for side in range(2):
             root = find_root(forest, cells[cell, 1] + side * steps[cells[cell, 2]])
-            found[side, cell] = -1 - forest[root]
+            found[cell, side] = -1 - forest[root]
