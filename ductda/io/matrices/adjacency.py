@@ -1,15 +1,18 @@
 """An adjacency matrix as an edge list with the columns src, dst and weight."""
 
 import math
+import os
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from ductda.engine.base import Engine, Table
+from ductda.io.files import format_of
 from ductda.io.formats.arrays import ArrowStream, arrow_values
 from ductda.io.matrices.checks import bad_entry, checked_ids
 from ductda.io.matrices.inputs import open_matrix
@@ -27,7 +30,9 @@ def open_adjacency(
     `signed` allows negative weights.
     """
     name, matrix = open_matrix(engine, data, replace(options, where=None), opened)
-    ids = arrow_values(checked_ids(name, matrix))
+    # A Matrix Market file numbers its rows from 1, as it does when it is read as an edge list.
+    is_from_one = isinstance(data, str | os.PathLike) and format_of(Path(data)) == "mtx"
+    ids = arrow_values(np.arange(1, matrix.size + 1) if is_from_one else checked_ids(name, matrix))
     is_weighted = False
     for rows, columns, weights, _ in _edges(matrix):
         for at in np.flatnonzero(~(weights >= (-math.inf if signed else 0)))[:1]:

@@ -73,13 +73,21 @@ def test_each_form_is_refused_until_named_and_then_read(matrix, tmp_path):
 def test_sparse_files_triangles_and_no_edge(tmp_path):
     sparse = scipy.sparse.csr_array(HEXAGON)
     scipy.sparse.save_npz(tmp_path / "a.npz", sparse)
-    scipy.io.mmwrite(tmp_path / "a.mtx", sparse, field="pattern")
     triangle = [row[:i].tolist() for i, row in enumerate(HEXAGON)]
     with_inf = np.where(HEXAGON, 1, math.inf)
-    for data in (tmp_path / "a.npz", tmp_path / "a.mtx", triangle, with_inf):
+    for data in (tmp_path / "a.npz", triangle, with_inf):
         found = graph.degrees(data, kind="adjacency", directed=True)
         assert by_id(found, "out_degree") == dict.fromkeys(range(6), 2)
     assert by_id(graph.degrees(np.zeros((2, 2)), kind="adjacency")) == {0: 0, 1: 0}
+
+
+def test_matrix_market_has_the_same_ids_as_edges_and_as_a_matrix(tmp_path):
+    path = tmp_path / "a.mtx"
+    scipy.io.mmwrite(
+        path, scipy.sparse.csr_array([[0, 1, 0], [0, 0, 0], [0, 0, 0]]), field="pattern"
+    )
+    expected = {1: 1, 2: 1, 3: 0}
+    assert by_id(graph.degrees(path, kind="adjacency")) == by_id(graph.degrees(path)) == expected
 
 
 def test_entries_are_lengths_or_strengths():
