@@ -12,6 +12,7 @@ import pyarrow as pa
 from ductda.commands import macros
 from ductda.commands.declaring import COMMANDS, Command, PublicFunction
 from ductda.commands.table_functions import LIMITS, running
+from ductda.engine import sqlfiles
 from ductda.engine.database import Database
 from ductda.engine.failures import blamed_on_input, explained_failures
 from ductda.engine.spark.session import Session, is_spark
@@ -77,6 +78,8 @@ def connect(
 ) -> Workspace:
     """Open a workspace: on a database file, on an open DuckDB connection, or in memory.
 
+    On the session of a dbt Python model, commands read its tables and store nothing.
+
     On a Spark session, commands run there and leave their results as its temporary views.
 
     Options such as `memory`, `threads` or `name` become the defaults of its commands.
@@ -91,9 +94,22 @@ def connect(
     if is_url(temp_dir):
         raise InputError("only a workspace on a Spark session takes a URL as temp_dir")
     with explained_failures(), ExitStack() as on_failure:
-        database = Database(path, temp_dir)
+        # dbt wraps its connection, and has a transaction open on it. A cursor has its own.
+        is_wrapped = hasattr(path, "cursor") and not isinstance(path, duckdb.DuckDBPyConnection)
+        database = Database(_cursor_of(path) if is_wrapped else path, temp_dir)
         on_failure.callback(database.close)
+        database.read_only |= is_wrapped  # dbt stores what the model returns.
         database.check_not_shared()
         macros.load(database.connection)
         on_failure.pop_all()
     return Workspace(database, defaults)
+
+
+def _cursor_of(wrapper: Any) -> duckdb.DuckDBPyConnection:
+    """A new connection to the same database, which looks for tables in the same schema."""
+    cursor = wrapper.cursor()
+    if not isinstance(cursor, duckdb.DuckDBPyConnection):
+        raise InputError(f"connect takes a connection to DuckDB, not a {type(wrapper).__name__}")
+    [place] = sqlfiles.run(wrapper, "store/current_schema")
+    cursor.sql(f"USE {'.'.join(map(sqlfiles.identifier, place))}")
+    return cursor

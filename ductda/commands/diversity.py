@@ -1,5 +1,6 @@
 """The `diverse` command."""
 
+from dataclasses import replace
 from typing import Annotated
 
 import numpy as np
@@ -22,6 +23,7 @@ from ductda.tools.diversity.batch import table_candidates
 from ductda.tools.diversity.candidates import Candidates, choose_rows, matrix_candidates, score
 from ductda.tools.diversity.problem import DiversityOptions, DiversityProblem
 from ductda.tools.diversity.stream import stream_candidates
+from ductda.tools.ids import listed_or_read_ids
 
 _MEASURE_HELP = f"What to maximise: {', '.join(MEASURES)}. Default: edge; with quotas, clique."
 MeasureName = Annotated[str | None, Option(_MEASURE_HELP, Choice("NAME", MEASURES))]
@@ -64,7 +66,8 @@ def diverse(
     The result has the columns rank (from 0) and id. The summary gives the set's value, and an
     upper bound on the value of any other set.
     """
-    problem = DiversityProblem(k, measure, options)
+    included = listed_or_read_ids(run.engine, options.include, reading.id)
+    problem = DiversityProblem(k, measure, replace(options, include=included))
     if reading.gives_distances:
         return _choose_from(run, problem, matrix_candidates(run, problem, data, reading))
     if options.stream:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import duckdb
 
 from ductda.engine import sqlfiles
+from ductda.engine.attaching import attached, split_table_name
 
 _TOKEN = re.compile(r"'((?:[^']|'')*)'|\"((?:[^\"]|\"\")*)\"|([\w./-]+)")
 
@@ -17,6 +18,9 @@ def possible_inputs(connection: duckdb.DuckDBPyConnection, data: object) -> Iter
         data = data.sql_query()
     if not isinstance(data, str):
         return
+    if in_file := split_table_name(data):
+        with attached(connection, in_file[0]):
+            yield from possible_inputs(connection, in_file[1])
     views = sqlfiles.run(connection, "store/view_definitions")
     texts, seen = [data], set()
     while texts:

@@ -35,7 +35,13 @@ class Store:
             raise InputError(f"the name {name} is reserved; choose another --name")
         if database.catalog.lower() == SCHEMA:
             raise InputError(f"a database may not be called {SCHEMA}; rename the file")
-        database.check_not_shared()
+        try:
+            database.check_not_shared()
+        except InputError as error:
+            raise InputError(
+                f"{error}; to only read it, leave out --db and give the input as "
+                f"{database.path}:TABLE"
+            ) from error
         self._database = database
         self._connection = database.connection
         self._name = name

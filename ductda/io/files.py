@@ -23,7 +23,7 @@ from ductda.io.options import InputOptions
 
 # How binary files start, and what to do with each when it comes in the place of text.
 _BINARY_FORMATS = {
-    rb"(?s).{8}DUCK..\0\0": "a DuckDB database; give it as --db, and a table of it as the input",
+    rb"(?s).{8}DUCK..\0\0": "a DuckDB database; add a table to its name, as in shop.duckdb:points",
     rb"SQLite format 3\0": "a SQLite database; export the table to Parquet or CSV",
     rb"\x89HDF|CDF[\x01\x02\x05]": "an HDF5 or netCDF file; save the array as .npy or Parquet",
     rb"MATLAB \d\.\d MAT": "a MATLAB file; save the array as .npy or CSV",

@@ -73,7 +73,7 @@ def open_source(
             source = on_cluster
         elif not isinstance(data, str | os.PathLike):
             source = tables.read_object(local, data)
-        elif not is_file(data) and (table := tables.find_table(local, str(data))):
+        elif not is_file(data) and (table := tables.find_named_table(local, str(data), opened)):
             source = table
         else:
             files = open_files(engine, data, options, opened)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from ductda.errors import InputError
-from ductda.options import Choice, Count, Option, OutputFile, is_folder_name, is_url
+from ductda.options import Choice, Count, Option, OutputFile, is_url
 
 Size = str | int | None
 
@@ -16,7 +16,10 @@ class OutputOptions:
     output: Annotated[
         OutputFile,
         Option(
-            "Write the rows to a .parquet, .csv, .json or .jsonl file; - pipes CSV.", "FILE", "-o"
+            "Write the rows to a .parquet, .csv, .json or .jsonl file, or to a new folder/ of "
+            "Parquet files; - pipes CSV.",
+            "FILE",
+            "-o",
         ),
     ] = None
     db: Annotated[Any, Option("Keep the results in this DuckDB database.", "FILE")] = None
@@ -58,5 +61,3 @@ class RunOptions(OutputOptions):
             raise InputError("--master is a Spark option; add --engine spark")
         if is_url(self.temp_dir) or is_url(self.output):
             raise InputError("only Spark writes to a URL; give a path, or add --engine spark")
-        if is_folder_name(self.output):
-            raise InputError("only Spark writes a folder of parts; name a file, with no / after it")

@@ -19,7 +19,7 @@ from ductda.engine.spark.session import SessionOptions
 from ductda.engine.spark.views import SessionViews
 from ductda.engine.store import Store
 from ductda.errors import InputError
-from ductda.io.output.rows import Output
+from ductda.io.output.rows import Output, output_to
 from ductda.io.output.spark import ClusterOutput, is_for_executors
 from ductda.io.output.whole_file import WholeFile
 from ductda.options import is_url, parse_size
@@ -101,7 +101,7 @@ class Run:
         with ExitStack() as self._cleanup:
             by_executors = options.engine == "spark" and target and is_for_executors(target)
             output: Output | ClusterOutput | None
-            output = None if target is None or by_executors else Output(target)
+            output = None if target is None or by_executors else output_to(target)
             self.database = database = self._open_database()
             if self._stores and not database.read_only:
                 self._store = Store(database, options.name, replace=options.replace)

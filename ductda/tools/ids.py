@@ -1,15 +1,23 @@
 """Ids that the user types, such as the sources of a walk, and the vertices that have them."""
 
+import os
+import re
 from collections import Counter
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
+from ductda.engine.attaching import split_table_name
 from ductda.engine.base import Engine, Query
 from ductda.errors import InputError
 from ductda.geometry.vertices import Vertices
-from ductda.io.options import split_list
+from ductda.io.column_names import KEY
+from ductda.io.formats.tables import find_table
+from ductda.io.opening import open_source
+from ductda.io.options import InputOptions, split_list
+from ductda.io.roles import as_key
+from ductda.io.source import ROW, Column, Pick, Source
 
 
 def as_sql_text(value: Any) -> str:
@@ -25,6 +33,43 @@ def typed_ids(given: Any) -> list[str]:
     elif not np.iterable(given):
         given = [] if given is None else [given]
     return [as_sql_text(item) for item in given]
+
+
+def listed_or_read_ids(engine: Engine, given: Any, id_column: str | int | None) -> list[str]:
+    """As `typed_ids`, or from a file or table. `id_column` is what the input calls its ids."""
+    if not _is_table(engine, given):
+        return typed_ids(given)
+    with open_source(engine, given, InputOptions()) as source:
+        column = as_key(source, _id_column(source, id_column))
+        rows = source.engine.fetch(source.select({"id": Pick(column, "key")})).sort_by(ROW)
+        if rows["id"].null_count:
+            raise InputError(f"{source.name}, column {column.name!r}: an id is missing; fill it in")
+    return typed_ids(rows["id"].to_pylist())
+
+
+def _is_table(engine: Engine, given: Any) -> bool:
+    if not isinstance(given, str):
+        return isinstance(given, os.PathLike) or hasattr(given, "columns")
+    if os.path.exists(os.path.expanduser(given)) or split_table_name(given):  # noqa: PTH110, PTH111
+        return True
+    return find_table(engine.local, given) is not None
+
+
+def _id_column(source: Source, wanted: str | int | None) -> Column:
+    """A text file's lone column needs a telling name, since its first id would look like one."""
+    columns = source.columns
+    by_name = {column.name.lower(): column for column in columns}
+    keys = [column for column in columns if re.search(KEY, column.name)]
+    if named := by_name.get(str(wanted or "id").lower(), by_name.get("id")):
+        return named
+    if len(keys) == 1:
+        return keys[0]
+    if len(columns) == 1 and not (source.named and columns[0].text):
+        return columns[0]
+    raise InputError(
+        f"{source.name} has no column of ids among {source.shown_names}; give it a header that "
+        "calls one id"
+    )
 
 
 def check_no_repeats(option: str, ids: list[str]) -> None:

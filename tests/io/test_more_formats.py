@@ -120,7 +120,7 @@ def test_npz(read, refusal, file, tmp_path):
 
 def test_binary_files_are_refused_for_what_they_are(refusal, file, tmp_path):
     duckdb.connect(tmp_path / "a.duckdb").close()
-    assert "DuckDB database; give it as --db" in refusal(tmp_path / "a.duckdb")
+    assert "DuckDB database; add a table to its name" in refusal(tmp_path / "a.duckdb")
     with closing(sqlite3.connect(tmp_path / "a.db")) as database:
         database.execute("CREATE TABLE t (x)")
     assert "SQLite" in refusal(tmp_path / "a.db")

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any
 
@@ -9,6 +10,7 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 
+from ductda.engine.attaching import attached, split_table_name
 from ductda.engine.base import Query
 from ductda.engine.duck import DuckDBEngine
 from ductda.engine.failures import blamed_on_input
@@ -17,7 +19,7 @@ from ductda.errors import InputError
 from ductda.io.formats.arrays import arrow_values, read_array
 from ductda.io.formats.pandas_index import saved_index, with_index, with_range_as_column
 from ductda.io.packing import MOST_UNPACKED_COLUMNS, packed_source
-from ductda.io.source import ROW, Source, distinct_names, is_index_name, typed_columns
+from ductda.io.source import ROW, Source, distinct_names, is_index_name, listed, typed_columns
 
 _NAME = "the table"
 # DuckDB's threads share out an Arrow table by its batches.
@@ -43,6 +45,29 @@ def find_table(engine: DuckDBEngine, name: str) -> Source | None:
     table = ".".join(map(identifier, found[0].values()))
     with blamed_on_input(name):
         return typed_source(engine, name, engine.sql("input/numbered", rows=table))
+
+
+def find_named_table(engine: DuckDBEngine, name: str, opened: ExitStack) -> Source | None:
+    """As `find_table`, but the table may also be in another file, as in `shop.duckdb:points`."""
+    if not (in_file := split_table_name(name)):
+        return find_table(engine, name)
+    path, table = in_file
+    catalog = opened.enter_context(attached(engine.connection, path))
+    held = engine.rows(engine.sql("input/catalog_tables", catalog=catalog))
+    wanted = table.lower().replace('"', "").removeprefix("main.")
+    found = next((row for row in held if row["name"].lower() == wanted), None)
+    if found is None:
+        names = listed(row["name"] for row in held) or "none"
+        raise InputError(f"{path} has no table or view {table!r}; it has {names}")
+    rows = ".".join(map(identifier, [catalog, found["table_schema"], found["table_name"]]))
+    with blamed_on_input(name):
+        if not found["is_view"]:
+            return typed_source(engine, name, engine.sql("input/numbered", rows=rows))
+        # A view finds the tables that it names only from within its own database.
+        with engine.connection.cursor() as cursor:
+            cursor.sql(f"USE {identifier(catalog)}")
+            view = cursor.sql(engine.sql("output/all_rows", rows=rows).text)
+            return replace(_read_object(engine, view.to_arrow_reader()), name=name)
 
 
 def typed_source(engine: DuckDBEngine, name: str, relation: Query) -> Source:

@@ -10,7 +10,7 @@ from ductda.errors import InputError, LimitError
 from ductda.io.options import split_list
 from ductda.kernels.diversity.choice import Goal
 from ductda.kernels.diversity.measures import MEASURES
-from ductda.options import DISTANCE, Count, Option
+from ductda.options import DISTANCE, Count, InputFile, Option
 from ductda.tools.ids import as_sql_text, check_no_repeats, typed_ids
 
 # Every measure but `edge` holds all the distances among the chosen points.
@@ -37,7 +37,12 @@ class DiversityOptions:
         Option("The most rows from each category: N (default 1), or a=2,b=3,*=1.", "QUOTA"),
     ] = None
     include: Annotated[
-        Any, Option("Ids that must be in the result. With no -k, they are only scored.", "A,B,C")
+        InputFile,
+        Option(
+            "Ids that must be in the result, or a file or table of them. With no -k, they are "
+            "only scored.",
+            "A,B,C",
+        ),
     ] = None
     min_distance: Annotated[
         float | None,

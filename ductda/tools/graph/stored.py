@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import duckdb
 
 from ductda.engine import sqlfiles
+from ductda.engine.attaching import split_table_name
 from ductda.engine.database import check_is_duckdb, is_database_file
 from ductda.engine.failures import blamed_on_input
 from ductda.engine.macros import MARK
@@ -47,7 +48,7 @@ def stored_graph(run: Run, data: Any) -> Iterator[StoredGraph | None]:
     """The graph that `data` names: a database file, or NAME or NAME.edges in the run's own."""
     name = run.options.name
     if not is_database_file(data):
-        is_name = isinstance(data, str) and not is_file(data)
+        is_name = isinstance(data, str) and not is_file(data) and not split_table_name(data)
         yield _in_own_database(run, data.removesuffix(".edges")) if is_name else None
     elif _is_own(run, data):
         if not (stored := _in_own_database(run, name)):
