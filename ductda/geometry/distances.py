@@ -57,7 +57,11 @@ def _read_matrix(
         engine, data, reading, eps, stop_at_enclosing_radius=stop_at_enclosing_radius
     )
     vertices = number_vertices(engine, matrix.vertices)
-    facts = {"kind": reading.kind, "layout": matrix.layout, "labelled": matrix.is_labelled}
+    facts: dict[str, Any] = {
+        "kind": reading.kind,
+        "layout": matrix.layout,
+        "labelled": matrix.is_labelled,
+    }
     # Before the entries are kept, since those depend on eps.
     described = describe_input(run, vertices, {"points": ids_view(engine, vertices)}, **facts)
     edges = engine.sql("output/all_rows", rows=engine.keep_input("entries", matrix.table))
@@ -75,7 +79,11 @@ def _read_edges(
 
 
 def describe_edges(run: Run, vertices: Vertices, listed: EdgeList) -> Result:
-    facts = {"kind": "edges", "columns": listed.columns, "left_out": listed.left_out}
+    facts: dict[str, Any] = {
+        "kind": "edges",
+        "columns": listed.columns,
+        "left_out": listed.left_out,
+    }
     return describe_input(run, vertices, {"points": ids_view(run.engine, vertices)}, **facts)
 
 

@@ -94,7 +94,7 @@ class Result:
 
     def summary_lines(self, verbose: bool) -> Iterator[tuple[str, str]]:
         for kind in dict.fromkeys(map(type, self.summary)):
-            section = self.section(kind)
+            section: Summary = self.section(kind)
             if verbose or not section.is_detail:
                 for label, value in section.lines():
                     if value is not None and value != []:

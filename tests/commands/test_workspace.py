@@ -135,7 +135,7 @@ def test_shared_options_show_in_the_signature():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"eps": None}, "eps is needed"),
+        ({"eps": None}, "eps= is needed"),
         ({"eps": float("nan")}, "eps must be"),
         ({"eps": "1"}, "eps must be"),
         ({"max_dim": -1}, "max_dim must be"),

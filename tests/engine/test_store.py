@@ -136,7 +136,7 @@ def test_the_users_objects_are_never_changed(db):
             CREATE SCHEMA ductda_store; CREATE TABLE ductda_store.notes AS SELECT 2 AS mine;
             CREATE TABLE points AS SELECT 3 AS mine;
             CREATE MACRO rips(x) AS TABLE SELECT x AS mine""")
-    with pytest.raises(ductda.InputError, match=r"ductda\.edges exists.*--name"):
+    with pytest.raises(ductda.InputError, match=r"ductda\.edges exists.*name="):
         ductda.rips(POINTS, EPS, db=db)
     ductda.rips(POINTS, EPS, db=db, name="mine")
     union = "FROM ductda.edges UNION FROM ductda_store.notes UNION FROM points UNION FROM rips(4)"

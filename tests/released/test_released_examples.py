@@ -17,6 +17,7 @@ DELIBERATE = {
     "* --dry-run > summary > table_bytes: *": "The forecast was lower than the truth.",
     "* > summary > plan: grid is now all pairs": "A small or dense barcode needs no search.",
     "* > summary > axes: * is now [[]]": "The same.",
+    "* > summary > input: the table is now *": "A stored analysis is called by its name.",
     "* --foreign-keys * > summary > columns: gone": "It was always null.",
     "* --foreign-keys * > summary > resources: gone": "It was always null.",
 }
