@@ -2,10 +2,12 @@
 
 import csv
 import io
+import json
 import os
 import re
 import shlex
 import shutil
+import subprocess
 from contextlib import ExitStack, closing
 
 import numpy as np
@@ -26,18 +28,13 @@ on_both_screens = pytest.mark.parametrize("width", [1280, 390])
 
 
 @pytest.fixture(scope="module")
-def playwright():
-    with sync_playwright() as started:
-        yield started
-
-
-@pytest.fixture(scope="module")
-def browser(playwright):
+def browser():
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if not program:
         refuse = pytest.fail if os.environ.get("DUCTDA_REQUIRE_CHROMIUM") else pytest.skip
         refuse("needs chromium on the PATH")
-    return playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
 
 
 @pytest.fixture
@@ -331,20 +328,37 @@ def test_a_notebook_gets_the_page_in_a_sandbox(visit, command):
         inside.press("#save")
 
 
-def test_the_page_works_in_firefox(playwright, ring, tmp_path):
+# Playwright cannot drive a stock Firefox, so the page itself tells what it shows.
+SELF_CHECK = """<script type="module">
+const pause = () => new Promise((done) => setTimeout(done, 200));
+const ids = () => [...rows.rows].map((row) => Number(row.cells[0].textContent));
+while (!document.body.dataset.ready) await pause();
+const stage = Bokeh.index.roots.find((view) => view.el.parentNode.id === "stage");
+const isOrange = (red, at, all) => at % 4 === 0 && red > 180 && all[at + 2] < 77;
+const pixels = () => stage.canvas_view.primary.ctx.getImageData(0, 0, 999, 999).data;
+while (pixels().filter(isOrange).length < 1000) await pause();
+const loop = ids();
+document.querySelector('[data-choice="Strays"]').click();
+dump(`shown ${JSON.stringify([loop, ids()])}\\n`);
+</script>"""
+FIREFOX_SETTINGS = """
+user_pref("browser.dom.window.dump.enabled", true);
+user_pref("network.dns.disabled", true);
+user_pref("network.captive-portal-service.enabled", false);
+user_pref("network.connectivity-service.enabled", false);
+"""
+
+
+def test_the_page_works_in_firefox(ring, tmp_path):
     program = shutil.which("firefox") or shutil.which("firefox-esr")
     if not program:
         pytest.skip("needs firefox on the PATH")
-    (path := tmp_path / "page.html").write_text(ductda.show(ring).html)
-    offline = {"network.dns.disabled": True, "network.proxy.type": 0}
-    options = {"channel": "moz-firefox", "executable_path": program, "firefox_user_prefs": offline}
-    with playwright.firefox.launch(**options) as firefox:
-        # A stock Firefox cannot emulate media features.
-        media = ["color_scheme", "contrast", "forced_colors", "reduced_motion"]
-        reader = Reader(firefox.new_page(**dict.fromkeys(media, "null")))
-        reader.page.goto(path.as_uri())
-        reader.page.wait_for_selector("body[data-ready]")
-        assert_is_closed_and_fills_the_picture(reader)
-        assert orange_pixels(reader) > 1000
-        reader.choose("Strays")
-        assert 300 in ids(reader)
+    (tmp_path / "user.js").write_text(FIREFOX_SETTINGS)
+    (path := tmp_path / "page.html").write_text(ductda.show(ring).html + SELF_CHECK)
+    command = ["timeout", "200", program, "--headless", "--profile", tmp_path, path.as_uri()]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as firefox:
+        told = next((line for line in firefox.stdout if line.startswith("shown ")), "")
+        firefox.terminate()
+    assert told, "the loop was never drawn"
+    loop, strays = json.loads(told.removeprefix("shown "))
+    assert (loop, strays[-1]) == (holes(ring)[0], 300)
