@@ -35,9 +35,8 @@ def draw(content: Content) -> dict[str, Any]:
 
 def stage() -> Any:
     """Empty layers in pixels, from back to front, which `stage.js` fills."""
-    chart: Any = figure(
-        sizing_mode="stretch_both", tools="", x_range=(0, 1), y_range=(1, 0), min_border=0
-    )
+    ranges: dict[str, Any] = {"x_range": (0, 1), "y_range": (1, 0)}
+    chart: Any = figure(sizing_mode="stretch_both", tools="", min_border=0, **ranges)
     chart.toolbar_location = chart.outline_line_color = None
     chart.axis.visible = chart.grid.visible = False
 
