@@ -135,6 +135,7 @@ def python_calls():
 def observe():
     """Runs everything in the current folder. Returns what was seen, by example."""
     shutil.copytree(FIXTURES, ".", dirs_exist_ok=True)
+    shutil.copy(Path(__file__).with_name("places.csv"), ".")  # As it was in the release.
     with duckdb.connect("shop.duckdb") as shop:
         shop.sql(SHOP)
     seen = dict(_names())
@@ -171,7 +172,7 @@ def _names():
     top = typer.main.get_command(app.make_app()).commands
     for owner, commands in ((ductda, top), (graph, top["graph"].commands)):
         for name, command in sorted(commands.items()):
-            if name != "graph":
+            if name not in ("graph", "shell"):
                 flags = [flag for p in command.params for flag in p.opts if flag.startswith("-")]
                 keywords = inspect.signature(getattr(owner, name.replace("-", "_"))).parameters
                 yield f"options {name}", {"names": " ".join([*sorted(flags), *sorted(keywords)])}

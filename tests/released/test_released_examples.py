@@ -18,6 +18,8 @@ DELIBERATE = {
     "* > summary > plan: grid is now all pairs": "A small or dense barcode needs no search.",
     "* > summary > axes: * is now [[]]": "The same.",
     "* > summary > input: the table is now *": "A stored analysis is called by its name.",
+    "* > summary > input: ductda.edges is now ductda": "The same.",
+    "* --complex cech * > summary > *: gone": "It takes the alpha complex, and lists no edges.",
     "* --foreign-keys * > summary > columns: gone": "It was always null.",
     "* --foreign-keys * > summary > resources: gone": "It was always null.",
 }
