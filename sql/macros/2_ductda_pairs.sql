@@ -110,7 +110,7 @@ SELECT
     greatest(a.id, b.id) AS dst,
     pairs.filtration AS distance
 FROM (FROM narrow_pairs UNION ALL FROM wide_pairs WHERE filtration <= {{ eps }}) AS pairs
--- An outer join keeps the pairs, which are many, on the streamed side.
+-- With inner joins, DuckDB might first pair all the points of a group.
 LEFT JOIN read_points AS a ON pairs.v0 = a.vertex
 LEFT JOIN read_points AS b ON pairs.v1 = b.vertex
 WHERE group_column IS NULL OR a.grp = b.grp

@@ -14,17 +14,18 @@
 {% set rough_distance %}
 coalesce({{ distance(metric_named("metric", among=["manhattan", "chebyshev"])) }}, list_distance(a.xs, b.xs))
 {% endset %}
-{# Whether the box `b` comes within the radius of the box or point `a`. #}
-{% macro is_in_reach(low, high) %}
+{# Keeps the rows whose box `b` comes within the radius of the box or point `a`. With a WHERE,
+   DuckDB would expect few rows, and hold these many in a hash table. #}
+{% macro if_in_reach(value, low, high) %}
 {% set gaps = [] %}
 {% for axis in "123" %}
 {% set _ = gaps.append("greatest(b.low{0} - a.{2}{0}, a.{1}{0} - b.high{0}, 0)".format(axis, low, high)) %}
 {% endfor %}
-if(
+unnest(if(if(
     metric = 'chebyshev',
     greatest({{ gaps | join(", ") }}),
     sqrt({% for gap in gaps %}{{ gap }} * {{ gap }}{{ "" if loop.last else " + " }}{% endfor %})
-) <= a.radius
+) <= a.radius, [{{ value }}], []))
 {% endmacro %}
 {% macro bounds(low, high) %}
 {% for axis in "123" %}
@@ -42,13 +43,11 @@ min({{ low }}{{ axis }}) AS low{{ axis }}, max({{ high }}{{ axis }}) AS high{{ a
             a.vertex,
             a.xs,
             a.radius,
-            b.box
+            {{ if_in_reach("b.box", "x", "x") }} AS box
         FROM {{ queries }} AS a
         INNER JOIN near_boxes AS b ON a.box = b.home
-        WHERE {{ is_in_reach("x", "x") }}
     ) AS a
-    -- An outer join keeps the visits, which are many, on the streamed side.
-    LEFT JOIN targets AS b ON a.box = b.box
+    INNER JOIN targets AS b ON a.box = b.box
 {% endmacro %}
 WITH ductda_read AS MATERIALIZED (
     FROM ductda_space(source, 0, id_column, coordinates, metric, group_column)
@@ -145,24 +144,21 @@ box_bounds AS MATERIALIZED (
 ),
 
 near_slabs AS MATERIALIZED (
-    SELECT a.*, b.slab
+    SELECT a.*, {{ if_in_reach("b.slab", "low", "high") }} AS slab
     FROM homes AS a
     INNER JOIN (SELECT grp, slab, {{ bounds("low", "high") }} FROM box_bounds GROUP BY ALL) AS b USING (grp)
-    WHERE {{ is_in_reach("low", "high") }}
 ),
 
 near_strips AS MATERIALIZED (
-    SELECT a.*, b.strip
+    SELECT a.*, {{ if_in_reach("b.strip", "low", "high") }} AS strip
     FROM near_slabs AS a
     INNER JOIN (SELECT grp, slab, strip, {{ bounds("low", "high") }} FROM box_bounds GROUP BY ALL) AS b USING (grp, slab)
-    WHERE {{ is_in_reach("low", "high") }}
 ),
 
 near_boxes AS MATERIALIZED (
-    SELECT a.home, b.*
+    SELECT b.*, {{ if_in_reach("a.home", "low", "high") }} AS home
     FROM near_strips AS a
     INNER JOIN box_bounds AS b USING (grp, slab, strip)
-    WHERE {{ is_in_reach("low", "high") }}
 ),
 
 -- One more than k, which shows whether the last of the k is in doubt.
@@ -181,10 +177,9 @@ shortlists AS MATERIALIZED (
 ),
 
 tied AS (
-    SELECT queries.* REPLACE (shortlists.reach AS radius)
+    SELECT queries.* REPLACE (unnest(if(is_tied, [shortlists.reach], [])) AS radius)
     FROM queries
     INNER JOIN shortlists USING (vertex)
-    WHERE is_tied
 ),
 
 contenders AS (
@@ -211,8 +206,8 @@ measured AS (
         b.id AS neighbour,
         {{ distance(metric_named(metric_argument())) | indent(8) }} AS distance
     FROM contenders
-    LEFT JOIN ductda_read AS a ON contenders.vertex = a.vertex
-    LEFT JOIN ductda_read AS b ON contenders.neighbour = b.vertex
+    INNER JOIN ductda_read AS a ON contenders.vertex = a.vertex
+    INNER JOIN ductda_read AS b ON contenders.neighbour = b.vertex
 ),
 
 ranked AS (
