@@ -66,9 +66,10 @@ def _from_memory(data: Any) -> NDArray[Any]:
     if hasattr(data, "getbands"):
         return _brightness(data)
     try:
-        return np.asanyarray(data)
+        array: NDArray[Any] = np.asanyarray(data)
     except ValueError:
         raise InputError("the rows of the array differ in length; make them alike") from None
+    return array
 
 
 def _from_files(files: Files, check_fit: CheckShape) -> NDArray[Any]:

@@ -154,7 +154,7 @@ class Source:
             self._bind(where)
         except InputError:
             texts = [column for column in self._in(where) if column.text and column.kind == "text"]
-            self.dates.extend(filter(self._holds_dates, texts))
+            self.dates.extend(filter(self.holds_dates, texts))
             self._bind(where)
 
     def _in(self, where: str | None) -> list[Column]:
@@ -164,7 +164,7 @@ class Source:
         with _explained(f"cannot use --where {where!r} on {self.name} (with {self.shown_names})"):
             self.engine.schema(self.select({}, where))
 
-    def _holds_dates(self, column: Column) -> bool:
+    def holds_dates(self, column: Column) -> bool:
         [found] = self.ask("input/dates", {"written": Pick(column, "shown")}, missing=MISSING)
         return bool(found["dates"] and not found["others"])
 

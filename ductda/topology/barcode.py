@@ -10,7 +10,7 @@ from ductda.runtime.result import Result
 
 @dataclass(frozen=True)
 class Barcode:
-    bars: Relation
+    bars: Table
     """Columns: group_number, dim, birth, death, and cycle if `has_cycles`."""
     groups: Relation
     """Columns: group_number, and grp if there is a `group_column`."""

@@ -18,7 +18,7 @@ from ductda.runtime.run import Run
 from ductda.topology.barcode import Barcode
 from ductda.topology.sublevel import Levels
 
-_AXES = {1: ["id"], 2: ["row", "column"], 3: ["layer", "row", "column"]}
+_AXES = {1: ["index"], 2: ["row", "column"], 3: ["layer", "row", "column"]}
 _ADVICE = "a smaller grid, or more --memory"
 
 
@@ -49,14 +49,16 @@ def barcode_of_grid(
         raise InputError(f"every value of {grid.name} is {sign * math.inf}, so no cell enters")
     with run.phase("output"):
         columns = {name: arrow_values(column) for name, column in bars._asdict().items()}
-        table = engine.keep_input("bars", engine.upload("bars", pa.table(columns)))
-    axes = _axes(shape)
+        found, axes = engine.upload("bars", pa.table(columns)), _axes(shape)
+        query = engine.sql("values/grid_bars", bars=found, axes=axes, infinity=math.inf)
+        table = engine.keep_input("bars", engine.store("bars", query))
+        engine.drop(found)
     counts, alive = (
         np.bincount(dims, minlength=options.homology + 1).tolist()
         for dims in (bars.dim, bars.dim[bars.death == math.inf])
     )
     return Barcode(
-        bars=engine.sql("values/grid_bars", bars=table, axes=axes, infinity=math.inf),
+        bars=table,
         groups=table,
         group_column=None,
         homology=options.homology,

@@ -75,7 +75,9 @@ def barcode_of_values(
         never = "-inf" if superlevel else "inf"
         raise InputError(f"every value of {graph.name!r} is {never}, so no row enters")
     tables = {"bars": found.bars, "levels": ranked}
-    bars = engine.sql("values/6_bars", infinity=math.inf, cycles=found.has_cycles, **tables)
+    with run.phase("output"):
+        query = engine.sql("values/6_bars", infinity=math.inf, cycles=found.has_cycles, **tables)
+        bars = engine.keep("bars", query)
     return replace(found, bars=bars, eps=math.inf, places=PLACES, is_negated=superlevel)
 
 

@@ -69,7 +69,7 @@ def test_grids_agree_with_gudhi():
         grid, options = sign * grids[at], {"field": cases[at][0], "superlevel": sign < 0}
         rows = ductda.barcode(grid, kind="grid", homology=2, **options).to_pylist()
         assert bars_of(rows, sign) == expected
-        axes = ["id"] if grid.ndim == 1 else ["layer", "row", "column"][-grid.ndim :]
+        axes = ["index"] if grid.ndim == 1 else ["layer", "row", "column"][-grid.ndim :]
         for row in rows:
             for event in ("birth", "death"):
                 cell = tuple(row[f"{event}_{axis}"] for axis in axes)

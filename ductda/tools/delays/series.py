@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+import numpy as np
 import pyarrow as pa
 
 from ductda.engine.base import Engine, Table
@@ -16,7 +17,8 @@ from ductda.io.source import ROW, Column, Pick, Source, listed
 from ductda.runtime.result import Result, Summary
 from ductda.runtime.run import Run
 
-_TIME_NAME = re.compile(r"(?i)t|time|date|date_?time|time_?stamp")
+_TIME_NAME = re.compile(r"(?i)t|ts|time|date|date_?time|time_?stamp")
+_TESTED_ROWS = 20
 
 
 class Ordering(Summary):
@@ -44,9 +46,14 @@ def read_series(
 ) -> Series:
     """`gaps` and `repeats` say what to do about each, as the options of those names do."""
     engine, reading = run.engine, replace(reading, kind="points", metric="euclidean")
+    if order is None and hasattr(getattr(data, "index", None), "tz") and data.index.name is None:
+        data = data.rename_axis("index")  # pandas' index of times, which is read only with a name.
     with run.phase("read"), open_points(engine, data, reading) as given:
         clock = _time_column(given, reading, by) if order is None else given.find(order, "order")
         source = replace(given, reserved=[*given.reserved, clock]) if clock else given
+        roles = assign_roles(source, reading, by)
+        if clock is None and reading.columns is None and len(roles.coordinates) > 1:
+            _check_is_no_clock(source, roles.coordinates[0])
         points = read_points(engine, source, reading, by)
         if points.is_listed:
             raise LimitError(
@@ -54,7 +61,7 @@ def read_series(
                 f"{MOST_UNLISTED}. Choose some with --columns"
             )
         vertices = number_vertices(engine, points)
-        times = _times(engine, source, assign_roles(source, reading, by), clock, reading.where)
+        times = _times(engine, source, roles, clock, reading.where)
         shape = {"grouped": by is not None, "coordinates": points.coordinates}
         handling = {"gaps": gaps, "repeats": repeats}
         query = engine.sql(
@@ -82,8 +89,11 @@ def _time_column(source: Source, reading: InputOptions, by: str | int | None) ->
     taken += [] if by is None else [source.find(by, "by")]
 
     def is_time(column: Column) -> bool:
+        if _TIME_NAME.fullmatch(column.name.strip()):
+            return True
         if column.kind != "other":
-            return bool(_TIME_NAME.fullmatch(column.name.strip()))
+            is_text = column.kind == "text" and source.engine is source.engine.local
+            return is_text and source.holds_dates(column)
         held = source.engine.schema(source.select({"moment": Pick(column, "value")}))[1].type
         return bool(pa.types.is_timestamp(held) or pa.types.is_date(held))
 
@@ -94,6 +104,19 @@ def _time_column(source: Source, reading: InputOptions, by: str | int | None) ->
             "choose with --order"
         )
     return found[0] if found and len(source.columns) > 1 else None
+
+
+def _check_is_no_clock(source: Source, column: Column) -> None:
+    """A first column that rises in even steps, such as a year, may be a time and no series."""
+    if not column.is_numeric:
+        return
+    steps = np.diff([row["x"] for row in source.span({"x": Pick(column, "number")}, _TESTED_ROWS)])
+    usual = np.median(steps) if len(steps) > 2 else 0
+    if usual > 0 and np.mean(np.abs(steps - usual) < usual / 100) > 0.75:
+        raise InputError(
+            f"{source.name}, column {column.name!r} rises in even steps, like a time; name it with "
+            "--order, or list the series with --columns"
+        )
 
 
 def _times(

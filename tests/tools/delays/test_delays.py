@@ -3,6 +3,7 @@ from pathlib import Path
 
 import duckdb
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pytest
 
@@ -97,7 +98,7 @@ def test_repeated_times(repeats, middle):
 )
 def test_dates_in_a_file(tmp_path, times):
     lines = [f"{time},{at}.5\n" for at, time in enumerate(times)]
-    (path := Path(tmp_path / "a.csv")).write_text("date,x\n" + "".join(lines[::-1]))
+    (path := Path(tmp_path / "a.csv")).write_text("Month,x\n" + "".join(lines[::-1]))
     assert ductda.delays(path, **SMALL)["x_1"].to_pylist() == [1.5, 2.5, 3.5]
 
 
@@ -106,6 +107,7 @@ def test_dates_in_a_file(tmp_path, times):
     [
         ({"t": ["31-12-20", "01-01-21"], "x": [1.0, 2]}, {}, "'31-12-20' is not a number, or"),
         ({"t": [0, np.inf], "x": [1.0, 2]}, {}, "'inf' is not a number, or"),
+        ({"year": [1700, 1701, 1702, 1703], "x": [1.5, 4, 2, 3]}, {}, "'year' rises in even steps"),
         ([1.0, np.nan, 2], {}, "not a finite number"),
         ([1.0, 2, 3], {"window": 4}, "has 3 samples"),
         ([1.0, 2, 3], {"dimension": 2, "delay": 3}, "spans 4 samples"),
@@ -125,6 +127,14 @@ def test_the_suggestion_opens_the_loop_of_a_wave(period, noise):
     assert period / 8 <= ductda.summary(points)["delay"] <= period / 3
     loops = np.sort(np.diff(ductda.to_persim(ductda.barcode(points))[1])[:, 0])
     assert loops[-1] > max(0.5, 2 * loops[:-1].max(initial=0))
+
+
+def test_an_index_of_times_is_the_order():
+    hours = pd.date_range("2024-03-31", periods=8, freq="h", tz="Europe/Oslo")
+    flow = pd.Series(np.arange(8.0) ** 2, hours, name="flow")[::-1]
+    assert ductda.delays(flow, **SMALL)["flow_0"].to_pylist() == [n**2 for n in range(7)]
+    with pytest.raises(ductda.InputError, match="comes 7,200 s after"):
+        ductda.delays(flow.drop(hours[4]), **SMALL)
 
 
 def test_a_constant_series_gets_a_suggestion():
