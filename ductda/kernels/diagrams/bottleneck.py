@@ -6,8 +6,6 @@ each diagram's long bars can be matched by themselves. So the two directions are
 
 import math
 
-import numpy as np
-
 from ductda.kernels.diagrams.search import augment, build, nearest, set_weight, sift, to_diagonal
 from ductda.kernels.jit import helper, poll
 from ductda.kernels.job import Flags, Floats, Ints
@@ -39,7 +37,7 @@ def covering_radius(
     for root in longest_first:
         alone = to_diagonal(rows, root)
         mate[root] = -1
-        row, size, seen = root, np.int64(0), 0
+        row, size, seen = root, 0, 0
         while radius < alone:
             poll(stop)
             if row >= 0:

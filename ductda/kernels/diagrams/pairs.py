@@ -42,6 +42,7 @@ def measure_pairs(
         if order == math.inf or scale == 0 or scale == math.inf:
             found[pair] = scale
             continue
+        scale = max(scale, 1e-300)  # Its inverse must be finite.
         if _on_a_line(one, two):
             total = cost_on_a_line(one, one_order, two, two_order, scale, order, floats, stop)
         else:

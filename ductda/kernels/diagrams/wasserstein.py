@@ -6,8 +6,6 @@ any order.
 
 import math
 
-import numpy as np
-
 from ductda.kernels.diagrams.search import (
     apart,
     augment,
@@ -25,7 +23,7 @@ from ductda.kernels.job import Flags, Floats, Ints
 
 @inline
 def cost(distance: float, scale: float, order: float) -> float:
-    share = distance / scale
+    share = distance * (1 / scale)  # The compiler moves this division out of the loops.
     return share if order == 1 else share * share if order == 2 else math.pow(share, order)
 
 
@@ -99,8 +97,8 @@ def cost_in_the_plane(
 
     for root in longest_first:
         mate[root] = -1
-        row, last_row, last_column = root, root, np.int64(-1)
-        best, floor, base, size, seen = math.inf, -math.inf, 0.0, np.int64(0), 0
+        row, last_row, last_column = root, root, -1
+        best, floor, base, size, seen = math.inf, -math.inf, 0.0, 0, 0
         while True:
             poll(stop)
             birth, death = rows[row, 0], rows[row, 1]
@@ -108,17 +106,19 @@ def cost_in_the_plane(
             if length < best:
                 best, last_row, last_column = length, row, -1
             stack[0], depth = 1, 1
-            while depth:
+            while depth and floor < best - slack:
                 depth -= 1
                 node = stack[depth]
-                least = cost(to_box(boxes, node, birth, death), scale, order) - top[node]
-                if max(floor, base + least) >= best - slack:
-                    continue
                 if node < leaves:
-                    left = to_box(boxes, 2 * node, birth, death)
-                    near = 2 * node + (to_box(boxes, 2 * node + 1, birth, death) < left)
-                    stack[depth], stack[depth + 1] = near ^ 1, near
-                    depth += 2
+                    near, far = 2 * node, 2 * node + 1
+                    least = cost(to_box(boxes, near, birth, death), scale, order) - top[near]
+                    most = cost(to_box(boxes, far, birth, death), scale, order) - top[far]
+                    if most < least:
+                        near, far, least, most = far, near, most, least
+                    stack[depth] = far
+                    depth += base + most < best - slack
+                    stack[depth] = near
+                    depth += base + least < best - slack
                     continue
                 first, last = leaf_bars(node, leaves, len(columns))
                 for column in range(first, last):
