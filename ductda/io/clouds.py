@@ -20,7 +20,7 @@ def are_clouds(data: Any) -> bool:
     if not (is_list or (isinstance(data, np.ndarray) and data.ndim == 1)):
         return False
     try:
-        return np.ndim(next(iter(data), None)) == 2
+        return np.ndim(next(iter(data), 0)) == 2
     except ValueError:
         return False
 

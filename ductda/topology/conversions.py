@@ -33,7 +33,7 @@ def to_persim(barcode: pa.Table, homology: int | None = None) -> Any:
         groups = encoded.dictionary.take(present).to_pylist()
     # persim looks for an infinite bar only in the last row.
     order = np.lexsort((np.isinf(bars[:, 1]), group))
-    found = {}
+    found: dict[Any, list[np.ndarray]] = {}
     for name, rows in zip(groups, np.split(order, np.bincount(group).cumsum()[:-1]), strict=True):
         found[name] = [bars[rows[dim[rows] == each]] for each in range(homology + 1)]
     return found if len(groups) > 1 else found[groups[0]]

@@ -11,5 +11,5 @@ SELECT
 FROM {{ rows }} AS picked
 WHERE NOT isnan(birth)
 {% if has_dim %}
-GROUP BY picked.dim
+GROUP BY dim
 {% endif %}

@@ -4,7 +4,7 @@
 -- Macro: bar_features(source, method := 'statistics', group_column := NULL, resolution := NULL, layers := 5, bandwidth := NULL, start := NULL, stop := NULL, cap := NULL, homology := NULL)
 -- Version: 1
 -- The linter cannot see into the phases.
--- noqa: disable=ST03
+-- noqa: disable=ST03,RF02
 {% set steps = "coalesce(resolution, if(method = 'image', 10, 50))" %}
 WITH ductda_source AS MATERIALIZED (
     SELECT
@@ -13,20 +13,20 @@ WITH ductda_source AS MATERIALIZED (
         CAST(birth AS DOUBLE) AS birth,
         CAST(death AS DOUBLE) AS death,
         -- A first column of another name holds groups, which must not be mixed unasked.
-        (SELECT first(column_name) FROM (DESCRIBE FROM query_table(source))) AS first_column
+        (SELECT first(column_name) FROM (DESCRIBE FROM query_table(source))) AS first_column -- noqa
     FROM (
         SELECT
             *,
             NULL AS ductda_none
         FROM query_table(source)
-    )
+    ) AS given
 ),
 
 ductda_groups AS MATERIALIZED (
     SELECT
         grp,
         row_number() OVER (ORDER BY grp) AS group_number
-    FROM (SELECT DISTINCT grp FROM ductda_source)
+    FROM (SELECT DISTINCT grp FROM ductda_source) AS listed
     WHERE CASE
         WHEN method NOT IN ('statistics', 'betti', 'landscape', 'silhouette', 'image')
             THEN error('method must be statistics, betti, landscape, silhouette or image')
@@ -79,7 +79,7 @@ ductda_found AS (
             "features/3_" ~ each, bars="ductda_bars", finite="ductda_finite", grid="ductda_grid",
             resolution=steps, layers="layers", bandwidth="bandwidth"
         ) }}
-    )
+    ) AS computed
     WHERE method = '{{ each }}'
     {{ "UNION ALL" if not loop.last }}
     {% endfor %}

@@ -24,7 +24,7 @@ def compare_barcodes(
     counts = [engine.count(engine.sql("output/all_rows", rows=each.groups)) for each in barcodes]
     offsets = [0, counts[0]][: len(barcodes)]
     rows = dims * (counts[0] * counts[1] if counts[1:] else counts[0] * (counts[0] - 1) // 2)
-    bars, size = sum(barcode.bars.rows for barcode in barcodes), rows * _BYTES_PER_ROW
+    bars, size = sum(sum(barcode.counts) for barcode in barcodes), rows * _BYTES_PER_ROW
     needs = Needs(bars * _BYTES_PER_BAR + rows * _BYTES_PER_DISTANCE, size, size, size, size)
     work = f"{rows:,} distances between diagrams with {bars:,} bars"
     run.resources.require(needs, work, "fewer groups or bars with --where")

@@ -179,3 +179,21 @@ def test_on_spark(spark, method):
     )
     assert found.schema == expected.schema and found["site"] == expected["site"]
     np.testing.assert_allclose(matrix(found), matrix(expected), atol=1e-12)
+
+
+@pytest.mark.parametrize("superlevel", [False, True])
+def test_the_barcode_of_an_image(superlevel):
+    image = np.random.default_rng(0).normal(size=(8, 8))
+    bars, shifted = (
+        ductda.barcode(image + by, kind="grid", superlevel=superlevel) for by in (0, 1 / 64)
+    )
+    assert ductda.compare(bars, shifted)["distance"].to_pylist() == pytest.approx([1 / 64] * 2)
+    [row] = ductda.features(bars).to_pylist()
+    assert row["h0_bars"] + row["h1_bars"] == bars.num_rows and row["h0_infinite"] == 1
+
+
+def test_a_file_from_a_spreadsheet():
+    text = "Site;Dim;Birth;Death\r\n007;0;0;Inf\r\n007;1;0,5;2,5\r\n"
+    Path("saved.csv").write_text(text, "utf-8-sig", newline="")
+    [row] = ductda.features("saved.csv").to_pylist()
+    assert (row["Site"], row["h0_infinite"], row["h1_length_max"]) == ("007", 1, 2)
