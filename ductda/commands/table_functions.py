@@ -5,11 +5,12 @@ statement then reads that table in its place.
 """
 
 import uuid
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
+from itertools import count
 from typing import Any
 
 import duckdb
@@ -17,10 +18,22 @@ import duckdb
 from ductda.commands import macros
 from ductda.commands.declaring import COMMANDS, Command
 from ductda.commands.keywords import SQL, respelled
+from ductda.engine import sqlfiles
 from ductda.engine.database import Database
 from ductda.engine.macros import users_macros
-from ductda.engine.statements import Call, Tokens, statements_of, table_function_calls, visible_ctes
+from ductda.engine.statements import (
+    Call,
+    Cte,
+    Tokens,
+    alias_place,
+    in_scope,
+    is_same_name,
+    statements_of,
+    table_function_calls,
+    visible_ctes,
+)
 from ductda.errors import Error, InputError
+from ductda.io.opening import is_file
 from ductda.runtime.options import RunOptions
 
 LIMITS = ("memory", "threads", "temp_limit", "quiet", "show_sql")
@@ -62,35 +75,88 @@ class _Statement:
     tables: ExitStack
     """Drops the temporary tables."""
     parameters: dict[str, Any] = field(default_factory=dict)
+    names: dict[str, str] = field(default_factory=dict)
+    """What an error calls each temporary table."""
 
     def with_calls_run(self, statement: Tokens, parameters: Any) -> tuple[str, Any]:
         """The statement that is left to run, and its parameters."""
+        while plainer := self._with_plainer_input(statement):
+            statement = plainer
         if not self._next_call(statement):
             return statement.sql(), parameters
         statement = self._with_named_parameters(statement, parameters)
         while call := self._next_call(statement):
-            if statement.is_stored_for_later:
+            if statement.defines:
                 raise InputError(
-                    f"{call.name}() runs once, so a view, macro or prepared statement would keep "
+                    f"{call.name}() runs once, so a {statement.defines} would keep "
                     "today's rows when its input changes; use CREATE TABLE ... AS"
                 )
-            rows = f"query_table('{self._run(statement, call)}')"
-            has_alias = statement.word(call.stop) == "as" or _is_alias(statement.word(call.stop))
-            alias = "" if has_alias else f" AS {call.name} "
-            statement = Tokens.of(
-                statement.sql(0, call.start) + rows + alias + statement.sql(call.stop)
-            )
+            if cte := self._shared_cte(statement, call):
+                statement = self._with_cte_stored(statement, cte)
+            else:
+                statement = self._with_call_run(statement, call)
         return statement.sql(), self._parameters_of(statement)
 
     @cached_property
     def _users_macros(self) -> set[str]:
         return users_macros(self.database.connection)
 
+    def _calls(self, statement: Tokens) -> Iterator[Call]:
+        calls = table_function_calls(statement, table_functions())
+        return (call for call in calls if call.name not in self._users_macros)
+
     def _next_call(self, statement: Tokens) -> Call | None:
-        for call in table_function_calls(statement, table_functions()):
-            if not (_suits_macro(call) or call.name in self._users_macros):
-                return call
+        return next((call for call in self._calls(statement) if not _suits_macro(call)), None)
+
+    def _with_plainer_input(self, statement: Tokens) -> Tokens | None:
+        """Makes a subquery of one table function, or a string of one name that a macro gets."""
+        for call in self._calls(statement):
+            inputs = ("source", *table_functions()[call.name].inputs)
+            for tokens in [*call.positional[:1], *filter(None, map(call.named.get, inputs))]:
+                # In a user's macro, the name may be a parameter.
+                if tokens.table_name and _suits_macro(call) and statement.defines != "macro":
+                    sql = sqlfiles.literal(tokens.table_name)
+                elif tokens.word(1) == "(" and self._gives_table(tokens.word(0)):
+                    sql = f"(FROM {tokens.sql()})"
+                else:
+                    continue
+                start = next(at for at, token in enumerate(statement) if token is tokens[0])
+                return statement.replaced(start, start + len(tokens), sql)
         return None
+
+    def _gives_table(self, function: str) -> bool:
+        return function in table_functions() or bool(
+            sqlfiles.run(self.database.connection, "store/is_table_function", name=function)
+        )
+
+    def _shared_cte(self, statement: Tokens, call: Call) -> Cte | None:
+        """The first that both the call and something else may read.
+
+        If each computed it for itself, they would get different rows of a sample, say.
+        """
+        read, shared = Tokens(statement[call.start + 1 : call.stop]), None
+        for cte in reversed(visible_ctes(statement, call.start)):
+            if read.mentions(cte.name):
+                read.extend(cte.body)
+                is_shared = statement.mentions(cte.name) - cte.tokens.mentions(cte.name) > 1
+                if is_shared and cte.body.word(1) not in self.names:
+                    shared = cte
+        return shared
+
+    def _with_cte_stored(self, statement: Tokens, cte: Cte) -> Tokens:
+        name, ctes = sqlfiles.identifier(cte.name), visible_ctes(statement, cte.start)
+        table = self._stored(in_scope([*ctes, cte], f"FROM {name}"), cte.name)
+        stop = cte.start + len(cte.tokens)
+        return statement.replaced(cte.start, stop, f"{name} AS (FROM {table})")
+
+    def _with_call_run(self, statement: Tokens, call: Call) -> Tokens:
+        place = alias_place(statement, call)
+        rows = f"query_table('{self._run(statement, call)}')"
+        if place > call.stop:  # DuckDB ignores WITH ORDINALITY after query_table.
+            rows = f"(SELECT *, row_number() OVER () AS ordinality FROM {rows})"
+        before, after = statement.word(call.start - 1), statement.word(place)
+        has_alias = before == ":" or after == "as" or _is_alias(after)
+        return statement.replaced(call.start, place, rows if has_alias else f"{rows} {call.name}")
 
     def _run(self, statement: Tokens, call: Call) -> str:
         command = table_functions()[call.name]
@@ -108,45 +174,68 @@ class _Statement:
             )
         if sizing := call.named.keys() & {"dry_run", "count_only"}:
             raise InputError(f"{min(sizing)} gives no rows; use it outside SQL, or count(*) here")
-        ctes, table = visible_ctes(statement, call.start), self._new_table()
-        keyword = "WITH RECURSIVE" if any(t.word == "recursive" for t in statement) else "WITH"
-        prefix = f"{keyword} {', '.join(ctes.values())}" if ctes else ""
+        ctes, table = visible_ctes(statement, call.start), self._new_table(call.name)
         values = {
-            name: self._value(tokens, ctes, prefix, name in command.inputs)
+            name: self._input(name, tokens, ctes)
+            if name in command.inputs
+            else self._value(name, tokens, ctes)
             for name, tokens in (given | call.named).items()
         }
         try:
             command.run((), {**self.limits, **values, "db": self.database}, into=table)
         except Error as error:
-            error.args = (respelled(str(error), command.known_parameters, SQL),)
+            text = respelled(str(error), command.known_parameters, SQL)
+            manual = {f"help(ductda.{command.python_name})": f"ductda {command.words} --help"}
+            for ours, theirs in (self.names | manual).items():
+                text = text.replace(ours, theirs)
+            error.args = (text,)
             raise
         return table
 
-    def _value(self, tokens: Tokens, ctes: Container[str], prefix: str, is_input: bool) -> Any:
+    def _input(self, option: str, tokens: Tokens, ctes: list[Cte]) -> Any:
         """An input may also be a table's bare name, a common table expression or a subquery."""
-        if is_input and tokens.is_query:
-            return self._stored(Tokens.of(f"{prefix} FROM ({tokens.sql()})"))
-        if (
-            is_input
-            and all(t.word == "." or t.word.isidentifier() for t in tokens)
-            and tokens.word(0) != "null"
-        ):
-            value: Any = "".join(token.word for token in tokens)
-        else:
-            query = Tokens.of(f"{prefix} SELECT {tokens.sql()}")
-            rows = self.database.connection.sql(query.sql(), params=self._parameters_of(query))
-            value = _plain(rows.fetchall()[0][0])
-        if is_input and isinstance(value, str) and value.lower() in ctes:
-            return self._stored(Tokens.of(f"{prefix} FROM {value}"))
-        return value
+        if tokens.is_query:
+            return self._stored(in_scope(ctes, f"FROM ({tokens.sql()})"), "the subquery")
+        value = tokens.table_name or self._value(option, tokens, ctes)
+        if not isinstance(value, str):
+            return value
+        quoted = sqlfiles.identifier(value)
+        for cte in reversed(ctes):
+            if is_same_name(cte.name, value.strip('"')):
+                if cte.body.word(1) in self.names:
+                    return cte.body.word(1)
+                query = f"FROM {sqlfiles.identifier(cte.name)}"
+                return self._stored(in_scope(ctes, query), cte.name)
+        # As anywhere in SQL, a name means a table before it means a file.
+        is_both = is_file(value) and sqlfiles.run(
+            self.database.connection, "input/find_table", name=value
+        )
+        return quoted if is_both else value
 
-    def _stored(self, query: Tokens) -> str:
-        table, values = self._new_table(), self._parameters_of(query)
+    def _value(self, option: str, tokens: Tokens, ctes: list[Cte]) -> Any:
+        query = in_scope(ctes, f"SELECT {tokens.sql()}")
+        try:
+            found = self.database.connection.sql(query.sql(), params=self._parameters_of(query))
+            rows = found.fetchall()
+        except duckdb.BinderException as error:
+            if tokens.is_query or "Referenced" not in str(error):
+                raise
+            raise InputError(
+                f"{option} cannot refer to a column: put names and other text in single quotes, "
+                "and use by := 'COLUMN' for one analysis of each group"
+            ) from error
+        if len(rows) != 1:
+            raise InputError(f"{option} must be one value, and not {len(rows)} rows")
+        return _plain(rows[0][0])
+
+    def _stored(self, query: Tokens, name: str) -> str:
+        table, values = self._new_table(name), self._parameters_of(query)
         self.database.connection.sql(f"CREATE TEMP TABLE {table} AS {query.sql()}", params=values)
         return table
 
-    def _new_table(self) -> str:
+    def _new_table(self, name: str) -> str:
         table = f"subquery_{uuid.uuid4().hex[:12]}"
+        self.names[table] = name
         self.tables.callback(self._drop, table)
         return table
 
@@ -159,10 +248,11 @@ class _Statement:
         if isinstance(parameters, Sequence):
             parameters = dict(enumerate(parameters, start=1))
         self.parameters = {str(name).lower(): value for name, value in (parameters or {}).items()}
-        numbers = iter(range(1, len(statement) + 1))
-        return Tokens.of(
-            "".join(f"${next(numbers)} " if t.word == "?" else t.text for t in statement)
-        )
+        texts, numbers = [token.text for token in statement], count(1)
+        for at, token in enumerate(statement):
+            if token.word == "?":
+                texts[at] = "$" if statement.word(at + 1).isdigit() else f"${next(numbers)} "
+        return Tokens.of("".join(texts))
 
     def _parameters_of(self, tokens: Tokens) -> dict[str, Any] | None:
         used = {tokens.word(at + 1) for at, token in enumerate(tokens) if token.word == "$"}

@@ -1,14 +1,14 @@
 """Finds the statements of a script, and the table functions in one, with DuckDB's tokenizer."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import duckdb
 
 _OPENING, _CLOSING = ("(", "[", "{"), (")", "]", "}")
-_QUERY_STARTS = ("select", "from", "with", "values", "pivot", "unpivot")
+_QUERY_STARTS = ("select", "from", "with", "values", "pivot", "unpivot", "table")
 # DuckDB's parser accepts this where a table function may stand, and nowhere else.
 _PROBE = "ductda_probe() WITH ORDINALITY"
 
@@ -20,6 +20,8 @@ class Token(NamedTuple):
     """In lower case. Only a name loses its quotes, so no string passes for a name or a bracket."""
     depth: int
     """The number of brackets around it."""
+    name: str
+    """What a name or a string says, in its own case and without quotes. Otherwise empty."""
 
 
 class Tokens(list[Token]):
@@ -34,7 +36,7 @@ class Tokens(list[Token]):
             word = text.strip().lower()
             word = word[1:-1] if word[:1] == '"' and word[1:-1].isidentifier() else word
             depth -= word in _CLOSING
-            tokens.append(Token(text, word, depth))
+            tokens.append(Token(text, word, depth, _unquoted(text.strip())))
             depth += word in _OPENING
         return tokens
 
@@ -62,12 +64,30 @@ class Tokens(list[Token]):
         return next((token.word for token in self if token.word != "("), "") in _QUERY_STARTS
 
     @property
-    def is_stored_for_later(self) -> bool:
-        """Whether the statement only stores its query, as CREATE VIEW does."""
-        words = [token.word for token in self[:5] if token.word not in ("or", "replace")]
-        kind = [word for word in words[1:3] if word not in ("temp", "temporary", "recursive")]
-        is_definition = words[0] == "create" and kind[0] in ("view", "macro", "function")
-        return is_definition or words[0] == "prepare"
+    def table_name(self) -> str | None:
+        """If these tokens are a name such as `survey."My points"`, that name without quotes."""
+        are_names = all(token.name and token.text[0] != "'" for token in self[::2])
+        are_dots = all(token.word == "." for token in self[1::2])
+        if len(self) % 2 and are_names and are_dots and self.word(0) != "null":
+            return ".".join(token.name for token in self[::2])
+        return None
+
+    @property
+    def defines(self) -> str | None:
+        """The kind of a statement that only stores its query, as CREATE VIEW does."""
+        modifiers = ("explain", "analyze", "or", "replace", "temp", "temporary", "recursive")
+        words = (token.word for token in self if token.word not in modifiers)
+        verb, kind = next(words, ""), next(words, "")
+        if verb == "create":
+            return {"view": "view", "macro": "macro", "function": "macro"}.get(kind)
+        return "prepared statement" if verb == "prepare" else None
+
+    def replaced(self, start: int, stop: int, sql: str) -> "Tokens":
+        return Tokens.of(f"{self.sql(0, start)}{sql} {self.sql(stop)}")
+
+    def mentions(self, name: str) -> int:
+        """How often a name occurs, also as a string, and whatever it stands for there."""
+        return sum(is_same_name(token.name, name) for token in self)
 
 
 @dataclass(frozen=True)
@@ -78,6 +98,27 @@ class Call:
     """The tokens from `start` up to this one are the call."""
     positional: list[Tokens]
     named: dict[str, Tokens]
+
+
+@dataclass(frozen=True)
+class Cte:
+    """A common table expression."""
+
+    tokens: Tokens
+    start: int
+    clause: int
+    """The place of its WITH."""
+    is_recursive: bool
+    body: Tokens
+
+    @property
+    def name(self) -> str:
+        return self.tokens[0].name
+
+
+def is_same_name(first: str, second: str) -> bool:
+    """DuckDB ignores the case of ASCII letters only."""
+    return first.encode().lower() == second.encode().lower()
 
 
 def statements_of(script: str) -> list[Tokens]:
@@ -97,24 +138,48 @@ def table_function_calls(statement: Tokens, names: Container[str]) -> Iterator[C
             yield call
 
 
-def visible_ctes(statement: Tokens, place: int) -> dict[str, str]:
-    """The definitions of the common table expressions that the token at `place` may read."""
-    found = {}
+def alias_place(statement: Tokens, call: Call) -> int:
+    return call.stop + 2 if statement.word(call.stop + 1) == "ordinality" else call.stop
+
+
+def visible_ctes(statement: Tokens, place: int) -> list[Cte]:
+    """The common table expressions that the token at `place` may read, the outermost first."""
+    found = []
     for start in range(place):
         depth = statement[start].depth
         if statement.word(start) != "with" or any(t.depth < depth for t in statement[start:place]):
             continue
-        first = start + 1 + (statement.word(start + 1) == "recursive")
+        if statement.word(start + 1) == "ordinality":
+            continue
+        is_recursive = statement.word(start + 1) == "recursive"
+        first = start + 1 + is_recursive
         for at in range(first, place):
             if statement[at].depth > depth:
                 continue
             if statement.word(at) == "(" and statement.word(at - 1) in ("as", "materialized"):
                 if (end := statement.closing(at)) < place:
-                    found[statement.word(first)] = statement.sql(first, end + 1)
+                    whole, body = statement[first : end + 1], statement[at + 1 : end]
+                    found.append(Cte(Tokens(whole), first, start, is_recursive, Tokens(body)))
                 first = end + 2
                 if statement.word(end + 1) != ",":
                     break
     return found
+
+
+def in_scope(ctes: Sequence[Cte], query: str) -> Tokens:
+    """The query under its CTEs, nested as they were, since an inner one may hide an outer one."""
+    for _, grouped in groupby(reversed(ctes), key=lambda cte: cte.clause):
+        clause = list(grouped)[::-1]
+        keyword = "WITH RECURSIVE" if clause[0].is_recursive else "WITH"
+        query = f"{keyword} {', '.join(cte.tokens.sql() for cte in clause)} FROM ({query})"
+    return Tokens.of(query)
+
+
+def _unquoted(text: str) -> str:
+    quote = text[:1]
+    if quote in ("'", '"'):
+        return text[1:-1].replace(quote * 2, quote)
+    return text if quote.isidentifier() or not quote.isascii() else ""
 
 
 def _call(statement: Tokens, start: int) -> Call:
@@ -135,7 +200,7 @@ def _is_table_function(statement: Tokens, call: Call, calls: list[Call]) -> bool
         for at in range(each.start + 2, each.stop - 1):
             if statement.word(at + 1) in (":=", "=>", "=") and statement.word(at) in each.named:
                 texts[at] = "argument "
-    texts[call.start : call.stop] = [f"{_PROBE} "]
+    texts[call.start : alias_place(statement, call)] = [f"{_PROBE} "]
     try:
         duckdb.extract_statements("".join(texts))
     except duckdb.ParserException:

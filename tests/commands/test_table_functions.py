@@ -120,6 +120,20 @@ def test_every_command_but_query_is_a_table_function():
         "SELECT count(*) FROM graph_degrees((FROM edges('ring', 1.2))) WHERE degree = 2",
         "CREATE VIEW v AS FROM ring; CREATE TABLE t AS FROM edges(v, 1.2); SELECT count(*) FROM t",
         "COPY (FROM edges('ring', 1.2)) TO 'a.parquet'; SELECT count(*) FROM 'a.parquet'",
+        'CREATE TABLE "my ring" AS FROM ring; SELECT count(*) FROM edges(main."my ring", 1.2)',
+        "CREATE TABLE Ä AS FROM ring; CREATE TABLE ä(x INT); SELECT count(*) FROM edges(Ä, 1.2)",
+        """WITH "a b" AS (FROM ring) SELECT count(*) FROM edges('A b', 1.2)""",
+        "SELECT count(*) FROM rips(ring, 1.2) WHERE dim = 1",
+        'WITH "a b" AS (FROM ring) SELECT count(*) FROM rips("a b", 1.2) WHERE dim = 1',
+        "CREATE MACRO m(t) AS TABLE FROM rips(t, 1.2); SELECT sum(dim)::INT FROM m('ring')",
+        "SELECT count(e.src) FROM e: edges(ring, 1.2)",
+        "SELECT max(edges.ordinality) FROM edges(ring, 1.2) WITH ORDINALITY",
+        "SELECT count(*) FROM graph_degrees(edges(read_csv('ring.csv'), 1.2))",
+        "SELECT count(*) FROM graph_degrees(rips_edges('ring', 1.2))",
+        "WITH a AS (FROM ring), b AS (FROM a) "
+        "FROM (WITH a AS (FROM a LIMIT 2) SELECT count(*) FROM edges(b, 1.2))",
+        "WITH RECURSIVE a(x) AS (SELECT 0 UNION SELECT x + 1 FROM a WHERE x < 8) "
+        "SELECT count(*) FROM edges(a, 1) JOIN a ON x = src",
         "SELECT count(*) FROM edges('ring', 1.2, columns := ['x', 'y'], where := 'id <> ''é;''')",
     ],
 )
@@ -134,9 +148,25 @@ def test_a_common_table_expression_hides_the_table_of_its_name(workspace):
     assert workspace.sql(sql)[0].to_pylist() == [2]
 
 
+@pytest.mark.parametrize("data", ["drawn", "'drawn'", "copied", "(FROM drawn)"])
+def test_a_call_and_its_statement_see_the_same_rows_of_a_sample(workspace, data):
+    sql = f"""
+        WITH drawn AS (SELECT range AS id, random() AS x FROM range(9999) USING SAMPLE 10),
+        copied AS (FROM drawn)
+        SELECT count(*) FROM edges({data}, 1)
+        JOIN drawn a ON a.id = src JOIN drawn b ON b.id = dst WHERE distance = abs(a.x - b.x)"""
+    assert workspace.sql(sql)[0].to_pylist() == [45]
+
+
+def test_a_table_hides_the_file_of_its_name(workspace):
+    Path("ring").write_text("x,y\n0,0\n0,1\n")
+    assert workspace.sql("FROM edges(ring, 1.2)").num_rows == 8
+
+
 def test_parameters_keep_their_places(workspace):
     sql = "SELECT ? AS a, count(*) AS n FROM edges(?, eps := ?) WHERE distance <= ?"
     assert workspace.sql(sql, ["x", "ring", 1.2, 1]).to_pylist() == [{"a": "x", "n": 4}]
+    assert workspace.sql("FROM edges(?2, ?1) WHERE distance <= ?1", [1, "ring"]).num_rows == 4
 
 
 @pytest.mark.parametrize(
@@ -162,6 +192,11 @@ def test_other_uses_of_the_names_are_left_alone(workspace, sql, answer):
         ("CREATE OR REPLACE TEMP VIEW v AS FROM edges('ring', 1)", "would keep today's rows"),
         ("CREATE MACRO m() AS TABLE FROM barcode('ring')", "would keep today's rows"),
         ("PREPARE p AS FROM barcode('ring')", "would keep today's rows"),
+        ("EXPLAIN ANALYZE CREATE VIEW v AS FROM edges('ring', 1)", "would keep today's rows"),
+        ("FROM edges(ring, unnest([1, 2]))", "eps must be one value"),
+        ("FROM edges(ring, 1, by := y)", "by cannot refer to a column: put names"),
+        ("FROM edges((FROM ring LIMIT 0), 1)", "^the subquery has no rows"),
+        ("FROM graph_degrees(ring, zzz := 1)", "ductda graph degrees --help lists"),
         ("FROM barcode('ring', maxdim := 2)", "use homology :="),
         ("FROM barcode('ring', layout := 'lower')", "add kind := 'matrix'"),
         ("FROM barcode('ring', db := 'a.duckdb')", "no option db in SQL"),
