@@ -106,13 +106,31 @@ class _Statement:
         return (call for call in calls if call.name not in self._users_macros)
 
     def _next_call(self, statement: Tokens) -> Call | None:
-        return next((call for call in self._calls(statement) if not _suits_macro(call)), None)
+        for call in self._calls(statement):
+            if not _suits_macro(call) or self._lacks_macros_columns(statement, call):
+                return call
+        return None
+
+    def _lacks_macros_columns(self, statement: Tokens, call: Call) -> bool:
+        """A graph macro needs the columns src and dst, but its command finds others."""
+        if statement.defines or not (call.name.startswith("graph_") and call.positional):
+            return False
+        source = f"SELECT src, dst FROM query_table({call.positional[0].sql()})"
+        query = in_scope(_readable_ctes(statement, call.start), source)
+        if any(token.word in ("?", "$") for token in query):  # With values, it would run.
+            return False
+        try:
+            self.database.connection.sql(query.sql())
+        except duckdb.BinderException:
+            return True
+        return False
 
     def _with_plainer_input(self, statement: Tokens) -> Tokens | None:
         """Makes a subquery of one table function, or a string of one name that a macro gets."""
         for call in self._calls(statement):
-            inputs = ("source", *table_functions()[call.name].inputs)
-            for tokens in [*call.positional[:1], *filter(None, map(call.named.get, inputs))]:
+            command = table_functions()[call.name]
+            given = dict(zip(command.parameters, call.positional, strict=False)) | call.named
+            for tokens in filter(None, map(given.get, ("source", *command.inputs))):
                 # In a user's macro, the name may be a parameter.
                 if tokens.table_name and _suits_macro(call) and statement.defines != "macro":
                     sql = sqlfiles.literal(tokens.table_name)
@@ -137,6 +155,11 @@ class _Statement:
         read, shared = Tokens(statement[call.start + 1 : call.stop]), None
         for cte in reversed(visible_ctes(statement, call.start)):
             if read.mentions(cte.name):
+                if not cte.body.is_query:
+                    raise InputError(
+                        f"{call.name}() cannot read {cte.name}, which changes a table; make that "
+                        "change in an earlier statement"
+                    )
                 read.extend(cte.body)
                 is_shared = statement.mentions(cte.name) - cte.tokens.mentions(cte.name) > 1
                 if is_shared and cte.body.word(1) not in self.names:
@@ -144,7 +167,7 @@ class _Statement:
         return shared
 
     def _with_cte_stored(self, statement: Tokens, cte: Cte) -> Tokens:
-        name, ctes = sqlfiles.identifier(cte.name), visible_ctes(statement, cte.start)
+        name, ctes = sqlfiles.identifier(cte.name), _readable_ctes(statement, cte.start)
         table = self._stored(in_scope([*ctes, cte], f"FROM {name}"), cte.name)
         stop = cte.start + len(cte.tokens)
         return statement.replaced(cte.start, stop, f"{name} AS (FROM {table})")
@@ -174,7 +197,7 @@ class _Statement:
             )
         if sizing := call.named.keys() & {"dry_run", "count_only"}:
             raise InputError(f"{min(sizing)} gives no rows; use it outside SQL, or count(*) here")
-        ctes, table = visible_ctes(statement, call.start), self._new_table(call.name)
+        ctes, table = _readable_ctes(statement, call.start), self._new_table(call.name)
         values = {
             name: self._input(name, tokens, ctes)
             if name in command.inputs
@@ -257,6 +280,11 @@ class _Statement:
     def _parameters_of(self, tokens: Tokens) -> dict[str, Any] | None:
         used = {tokens.word(at + 1) for at, token in enumerate(tokens) if token.word == "$"}
         return {name: value for name, value in self.parameters.items() if name in used} or None
+
+
+def _readable_ctes(statement: Tokens, place: int) -> list[Cte]:
+    """Not one that changes a table: DuckDB runs that in every query that defines it."""
+    return [cte for cte in visible_ctes(statement, place) if cte.body.is_query]
 
 
 def _suits_macro(call: Call) -> bool:

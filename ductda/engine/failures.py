@@ -11,6 +11,8 @@ from ductda.errors import Error, InputError, LimitError
 
 _DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _DISK_FULL_TEXTS = ("No space left on device", "Disk quota exceeded", "File too large")
+# The last is Python's own, which DuckDB wraps if it comes while DuckDB is calling Python.
+_INTERRUPTED = re.compile("Query interrupted|INTERRUPT Error|: KeyboardInterrupt:")
 _USERS_FAULT = (
     duckdb.ProgrammingError,
     duckdb.DataError,
@@ -38,7 +40,7 @@ def explained_failures() -> Iterator[None]:
         raise
     except (duckdb.Error, OSError, RuntimeError, MemoryError) as error:
         text = str(error)
-        if "Query interrupted" in text or "INTERRUPT Error" in text:
+        if _INTERRUPTED.search(text):
             raise KeyboardInterrupt from None
         if "max_temp_directory_size" in text:
             raise LimitError(

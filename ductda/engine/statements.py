@@ -8,7 +8,7 @@ from typing import NamedTuple
 import duckdb
 
 _OPENING, _CLOSING = ("(", "[", "{"), (")", "]", "}")
-_QUERY_STARTS = ("select", "from", "with", "values", "pivot", "unpivot", "table")
+_QUERY_STARTS = ("select", "from", "with", "values", "pivot", "unpivot", "table", "summarize")
 # DuckDB's parser accepts this where a table function may stand, and nowhere else.
 _PROBE = "ductda_probe() WITH ORDINALITY"
 
@@ -61,7 +61,8 @@ class Tokens(list[Token]):
 
     @property
     def is_query(self) -> bool:
-        return next((token.word for token in self if token.word != "("), "") in _QUERY_STARTS
+        first = next((token for token in self if token.word != "("), None)
+        return first is not None and first.word in _QUERY_STARTS and first.text[0] != '"'
 
     @property
     def table_name(self) -> str | None:

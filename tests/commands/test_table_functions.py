@@ -15,6 +15,7 @@ import ductda
 import ductda.api  # Declares the commands.
 from ductda.commands.declaring import COMMANDS
 from ductda.commands.table_functions import table_functions
+from ductda.engine.failures import blamed_on_input
 from ductda.options import flag
 
 RING = "id,x,y\n" + "".join(
@@ -126,6 +127,9 @@ def test_every_command_but_query_is_a_table_function():
         "SELECT count(*) FROM rips(ring, 1.2) WHERE dim = 1",
         'WITH "a b" AS (FROM ring) SELECT count(*) FROM rips("a b", 1.2) WHERE dim = 1',
         "CREATE MACRO m(t) AS TABLE FROM rips(t, 1.2); SELECT sum(dim)::INT FROM m('ring')",
+        "WITH e(a, b) AS (SELECT src, dst FROM edges(ring, 1.2)) "
+        "SELECT count(*) FROM graph_degrees(e)",
+        'CREATE TABLE "values" AS FROM ring; SELECT count(*) FROM edges("values", 1.2)',
         "SELECT count(e.src) FROM e: edges(ring, 1.2)",
         "SELECT max(edges.ordinality) FROM edges(ring, 1.2) WITH ORDINALITY",
         "SELECT count(*) FROM graph_degrees(edges(read_csv('ring.csv'), 1.2))",
@@ -156,6 +160,29 @@ def test_a_call_and_its_statement_see_the_same_rows_of_a_sample(workspace, data)
         SELECT count(*) FROM edges({data}, 1)
         JOIN drawn a ON a.id = src JOIN drawn b ON b.id = dst WHERE distance = abs(a.x - b.x)"""
     assert workspace.sql(sql)[0].to_pylist() == [45]
+
+
+def test_a_change_in_a_common_table_expression_is_made_once(workspace):
+    workspace.sql("CREATE TABLE log(x INT)")
+    change = "WITH added AS (INSERT INTO log VALUES (1) RETURNING x)"
+    assert workspace.sql(f"{change} FROM edges(ring, 1.2)").num_rows == 8
+    with pytest.raises(ductda.InputError, match="cannot read added, which changes a table"):
+        workspace.sql(f"{change} FROM edges(added, 1.2)")
+    assert workspace.sql("FROM log").num_rows == 1
+
+
+def test_any_input_may_be_a_call(workspace):
+    found = workspace.sql("SELECT distance FROM compare(barcode(ring), barcode(ring))")
+    assert set(found[0].to_pylist()) == {0}
+
+
+def test_ctrl_c_while_duckdb_reads_a_python_object_is_no_fault_of_the_input(workspace):
+    class Interrupted:
+        def __arrow_c_stream__(self, requested_schema=None):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt), blamed_on_input("the table"):
+        workspace.connection.register("rows", Interrupted())
 
 
 def test_a_table_hides_the_file_of_its_name(workspace):
