@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 import pyarrow as pa
 
-from ductda.engine.base import Engine, Relation, Table
+from ductda.engine.base import Engine, Relation
 from ductda.geometry.space import ROUNDING
 from ductda.tools.profile.scale import MOST_ROUNDING, roundest
 
@@ -23,7 +23,7 @@ class Scale:
 
 
 def choose_scale(
-    engine: Engine, count: int, edges: Relation, bars: Table, standing: pa.Table, radius: float
+    engine: Engine, count: int, edges: Relation, bars: Relation, standing: pa.Table, radius: float
 ) -> Scale:
     """From the edges of all pairs, all bars, those that stand out, and any covering radius."""
     # Random points need about log n neighbours each to hang together.
@@ -49,7 +49,7 @@ def choose_scale(
     return Scale(distance, "clusters" if apart else "neighbours", neighbours)
 
 
-def _within_clusters(engine: Engine, bars: Table, count: int, usual: float) -> float | None:
+def _within_clusters(engine: Engine, bars: Relation, count: int, usual: float) -> float | None:
     """A distance that keeps small, far-apart clusters separate, if `usual` would join them."""
     longest = engine.sql("homology/7_longest", bars=bars, dim=0, count=count // _CLUSTER_SIZE + 1)
     merges = np.sort(engine.fetch(longest)["death"].to_numpy())
