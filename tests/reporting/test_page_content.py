@@ -153,3 +153,12 @@ def test_the_page_replaces_no_input(cli):
     Path("points.html").write_text("x,y\n1,2\n")
     assert "also an input" in cli("report", "points.html", "-o", "points.html", status=2).err
     assert Path("points.html").read_text() == "x,y\n1,2\n"
+
+
+def test_spark_gives_the_same_rows(spark):
+    table = two_rings().append_column("name", [[f"n{at % 7}" for at in range(140)]])
+    here, there = (
+        data_of(ductda.show(ductda.report(table, label="name", engine=engine)).html)
+        for engine in ("duckdb", "spark")
+    )
+    assert here | {"charts": None} == there | {"charts": None}

@@ -105,12 +105,14 @@ class Picture {
       if (!simplices.length) for (const point of points) colours.set(point, colour);
     }
     const size = clamp(130 / Math.sqrt(this.sample.length), 3, 7);
+    // Pale clusters let the holes on top of them be seen.
+    const hasHoles = this.chosen.some(({ simplices }) => simplices.length);
     for (const [point, colour] of colours) {
       const spot = this.view.spot(this.view.position(point));
       if (!this.#isSeen(spot)) continue;
       const [x, y, depth] = spot;
       // Nearer points are darker.
-      const alpha = (colour ? 0.75 : 0.5) + 0.22 * clamp(depth, -1, 1);
+      const alpha = (colour ? (hasHoles ? 0.3 : 0.75) : 0.5) + 0.22 * clamp(depth, -1, 1);
       const isStray = data.is_stray[point] === "1";
       const shape = { x, y, point, size: (isStray ? Math.max(size + 2, colour ? 9 : 6) : size) + (colour ? 1.5 : 0) };
       shapes[isStray ? "crosses" : "dots"].push({ ...shape, colour: isStray ? ink(colour ?? STRAY) : ink(colour ?? PLAIN, alpha) });
