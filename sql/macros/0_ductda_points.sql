@@ -4,7 +4,7 @@
 -- Macro: ductda_points(source, eps, id_column, coordinates, metric, group_column)
 -- Version: 3
 -- The tables below share no column but place, so most names need no table.
--- noqa: disable=references.qualification,references.consistent,structure.using,PRS
+-- noqa: disable=references.qualification,references.consistent,structure.using,PRS,AL04,RF06
 {% set is_csv = "regexp_matches(source, '(?i)\\.[ct]sv(\\.gz|\\.zst)?$')" %}
 {% set quoted_source = "'''' || replace(source, '''', '''''') || ''''" %}
 {% set given = "COLUMNS(* EXCLUDE (ductda_no_key, ductda_id, ductda_group))" %}

@@ -6,7 +6,7 @@
 -- Macro: ductda_pairs(read_points, eps, metric, group_column)
 -- Version: 1
 -- The linter cannot see into the phases.
--- noqa: disable=ST03,PRS
+-- noqa: disable=ST03,PRS,references.qualification
 {% set eps, name, most_axes = eps_argument(), metric_argument(), 16 %}
 {# How far apart two points within eps can be on one coordinate, as in `Metric.axis_reach`. #}
 {% set reach %}

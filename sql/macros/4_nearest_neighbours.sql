@@ -8,7 +8,7 @@
 -- Macro: nearest_neighbours(source, k := 15, id_column := NULL, coordinates := NULL, metric := NULL, group_column := NULL)
 -- Version: 1
 -- The linter cannot see which table the last line reads.
--- noqa: disable=ST03,PRS,references.qualification,references.consistent
+-- noqa: disable=ST03,PRS,references.qualification,references.consistent,structure.using
 {% set count = "CAST(greatest(k, 1) AS BIGINT)" %}
 {% set box_size = "greatest(2 * " ~ count ~ ", 16)" %}
 {% set rough_distance %}
@@ -56,7 +56,7 @@ WITH ductda_read AS MATERIALIZED (
 
 widest AS (
     SELECT
-        list(axis ORDER BY extent DESC, axis) AS axes,
+        list(axis ORDER BY extent DESC, axis ASC) AS axes,
         count(*) FILTER (extent > 0) = 2 AS is_flat
     FROM (
         SELECT

@@ -13,7 +13,7 @@ import pyarrow as pa
 from ductda.engine.scratch import Scratch
 from ductda.errors import InputError
 from ductda.io.output.whole_file import WholeFile, writable_path
-from ductda.io.output.writers import WRITERS, Sink, Writer, csv_writer, parquet_writer
+from ductda.io.output.writers import WRITERS, Sink, Write, Writer, csv_writer, parquet_writer
 from ductda.options import PathLike, is_folder_name
 
 STANDARD_OUTPUT = "-"
@@ -69,8 +69,9 @@ class FolderOutput(Output):
         self._partial = folder = scratch.partial_beside(self.path)
         folder.mkdir()
         parts = size = 0
+        write_rows: Write
 
-        def next_part() -> Callable[[pa.RecordBatch], None]:
+        def next_part() -> Write:
             nonlocal parts, size
             opened.close()
             part = WholeFile(self.name, folder / f"part-{parts:06}.parquet")
