@@ -223,7 +223,7 @@ def _is_cluster(forest: _Forest, root: int, level: float) -> bool:
         growth = forest.sums[root, 4] / points
         like_curve = (_SURFACE_GROWTH - growth) / (_SURFACE_GROWTH - _CURVE_GROWTH)
         # Noise in many columns makes a curve's dimension seem high, and its gaps deep.
-        inverse = max(inverse, min(max(like_curve, 0.0), 1.0) ** 2)
+        inverse = max(inverse, 0.75 * min(max(like_curve, 0.0), 1.0) ** 2)
         if rows < forest.min_size or points < 3 or level - mean <= forest.contrast * inverse:
             return False
         forest.typical[root] = mean

@@ -59,10 +59,12 @@ def nearest(
     asking = np.require(asking, np.float64, ["C", "W"])
     roots = np.searchsorted(labels.groups[bounds[:-1]], asked.groups).astype(np.int32)
     # Queries run in the order of the leaves, so that each finds the last one's points in the cache.
+    homes: Ints
     if queries is None:
         order, homes = tree.rows, np.arange(len(points))
     else:
-        find_homes(tree, rule, asking, homes := roots.copy(), job.stop)
+        homes = roots.copy()
+        find_homes(tree, rule, asking, homes, job.stop)
         order = np.argsort(homes).astype(np.int32)
         homes = homes[order].astype(np.int64)
 

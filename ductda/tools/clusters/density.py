@@ -38,7 +38,7 @@ def find_clusters(run: Run, space: Space | Distances, min_size: int | None = Non
     with run.phase("clusters"):
         if isinstance(space, Space):
             distinct = distinct_points(engine, space)
-        listed = engine.sql("clusters/1_points", distinct=distinct, vertices=space.vertices)
+        listed = engine.sql("clusters/1_points", places=distinct, vertices=space.vertices)
         count = distinct.rows if distinct else space.vertices.count
         needs = Needs(kernel=count * _BYTES_PER_POINT)
         run.resources.require(needs, f"{count:,} distinct points", _ADVICE)
@@ -57,7 +57,7 @@ def find_clusters(run: Run, space: Space | Distances, min_size: int | None = Non
         cluster = run.resources.compute(label, _ADVICE, held=neighbours.nbytes + logs.nbytes)
         rows = pa.table({"vertex": arrow_values(vertices), "cluster": arrow_values(cluster)})
         has_copies = isinstance(space, Space) and count < space.count
-        tables = {"distinct": distinct if has_copies else None, "space": space}
+        tables = {"places": distinct if has_copies else None, "space": space}
         query = engine.sql("clusters/2_labels", labels=engine.upload("peaks", rows), **tables)
         labels = engine.store("labels", query)
     member = cluster >= 0
