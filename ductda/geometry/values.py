@@ -65,7 +65,9 @@ def _of_points(
             keys["grp"] = Pick(roles.group, "exact")
         picked = source.select(keys | {"value": Pick(column, "number")}, reading.where)
         rows = source.store("picked", picked)
-        for fault in source.rows(source.engine.sql("values/2_first_missing", rows=rows, order=ROW)):
+        for fault in source.rows(
+            source.engine.sql("values/2_first_missing", rows=rows, sort_key=ROW)
+        ):
             remedy = "correct it, or leave the row out with --where"
             raise source.bad_cell(fault[ROW], column, "a number", remedy)
         rows = rows if source.engine is engine else engine.adopt(rows)
@@ -98,7 +100,7 @@ def _of_graph(
     shape = {"attribute": f"a{names.index(wanted) + 1}", "grouped": by is not None}
     query = engine.sql("values/1_of_vertices", vertices=vertices.table, **shape)
     values = engine.store("values", query)
-    for fault in engine.rows(engine.sql("values/2_first_missing", rows=values, order="vertex")):
+    for fault in engine.rows(engine.sql("values/2_first_missing", rows=values, sort_key="vertex")):
         group = f" of group {fault['grp']!r}" if "grp" in fault else ""
         raise InputError(
             f"vertex {fault['id']!r}{group} has no number as its {value!r}; give it one in the "

@@ -9,5 +9,5 @@ SELECT
     usual
 FROM {{ samples }} AS samples
 WHERE {{ "copies > 1" if repeats == "refuse" else "FALSE" }} OR {{ "follows_gap" if gaps == "refuse" else "FALSE" }}
-ORDER BY is_repeat DESC, ductda_row
+ORDER BY is_repeat DESC, ductda_row ASC
 LIMIT 1

@@ -18,6 +18,8 @@ SELECT
     series,
     stretch,
     row_number() OVER (PARTITION BY series, stretch ORDER BY moment) - 1 AS place,
-    id,
-    {{ coordinates | join(", ") }}{{ ", grp" if grouped }}
+    id{{ ", grp" if grouped }}
+    {% for x in coordinates %}
+    , {{ x }}
+    {% endfor %}
 FROM split

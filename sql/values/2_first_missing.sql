@@ -5,5 +5,5 @@
 SELECT *
 FROM {{ rows }} AS picked
 WHERE isnan(value)
-ORDER BY {{ order }}
+ORDER BY {{ sort_key }}
 LIMIT 1

@@ -127,8 +127,8 @@ def _times(
     form: Literal["number", "shown"] = "number" if clock and clock.is_numeric else "shown"
     rows = source.select(keys | ({"moment": Pick(clock, form)} if clock else {}), where)
     shape = {"keys": keys, "form": form if clock else None, "every_row": source.select(group)}
-    times = source.store("times", source.engine.sql("delays/1_times", rows=rows, **shape))
-    for fault in source.rows(source.engine.sql("values/2_first_missing", rows=times, order=ROW)):
+    times = source.store("times", source.engine.sql("delays/1_times", timed=rows, **shape))
+    for fault in source.rows(source.engine.sql("values/2_first_missing", rows=times, sort_key=ROW)):
         assert clock
         expected = "a number, or a time such as 2024-03-31 14:05:00"
         raise source.bad_cell(fault[ROW], clock, expected, "correct it, or choose another --order")
