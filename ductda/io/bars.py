@@ -40,6 +40,8 @@ class GivenBars:
     """The number of bars in each dimension."""
     alive: dict[int, int]
     """Likewise, of the bars that never die."""
+    falls: bool | None
+    """Whether the deaths are below the births; None with no bars."""
 
 
 def read_bars(engine: Engine, data: Any, options: InputOptions, by: str | int | None) -> GivenBars:
@@ -83,6 +85,7 @@ def read_bars(engine: Engine, data: Any, options: InputOptions, by: str | int | 
             max([homology, *(row["dim"] for row in found)]),
             {row["dim"]: row["bars"] for row in found},
             {row["dim"]: row["infinite"] for row in found},
+            None if rising is None and falling is None else rising is None,
         )
 
 
@@ -130,6 +133,12 @@ def _group_column(source: Source, used: list[Column], by: str | int | None) -> C
 
 def _listed_diagrams(data: Any) -> tuple[pa.Table, int] | None:
     """Persim's list of an array for each dimension, or a list or dict of those, as a table."""
+    if isinstance(data, np.ndarray) and data.shape == (0, 2):
+        data = [data]
+    elif _is_gudhi_persistence(data):
+        dims, ends = zip(*data, strict=True)
+        birth, death = np.array(ends, float).T
+        return pa.table({"dim": dims, "birth": birth, "death": death}), 0
     if _is_diagrams(data):
         groups = {0: data}
     elif isinstance(data, Mapping | list | tuple) and len(data):
@@ -151,6 +160,16 @@ def _listed_diagrams(data: Any) -> tuple[pa.Table, int] | None:
     if not _is_diagrams(data):
         columns = {"cloud": pa.array(list(groups)).take(np.repeat(numbers, sizes))} | columns
     return pa.table(columns), max(dims)
+
+
+def _is_gudhi_persistence(data: Any) -> bool:
+    def is_bar(item: Any) -> bool:
+        match item:
+            case (int(), (float() | int(), float() | int())):
+                return True
+        return False
+
+    return isinstance(data, list) and len(data) > 0 and all(map(is_bar, data))
 
 
 def _is_diagrams(data: Any) -> bool:

@@ -32,9 +32,13 @@ def with_clouds_as_table(given: Mapping[str, Any]) -> dict[str, Any]:
         return dict(given)
     if given["by"] not in (None, CLOUD):
         raise InputError(f"many clouds are grouped by their position, as {CLOUD}; leave out --by")
-    table = cloud_table(given["data"])
-    # Unless told, the reader might take a coordinate of whole numbers for a key.
-    defaults = {"id": "id", "columns": table.column_names[:-2]}
+    defaults: dict[str, Any] = {"id": "id"}
+    if all(map(_has_names, given["data"])):
+        table = _stacked_frames(given["data"])
+    else:
+        table = cloud_table(given["data"])
+        # Unless told, the reader might take a coordinate of whole numbers for a key.
+        defaults["columns"] = table.column_names[:-2]
     chosen = {name: value for name, value in defaults.items() if given.get(name, "") is None}
     return {**given, **chosen, "data": table, "by": CLOUD}
 
@@ -53,6 +57,34 @@ def cloud_table(clouds: Any) -> pa.Table:
     columns["id"] = np.concatenate(list(map(np.arange, sizes)))
     columns[CLOUD] = np.repeat(np.arange(len(sizes)), sizes)
     return pa.table({name: arrow_values(values) for name, values in columns.items()})
+
+
+def _has_names(cloud: Any) -> bool:
+    names = getattr(cloud, "column_names", getattr(cloud, "columns", [0]))
+    return all(isinstance(name, str) for name in names)
+
+
+def _stacked_frames(frames: Any) -> pa.Table:
+    """The columns keep their names, so that a key or a label is no coordinate, as in one frame."""
+    tables = []
+    try:
+        for number, frame in enumerate(frames):
+            is_pandas = is_a(frame, "pandas", "DataFrame")
+            table = pa.table(frame.reset_index(drop=True) if is_pandas else frame)
+            if not len(table):
+                raise InputError(f"cloud {number} (from 0) has no rows; give it one or more points")
+            names = [name.lower() for name in table.column_names]
+            table = table.select([at for at, name in enumerate(names) if name != CLOUD])
+            if "id" not in names:
+                table = table.append_column("id", arrow_values(np.arange(len(table))))
+            tables.append(table.append_column(CLOUD, arrow_values(np.full(len(table), number))))
+            if set(tables[-1].column_names) != set(tables[0].column_names):
+                raise InputError(
+                    f"cloud {number} (from 0) has other columns than cloud 0; name them alike"
+                )
+        return pa.concat_tables(tables, promote_options="permissive").replace_schema_metadata()
+    except pa.ArrowException as error:
+        raise InputError(f"the clouds: {error}; give each column one type") from None
 
 
 def _points(number: int, cloud: Any) -> np.ndarray:

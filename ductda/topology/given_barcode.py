@@ -33,17 +33,23 @@ def read_barcodes(
     run: Run, inputs: list[Any], reading: InputOptions, by: str | int | None, homology: int | None
 ) -> list[Barcode]:
     """With no `homology`, each has every dimension that its input has or was computed for."""
-    barcodes = [_read(run, data, reading, by, homology) for data in inputs]
+    found = [_read(run, data, reading, by, homology) for data in inputs]
+    if {True, False} <= {falls for _, falls in found}:
+        raise InputError(
+            "one barcode has its deaths below its births, and the other above; "
+            "compute both with --superlevel, or neither"
+        )
     own_view = f"{run.options.name}.barcode".lower()
     if any(isinstance(data, str) and data.lower() == own_view for data in inputs):
         run.depends_on("barcode")
     run.input_is_read({})
-    return barcodes
+    return [barcode for barcode, _ in found]
 
 
 def _read(
     run: Run, data: Any, reading: InputOptions, by: str | int | None, homology: int | None
-) -> Barcode:
+) -> tuple[Barcode, bool | None]:
+    """The barcode, and whether its bars fall."""
     engine = run.engine
     metadata = (data.schema.metadata or {}) if isinstance(data, pa.Table) else {}
     if PREVIEW_KEY in metadata:
@@ -69,7 +75,7 @@ def _read(
     counts = [given.counts.get(dim, 0) for dim in range(homology + 1)]
     alive = [given.alive.get(dim, 0) for dim in range(homology + 1)]
     section = BarcodeSummary(given.source, bars.rows, sum(alive), given.group_column, count)
-    return Barcode(
+    barcode = Barcode(
         bars,
         groups,
         given.group_column,
@@ -80,3 +86,4 @@ def _read(
         alive=alive,
         described=Result([section]),
     )
+    return barcode, given.falls

@@ -91,3 +91,19 @@ def test_features_have_names_and_cut_off_bars_end_at_eps():
 )
 def test_scikit_learns_checks(check):
     getattr(estimator_checks, check)("ShapeFeatures", ShapeFeatures())
+
+
+@pytest.mark.parametrize("key", ["id", "ID", "point_id"])
+def test_keys_and_labels_of_listed_frames_are_no_coordinates(key):
+    frames = [
+        pd.DataFrame({key: np.arange(len(c)) * 7, "x": c[:, 0], "y": c[:, 1], "label": "a"})
+        for c in CLOUDS
+    ]
+    frames[1] = frames[1][["y", "label", key, "x"]]
+    expected = ductda.barcode(CLOUDS).to_pylist()
+    assert ductda.barcode(frames).to_pylist() == expected
+    assert ductda.barcode(frames, columns="x,y").to_pylist() == expected
+    with pytest.raises(ductda.InputError, match=r"cloud 1 .* has no rows"):
+        ductda.barcode([frames[0], frames[0][:0]])
+    with pytest.raises(ductda.InputError, match="other columns"):
+        ductda.barcode([frames[0], frames[0].drop(columns="y")])

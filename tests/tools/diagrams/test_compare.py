@@ -113,3 +113,15 @@ def test_refusals():
 def test_on_spark(parity):
     rng = np.random.default_rng(5)
     parity(ductda.compare, {name: [random_diagram(rng, 9)] for name in "abc"}, [[[0, 1]]])
+
+
+def test_gudhi_persistence_lists_and_empty_intervals_are_barcodes():
+    found = ductda.compare([(1, (1.0, 4.0)), (0, (0.0, INF))], [(0, (0.25, INF))])
+    assert found["distance"].to_pylist() == [0.25, 1.5]
+    assert ductda.compare(np.array([[0, 1.0]]), np.empty((0, 2)))["distance"].to_pylist() == [0.5]
+
+
+def test_a_superlevel_barcode_is_not_compared_with_a_sublevel_one():
+    with pytest.raises(ductda.InputError, match="compute both with superlevel"):
+        ductda.compare([[1, 5]], [[5, 1]])
+    assert ductda.compare([[5, 1]], np.empty((0, 2)))["distance"].to_pylist() == [2]
