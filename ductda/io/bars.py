@@ -18,7 +18,7 @@ from ductda.io.source import ROW, Column, Pick, Source, listed
 
 HIGHEST_DIMENSION = 1000
 _ROLES = ("dim", "birth", "death")
-_DESCRIBES_A_BAR = re.compile(r"(?i)cut_off|cycle|length|lifetime|persistence|(birth|death)_.*")
+DESCRIBES_A_BAR = re.compile(r"(?i)cut_off|cycle|length|lifetime|persistence|(birth|death)_.*")
 _EXPECTED = {
     "grp": ("the name of a group", "correct it, or choose another --by"),
     "dim": (f"a dimension from 0 to {HIGHEST_DIMENSION}", "correct it"),
@@ -117,7 +117,7 @@ def _group_column(source: Source, used: list[Column], by: str | int | None) -> C
         for column in source.columns
         if column not in used
         and (column.is_named_index or not column.is_index)
-        and not _DESCRIBES_A_BAR.fullmatch(column.name)
+        and not DESCRIBES_A_BAR.fullmatch(column.name)
     ]
     first = min(map(source.columns.index, used))
     found = [column for column in others if source.columns.index(column) < first] or [

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from ductda.errors import InputError
+from ductda.io.bars import DESCRIBES_A_BAR
 from ductda.runtime.result import PREVIEW_KEY, summary
 
 _GREATEST_GUDHI_VERTEX = 2**31 - 1
@@ -27,16 +28,34 @@ def to_persim(barcode: pa.Table, homology: int | None = None) -> Any:
         with suppress(InputError):
             homology = int(summary(table).get("homology", homology))
     groups, group = [None], np.zeros(len(dim), int)
-    if table.column_names[0] not in columns and len(dim):
-        encoded = table[0].combine_chunks().dictionary_encode(null_encoding="encode")
+    if (name := _group_name(table, columns)) and len(dim):
+        encoded = table[name].combine_chunks().dictionary_encode(null_encoding="encode")
         present, group = np.unique(encoded.indices, return_inverse=True)
         groups = encoded.dictionary.take(present).to_pylist()
     # persim looks for an infinite bar only in the last row.
     order = np.lexsort((np.isinf(bars[:, 1]), group))
     found: dict[Any, list[np.ndarray]] = {}
-    for name, rows in zip(groups, np.split(order, np.bincount(group).cumsum()[:-1]), strict=True):
-        found[name] = [bars[rows[dim[rows] == each]] for each in range(homology + 1)]
+    for key, rows in zip(groups, np.split(order, np.bincount(group).cumsum()[:-1]), strict=True):
+        found[key] = [bars[rows[dim[rows] == each]] for each in range(homology + 1)]
     return found if len(groups) > 1 else found[groups[0]]
+
+
+def _group_name(table: pa.Table, of_bars: list[str]) -> str | None:
+    """The column before those of the bars or, with none there, a label after them."""
+    first = min(map(table.column_names.index, of_bars))
+    for at, field in enumerate(table.schema):
+        is_label = str(field.type).startswith(("int", "uint", "string", "large_string", "dict"))
+        if at < first:
+            # pandas' reset_index() numbers the bars, which makes no groups.
+            if field.name not in ("index", "Unnamed: 0") or len(table[at].unique()) < len(table):
+                return str(field.name)
+        elif is_label and not (
+            field.name in of_bars
+            or DESCRIBES_A_BAR.fullmatch(field.name)
+            or len(table[at].unique()) == len(table)
+        ):
+            return str(field.name)
+    return None
 
 
 def to_simplex_tree(simplices: pa.Table, *, return_ids: bool = False) -> Any:

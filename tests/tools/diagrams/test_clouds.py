@@ -107,3 +107,11 @@ def test_keys_and_labels_of_listed_frames_are_no_coordinates(key):
         ductda.barcode([frames[0], frames[0][:0]])
     with pytest.raises(ductda.InputError, match="other columns"):
         ductda.barcode([frames[0], frames[0].drop(columns="y")])
+
+
+def test_to_persim_finds_the_groups_of_a_rearranged_frame():
+    bars = ductda.barcode(CLOUDS).to_pandas()
+    for frame in (bars.reset_index(), bars[["dim", "birth", "death", "cut_off", "cloud"]]):
+        assert [len(each[0]) for each in ductda.to_persim(frame).values()] == [25, 12, 1]
+    alone = bars[bars["cloud"] == 0].drop(columns="cloud").reset_index()
+    assert len(ductda.to_persim(alone)[0]) == 25
