@@ -28,7 +28,9 @@ class Findings(Summary):
         found = {"loops": self.loops, "voids": self.voids}
         for (name, count), limit in zip(found.items(), self.noise_ratio, strict=False):
             rule = f" (death / birth above {limit})" if limit else ""
-            doubt = "cannot tell; " if name == "loops" and not self.conclusive else ""
+            doubt = ""
+            if name == "loops" and not self.conclusive:
+                doubt = "cannot tell how many; " if count else "cannot tell; "
             yield name, f"{doubt}{count:,} stand{'s' if count == 1 else ''} out from noise{rule}"
         yield "why", self.advice
 
