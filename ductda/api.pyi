@@ -401,11 +401,11 @@ class _GraphCommands:
     triangles = staticmethod(graph.triangles)
     pagerank = staticmethod(graph.pagerank)
     communities = staticmethod(graph.communities)
-    distances = staticmethod(graph.distances)
-    betweenness = staticmethod(graph.betweenness)
     partition = staticmethod(graph.partition)
     aggregate_messages = staticmethod(graph.aggregate_messages)
     pregel = staticmethod(graph.pregel)
+    distances = staticmethod(graph.distances)
+    betweenness = staticmethod(graph.betweenness)
     svdpp = staticmethod(graph.svdpp)
 
 class _Commands:

@@ -1,17 +1,16 @@
 """Graph analytics on an edge list, the neighbour graph of points, or a stored analysis."""
 
 from ductda.commands.graph.algorithms import (
-    betweenness,
     communities,
     components,
     degrees,
-    distances,
     pagerank,
     partition,
     strong_components,
     triangles,
 )
 from ductda.commands.graph.messages import aggregate_messages, pregel
+from ductda.commands.graph.paths import betweenness, distances
 from ductda.commands.graph.ratings import svdpp
 
 __all__ = [
