@@ -1,0 +1,1 @@
+"""Searches and other sequential work on the adjacency lists of a graph."""
