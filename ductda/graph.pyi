@@ -7,7 +7,7 @@ import pyarrow as pa
 
 
 def degrees(
-    data: Any, *, directed: bool = False, id: str | int | None = None,
+    data: Any, *, directed: bool = False, multigraph: bool = False, id: str | int | None = None,
     columns: str | Sequence[str | int] | None = None, where: str | None = None,
     kind: str | None = None, absolute: bool = False, layout: str | None = None,
     metric: str | None = None, period: str | float | Sequence[float] | None = None,
@@ -85,9 +85,9 @@ def triangles(
     """
 
 def pagerank(
-    data: Any, *, directed: bool = False, damping: float = 0.85, iterations: int | None = None,
-    tolerance: float | None = None, max_iterations: int = 10000, sources: Any = None,
-    weight: str | int | None = None, id: str | int | None = None,
+    data: Any, *, directed: bool = False, multigraph: bool = False, damping: float = 0.85,
+    iterations: int | None = None, tolerance: float | None = None, max_iterations: int = 10000,
+    sources: Any = None, weight: str | int | None = None, id: str | int | None = None,
     columns: str | Sequence[str | int] | None = None, where: str | None = None,
     kind: str | None = None, absolute: bool = False, layout: str | None = None,
     metric: str | None = None, period: str | float | Sequence[float] | None = None,
@@ -130,14 +130,14 @@ def communities(
 
 def partition(
     data: Any, *, parts: int = 16, strategy: str = '2d', directed: bool = False,
-    id: str | int | None = None, columns: str | Sequence[str | int] | None = None,
-    where: str | None = None, kind: str | None = None, absolute: bool = False,
-    layout: str | None = None, metric: str | None = None,
-    period: str | float | Sequence[float] | None = None, standardize: bool = False,
-    plan: str = 'auto', delimiter: str | None = None, decimal: str | None = None,
-    header: bool | str | None = None, skip: int = 0, encoding: str | None = None,
-    sheet: str | None = None, eps: float | None = None, vertices: Any = None,
-    vertex_where: str | None = None, by: str | int | None = None,
+    multigraph: bool = False, id: str | int | None = None,
+    columns: str | Sequence[str | int] | None = None, where: str | None = None,
+    kind: str | None = None, absolute: bool = False, layout: str | None = None,
+    metric: str | None = None, period: str | float | Sequence[float] | None = None,
+    standardize: bool = False, plan: str = 'auto', delimiter: str | None = None,
+    decimal: str | None = None, header: bool | str | None = None, skip: int = 0,
+    encoding: str | None = None, sheet: str | None = None, eps: float | None = None,
+    vertices: Any = None, vertex_where: str | None = None, by: str | int | None = None,
     output: str | os.PathLike[str] | None = None, db: Any = None, name: str = 'ductda',
     replace: bool = False, fetch: str | None = None, quiet: bool = False, show_sql: bool = False,
     memory: str | int | None = None, threads: int | None = None, temp_dir: Any = None,
@@ -150,7 +150,30 @@ def partition(
 
 def aggregate_messages(
     data: Any, *, send: str | None = None, send_back: str | None = None, merge: str,
-    directed: bool = False, weight: str | int | None = None, weighted: bool = False,
+    directed: bool = False, multigraph: bool = False, weight: str | int | None = None,
+    weighted: bool = False, id: str | int | None = None,
+    columns: str | Sequence[str | int] | None = None, where: str | None = None,
+    kind: str | None = None, absolute: bool = False, layout: str | None = None,
+    metric: str | None = None, period: str | float | Sequence[float] | None = None,
+    standardize: bool = False, plan: str = 'auto', delimiter: str | None = None,
+    decimal: str | None = None, header: bool | str | None = None, skip: int = 0,
+    encoding: str | None = None, sheet: str | None = None, eps: float | None = None,
+    vertices: Any = None, vertex_where: str | None = None, by: str | int | None = None,
+    partition: str | None = None, parts: int = 16, output: str | os.PathLike[str] | None = None,
+    db: Any = None, name: str = 'ductda', replace: bool = False, fetch: str | None = None,
+    quiet: bool = False, show_sql: bool = False, memory: str | int | None = None,
+    threads: int | None = None, temp_dir: Any = None, temp_limit: str | int | None = None,
+    engine: str | None = None, master: str | None = None
+) -> pa.Table:
+    """Send a message along each edge, and merge those that each vertex gets.
+
+    The result has the columns id and message, for each vertex that gets one.
+    """
+
+def pregel(
+    data: Any, *, initial: str, send: str | None = None, send_back: str | None = None, merge: str,
+    update: str, iterations: int | None = None, max_iterations: int = 10000, directed: bool = False,
+    multigraph: bool = False, weight: str | int | None = None, weighted: bool = False,
     id: str | int | None = None, columns: str | Sequence[str | int] | None = None,
     where: str | None = None, kind: str | None = None, absolute: bool = False,
     layout: str | None = None, metric: str | None = None,
@@ -164,28 +187,6 @@ def aggregate_messages(
     show_sql: bool = False, memory: str | int | None = None, threads: int | None = None,
     temp_dir: Any = None, temp_limit: str | int | None = None, engine: str | None = None,
     master: str | None = None
-) -> pa.Table:
-    """Send a message along each edge, and merge those that each vertex gets.
-
-    The result has the columns id and message, for each vertex that gets one.
-    """
-
-def pregel(
-    data: Any, *, initial: str, send: str | None = None, send_back: str | None = None, merge: str,
-    update: str, iterations: int | None = None, max_iterations: int = 10000, directed: bool = False,
-    weight: str | int | None = None, weighted: bool = False, id: str | int | None = None,
-    columns: str | Sequence[str | int] | None = None, where: str | None = None,
-    kind: str | None = None, absolute: bool = False, layout: str | None = None,
-    metric: str | None = None, period: str | float | Sequence[float] | None = None,
-    standardize: bool = False, plan: str = 'auto', delimiter: str | None = None,
-    decimal: str | None = None, header: bool | str | None = None, skip: int = 0,
-    encoding: str | None = None, sheet: str | None = None, eps: float | None = None,
-    vertices: Any = None, vertex_where: str | None = None, by: str | int | None = None,
-    partition: str | None = None, parts: int = 16, output: str | os.PathLike[str] | None = None,
-    db: Any = None, name: str = 'ductda', replace: bool = False, fetch: str | None = None,
-    quiet: bool = False, show_sql: bool = False, memory: str | int | None = None,
-    threads: int | None = None, temp_dir: Any = None, temp_limit: str | int | None = None,
-    engine: str | None = None, master: str | None = None
 ) -> pa.Table:
     """Send messages and update each vertex's state in rounds, until no state changes.
 

@@ -94,7 +94,5 @@ def number_edges(engine: Engine, given: EdgeList) -> tuple[Vertices, Query]:
     """
     vertices = number_vertices(engine, given.vertices)
     edges = engine.keep_input("edge_list", given.table)
-    has_value = len(given.columns) > 2
-    return vertices, engine.sql(
-        "edge_list/6_numbered", edges=edges, vertices=vertices, has_value=has_value
-    )
+    carried = {"has_value": len(given.columns) > 2, "properties": list(given.properties)}
+    return vertices, engine.sql("edge_list/6_numbered", edges=edges, vertices=vertices, **carried)

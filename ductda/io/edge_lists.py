@@ -1,6 +1,7 @@
 """From the user's data to a checked list of edges and its vertices."""
 
 import sys
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from typing import Any
@@ -43,6 +44,8 @@ class EdgeList:
     """Whether the input gives what may be lengths, even if they were not asked for."""
     is_matrix: bool
     """Whether an edge and its reverse are the two halves of a matrix, which do not add up."""
+    properties: dict[str, str]
+    """The user's name for each further column of `table`: e1, e2, ..."""
 
 
 def read_edge_list(
@@ -55,12 +58,14 @@ def read_edge_list(
     strength: str | int | None = None,
     vertices: Any = None,
     signed: bool = False,
+    is_property: Callable[[str], bool] | None = None,
 ) -> EdgeList:
     """`value` is each edge's length if `lengths` is set, or else the column `strength`.
 
     Values are finite and not negative, except that a length may be infinite and that `signed`
     allows negative ones. `vertices` is a table of further vertices and of attributes, whose ids
-    are in the column `options.id`. `options.where` selects edges.
+    are in the column `options.id`. `options.where` selects edges. The columns whose names
+    `is_property` accepts stay with their edges.
     """
     has_listing = vertices is not None
     is_adjacency = options.kind == "adjacency"
@@ -92,7 +97,9 @@ def read_edge_list(
         check_first_row(source, "edges", (roles.src, roles.dst))
 
         bounds = (-sys.float_info.max if signed else 0.0, np.inf if lengths else sys.float_info.max)
-        edges = _load_edges(source, roles, options.where, id_type, header, bounds)
+        wanted = [column for column in source.columns if is_property and is_property(column.name)]
+        properties = {f"e{at}": column for at, column in enumerate(wanted, start=1)}
+        edges = _load_edges(source, roles, properties, options.where, id_type, header, bounds)
         edges = edges if source.engine is engine else engine.adopt(edges)
         listed = None
         attributes: list[str] = []
@@ -101,7 +108,8 @@ def read_edge_list(
             listed, attributes = _load_listing(listing, identity, roles.group, id_type)
             listed = listed if listing.engine is engine else engine.adopt(listed)
             if not edges.rows:
-                shape = {"grouped": roles.group is not None, "valued": roles.value is not None}
+                carried = [*(["value"] if roles.value else []), *properties]
+                shape = {"edges": edges, "grouped": roles.group is not None, "carried": carried}
                 edges = engine.store(
                     "edge_list", engine.sql("edge_list/2_no_rows", listed=listed, **shape)
                 )
@@ -127,10 +135,11 @@ def read_edge_list(
         edges,
         bare_vertices(engine, table, source.name, id_type == "STRING", group),
         [column.name for column in used],
-        [column.name for column in source.columns if column not in (*used, roles.group)],
+        [column.name for column in source.columns if column not in (*used, roles.group, *wanted)],
         attributes,
         has_lengths=is_weighted if is_adjacency else roles.has_lengths,
         is_matrix=is_adjacency or header.is_symmetric,
+        properties={alias: column.name for alias, column in properties.items()},
     )
 
 
@@ -178,6 +187,7 @@ def _key(column: Column, id_type: str | None) -> Pick:
 def _load_edges(
     source: Source,
     roles: EdgeRoles,
+    properties: dict[str, Column],
     where: str | None,
     id_type: str | None,
     header: GraphFile,
@@ -192,6 +202,7 @@ def _load_edges(
         picks["grp"] = Pick(roles.group, "exact")
     if roles.value:
         picks["value"] = Pick(roles.value, "number")
+    picks |= {alias: Pick(column, "value") for alias, column in properties.items()}
     picked = source.select(picks, where)
 
     def typed(rows: Relation, others: list[str], mirrored: bool = False) -> Query:

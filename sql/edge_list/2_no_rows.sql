@@ -1,11 +1,13 @@
 -- An empty table of edges, whose id columns have the same types as those of the listed vertices.
--- Reads: listed (id, perhaps grp)
--- Produces: src, dst, perhaps grp and value
--- Version: 1
+-- Reads: listed (id, perhaps grp), edges (no rows; perhaps value and properties)
+-- Produces: src, dst, perhaps grp, value and properties
+-- Version: 2
 SELECT
-    id AS src,
-    id AS dst
-    {{ ", grp" if grouped }}
-    {{ ", CAST(0 AS DOUBLE) AS value" if valued }}
+    listed.id AS src,
+    listed.id AS dst
+    {{ ", listed.grp" if grouped }}
+    {% for column in carried %}
+    , edges.{{ column }}
+    {% endfor %}
 FROM {{ listed }} AS listed
-WHERE false
+CROSS JOIN {{ edges }} AS edges

@@ -1,8 +1,8 @@
 -- The edges between vertex numbers. Consecutive ids need no join.
--- Reads: edges (src, dst, perhaps grp and value), vertices (vertex, id, perhaps grp)
--- Produces: src, dst, value if there is one
+-- Reads: edges (src, dst, perhaps grp, value and properties), vertices (vertex, id, perhaps grp)
+-- Produces: src, dst, value if there is one, the properties
 -- Joins: as written
--- Version: 1
+-- Version: 2
 SELECT
 {% for end in ["src", "dst"] %}
     {% if vertices.first_id is none %}
@@ -10,9 +10,11 @@ SELECT
     {% else %}
     CAST(CAST(given.{{ end }} AS BIGINT) - ({{ vertices.first_id }}) AS INT) AS {{ end }}
     {% endif %}
-    {{ "," if has_value or not loop.last }}
+    {{ "," if not loop.last }}
 {% endfor %}
-    {{ "given.value" if has_value }}
+{% for column in (["value"] if has_value else []) + properties | default([]) %}
+    , given.{{ column }}
+{% endfor %}
 FROM {{ edges }} AS given
 {% for end in ["src", "dst"] if vertices.first_id is none %}
 INNER JOIN {{ vertices.table }} AS at_{{ end }} ON given.{{ end }} = at_{{ end }}.id

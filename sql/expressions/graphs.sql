@@ -5,8 +5,9 @@
 
    `send` goes along each edge and `send_back` against it; NULL is no message. They see the row
    `edge`, and the sender's state as `src` or `dst`; with `both_ends`, the receiver's too. `merge` is
-   an aggregate of `message`. The sender's `carried` columns keep messages apart. #}
-{% macro messages(edges, states, send, merge, send_back=none, both_ends=false, only_changed=false, carried=[]) %}
+   an aggregate of `message`. The sender's `carried` columns keep messages apart. `prefix` comes
+   before the names of the edge's columns src and dst. #}
+{% macro messages(edges, states, send, merge, send_back=none, both_ends=false, only_changed=false, carried=[], prefix="") %}
 (
     SELECT
         {{ (carried + ["vertex"]) | join(", ") }},
@@ -20,14 +21,14 @@
             {% for column in carried %}
             {{ sender }}.{{ column }},
             {% endfor %}
-            edge.{{ receiver }} AS vertex,
+            edge.{{ prefix ~ receiver }} AS vertex,
             (
                 {{ sent }}
             ) AS message
         FROM {{ edges }} AS edge
-        INNER JOIN {{ states }} AS {{ sender }} ON edge.{{ sender }} = {{ sender }}.vertex
+        INNER JOIN {{ states }} AS {{ sender }} ON edge.{{ prefix ~ sender }} = {{ sender }}.vertex
         {% if both_ends %}
-        INNER JOIN {{ states }} AS {{ receiver }} ON edge.{{ receiver }} = {{ receiver }}.vertex
+        INNER JOIN {{ states }} AS {{ receiver }} ON edge.{{ prefix ~ receiver }} = {{ receiver }}.vertex
         {% endif %}
         {{ "WHERE " ~ sender ~ ".changed" if only_changed }}
         {% endfor %}

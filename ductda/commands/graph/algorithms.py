@@ -12,6 +12,7 @@ from ductda.commands.graph.options import (
     Directed,
     Iterations,
     MaxIterations,
+    Multigraph,
     Sources,
     Weight,
     edges_in_parts,
@@ -67,13 +68,18 @@ class PartitionSummary(Summary):
 
 @command(group="graph", example="ductda graph degrees follows.csv --directed")
 def degrees(
-    run: Run, data: Data, *, directed: Directed = False, reading: AnalysisOptions
+    run: Run,
+    data: Data,
+    *,
+    directed: Directed = False,
+    multigraph: Multigraph = False,
+    reading: AnalysisOptions,
 ) -> Result:
     """Count the edges at each vertex.
 
     The result has the columns id and degree; if directed, also in_degree and out_degree.
     """
-    graph = reading.read(run, data, directed=directed)
+    graph = reading.read(run, data, directed=directed, multigraph=multigraph)
     with run.phase("degrees"):
         counted = run.engine.store("degrees", count_degrees(graph, graph.edges()))
         summary = DegreeSummary(graph.statistics(counted, "degree"))
@@ -134,6 +140,7 @@ def pagerank(
     data: Data,
     *,
     directed: Directed = False,
+    multigraph: Multigraph = False,
     damping: Annotated[float, Option("The chance of following an edge.", Number(most=1))] = 0.85,
     iterations: Iterations = None,
     tolerance: Tolerance = None,
@@ -151,7 +158,7 @@ def pagerank(
             "--iterations fixes the rounds; leave it out, or cap --tolerance with --max-iterations"
         )
     cap, tolerance = max_iterations if iterations is None else None, tolerance or _TOLERANCE
-    graph = reading.read(run, data, directed=directed, strength=weight)
+    graph = reading.read(run, data, directed=directed, strength=weight, multigraph=multigraph)
     with run.phase("pagerank"), graph.summing_by_vertex():
         starts: Relation = graph.members
         if sources is not None:
@@ -204,13 +211,17 @@ def partition(
     parts: Annotated[int, Option("The number of parts.", PARTS)] = 16,
     strategy: Strategy = "2d",
     directed: Directed = False,
+    multigraph: Multigraph = False,
     reading: GraphOptions,
 ) -> Result:
     """Divide the edges into parts, and report how even they are and how many vertices repeat.
 
     The result has the columns src, dst and part, from 0.
     """
-    graph, engine = read_graph(run, data, reading, directed=directed), run.engine
+    graph, engine = (
+        read_graph(run, data, reading, directed=directed, multigraph=multigraph),
+        run.engine,
+    )
     with run.phase("partition"):
         edges = engine.store("parts", edges_in_parts(graph, strategy, parts))
         quality = engine.row(engine.sql("graph/partition/2_quality", edges=edges, parts=parts))

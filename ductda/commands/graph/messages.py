@@ -1,16 +1,19 @@
 """Commands that run the user's own algorithm, whose steps are SQL expressions."""
 
+import re
+from collections.abc import Callable
 from typing import Annotated
 
 import pyarrow as pa
 
 from ductda.commands.declaring import command
 from ductda.commands.graph import options
-from ductda.commands.graph.results import graph_result
+from ductda.commands.graph.results import EDGE, graph_result
 from ductda.commands.shared import Data
 from ductda.engine.base import Query, Relation
 from ductda.engine.failures import blamed_on_input
 from ductda.errors import InputError
+from ductda.geometry.vertices import in_ids
 from ductda.io.points import MOST_UNLISTED
 from ductda.io.source import may_refer_to
 from ductda.options import Option
@@ -24,6 +27,7 @@ SendBack = Annotated[str | None, Option("With --directed: what dst sends to src.
 Merge = Annotated[str, Option("An aggregate of message, such as sum(message).", "SQL")]
 
 _OWN_COLUMNS = ("vertex", "id", "state", "changed", "message")
+_EDGE_COLUMN = r"""\bedge["`]?\s*\.\s*(\w+|"(?:[^"]|"")+"|`(?:[^`]|``)+`)"""
 
 
 @command(
@@ -39,6 +43,7 @@ def aggregate_messages(
     send_back: SendBack = None,
     merge: Merge,
     directed: options.Directed = False,
+    multigraph: options.Multigraph = False,
     weight: options.Weight = None,
     weighted: options.Weighted = False,
     reading: options.AnalysisOptions,
@@ -49,8 +54,10 @@ def aggregate_messages(
     """
     exchange = {"send": send, "send_back": send_back, "merge": merge}
     _check_expressions(directed, **exchange)
-    graph = reading.read(run, data, directed=directed, strength=weight, lengths=weighted)
-    loop, arcs = Loop(graph, "messages"), graph.arcs()
+    meaning = {"directed": directed, "multigraph": multigraph, "strength": weight}
+    is_property = _edge_columns_in(send, send_back, has_value=weighted or weight is not None)
+    graph = reading.read(run, data, **meaning, lengths=weighted, is_property=is_property)
+    loop, arcs = Loop(graph, "messages"), _named_arcs(graph)
     vertices, attributes = _attributes(graph, send, send_back)
     states = loop.sql("1_start", vertices=vertices, attributes=attributes, initial=None)
     with run.phase("messages"), blamed_on_input("cannot use --send, --send-back or --merge"):
@@ -75,6 +82,7 @@ def pregel(
     iterations: options.Iterations = None,
     max_iterations: options.MaxIterations = options.MOST_ROUNDS,
     directed: options.Directed = False,
+    multigraph: options.Multigraph = False,
     weight: options.Weight = None,
     weighted: options.Weighted = False,
     reading: options.AnalysisOptions,
@@ -86,8 +94,10 @@ def pregel(
     exchange = {"send": send, "send_back": send_back, "merge": merge}
     _check_expressions(directed, initial=initial, **exchange, update=update)
     most, cap = iterations, max_iterations if iterations is None else None
-    graph = reading.read(run, data, directed=directed, strength=weight, lengths=weighted)
-    loop, arcs = Loop(graph, "messages", cap), graph.arcs()
+    meaning = {"directed": directed, "multigraph": multigraph, "strength": weight}
+    is_property = _edge_columns_in(send, send_back, has_value=weighted or weight is not None)
+    graph = reading.read(run, data, **meaning, lengths=weighted, is_property=is_property)
+    loop, arcs = Loop(graph, "messages", cap), _named_arcs(graph)
     vertices, names = _attributes(graph, initial, send, send_back, update)
 
     def step(states: Relation) -> Query:
@@ -112,6 +122,38 @@ def _check_expressions(directed: bool, **expressions: object) -> None:
         raise InputError("--send-back needs --directed; without it, --send goes both ways")
     if not (expressions["send"] or expressions["send_back"]):
         raise InputError("there is no message; give --send, such as 1 or src.id")
+
+
+def _edge_columns_in(*expressions: str | None, has_value: bool) -> Callable[[str], bool]:
+    """Tells whether the expressions read `edge.NAME`. A length or strength hides `edge.value`."""
+    found = re.findall(_EDGE_COLUMN, " ".join(filter(None, expressions)).lower())
+    names = {
+        name[1:-1].replace(name[0] * 2, name[0]) if name[0] in '"`' else name for name in found
+    }
+    return lambda name: _edge_name(name, has_value).lower() in names
+
+
+def _edge_name(name: str, has_value: bool) -> str:
+    return f"edge_{name}" if has_value and name.lower() == "value" else name
+
+
+def _named_arcs(graph: Graph) -> Query:
+    """The arcs as the expressions see them. Repeats can merge only if their properties agree."""
+    engine, has_value = graph.engine, graph.merge is not None
+    names = {column: _edge_name(name, has_value) for column, name in graph.properties.items()}
+    if names and not graph.multigraph:
+        repeated = engine.store(
+            "repeated", engine.sql("graph/input/4_repeated", edges=graph.edges())
+        )
+        for edge in engine.rows(in_ids(engine, graph.vertices, repeated, EDGE, [])):
+            advice = "--directed" if graph.is_matrix else "--multigraph"
+            read = " or ".join(map(repr, graph.properties.values()))
+            raise InputError(
+                f"the edge between {edge['src']!r} and {edge['dst']!r} is repeated with another "
+                f"{read}; give {advice} to send along each, or choose one with --where"
+            )
+    names |= {"value": "value"} if has_value else {}
+    return engine.sql("graph/messages/1_arcs", arcs=graph.arcs(), names=names)
 
 
 def _attributes(graph: Graph, *expressions: str | None) -> tuple[Relation, dict[str, str]]:

@@ -14,6 +14,7 @@ from ductda.tools.graph.input import Graph, GraphOptions, read_graph
 from ductda.tools.ids import find_ids, typed_ids
 
 Directed = Annotated[bool, Option("Each edge leads from its first end to its second.")]
+Multigraph = Annotated[bool, Option("Count repeated edges and loops.")]
 Weight = Annotated[str | int | None, Option("The column of the edges' strengths.", "COLUMN")]
 Weighted = Annotated[bool, Option("Use the edges' lengths.")]
 Sources = Annotated[Any, Option("The ids of the vertices to start from.", "A,B,C")]
@@ -50,7 +51,8 @@ class AnalysisOptions(GraphOptions):
             return graph
         # In this order, a stored copy holds each part in one file.
         values = {"edges": edges_in_parts(graph, self.partition, self.parts), "parts": self.parts}
-        listed = run.engine.sql("graph/partition/3_lay_out", valued=graph.merge, **values)
+        carried = [*(["value"] if graph.merge else []), *graph.properties]
+        listed = run.engine.sql("graph/partition/3_lay_out", carried=carried, **values)
         read_as = graph.read_as + Result([PartitionLayout(self.partition, self.parts)])
         return replace(graph, listed=listed, read_as=read_as, is_merged=True, is_laid_out=True)
 

@@ -1,6 +1,7 @@
 """From any graph input to numbered vertices and merged edges. Every graph command starts here."""
 
 import math
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
@@ -63,6 +64,12 @@ class Graph:
     """Whether the input gives what may be lengths, even if they were not asked for."""
     is_laid_out: bool = False
     """Whether `listed` is in an order that the user chose with --partition."""
+    multigraph: bool = False
+    """Whether loops and repeated edges count."""
+    is_matrix: bool = False
+    """Whether an edge and its reverse in `listed` are the two halves of a matrix."""
+    properties: dict[str, str] = field(default_factory=dict)
+    """The user's name for each further column of `listed`."""
     _edge_count: int | None = None
 
     @property
@@ -81,9 +88,18 @@ class Graph:
         return self.engine.sql("graph/input/6_members", vertices=self.vertices)
 
     def edges(self) -> Table:
-        """src, dst and perhaps value: each edge once and no loop; src < dst if undirected."""
+        """src, dst, perhaps value, and the properties; src <= dst if undirected.
+
+        Only a multigraph has loops, or an edge twice with the same properties.
+        """
         merged = self.engine.sql(
-            "graph/input/4_merge", edges=self.listed, directed=self.directed, merge=self.merge
+            "graph/input/4_merge",
+            edges=self.listed,
+            directed=self.directed,
+            merge=self.merge,
+            properties=list(self.properties),
+            keeps_loops=self.multigraph,
+            keeps_repeats=self.multigraph and not self.is_matrix,
         )
         with self.run.phase("merge"):
             table = self.engine.store("merged", self.listed if self.is_merged else merged)
@@ -100,8 +116,9 @@ class Graph:
         return self.engine.local.database.settings(perfect_ht_threshold=20)
 
     def both_ways(self) -> Query:
-        """Each of `edges`, and its reverse."""
-        return self.engine.sql("graph/input/5_both_ways", edges=self.edges(), valued=self.merge)
+        """Each of `edges`, and its reverse. A loop thus comes twice."""
+        carried = {"valued": self.merge, "properties": list(self.properties)}
+        return self.engine.sql("graph/input/5_both_ways", edges=self.edges(), **carried)
 
     def arcs(self) -> Table | Query:
         """The steps that a walk may take."""
@@ -117,11 +134,13 @@ def read_graph(
     lengths: bool = False,
     strength: str | int | None = None,
     signed: bool = False,
+    multigraph: bool = False,
+    is_property: Callable[[str], bool] | None = None,
 ) -> Graph:
     """Reads an edge list, an adjacency matrix, a stored analysis, or points to join.
 
     An edge's value is its length with `lengths`, or the column `strength`, which `signed` allows to
-    be negative.
+    be negative. The edges keep the columns whose names `is_property` accepts.
     """
     # A networkx graph iterates over its nodes, which would pass for edges if they were pairs.
     if type(data).__module__.startswith("networkx."):
@@ -130,12 +149,15 @@ def read_graph(
             "and vertices=list(G) for the nodes with no edge"
         )
     values: dict[str, Any] = {"lengths": lengths, "strength": strength, "signed": signed}
+    values["is_property"] = is_property
     with stored_graph(run, data) as stored:
         if stored:
             options = _for_stored(stored, options)
         elif options.eps is not None or options.kind not in (None, "edges", "adjacency"):
-            _refuse_for_neighbours(directed=directed or None, weight=strength)
-            return _neighbour_graph(run, data, options, lengths)
+            _refuse_for_neighbours(
+                directed=directed or None, weight=strength, multigraph=multigraph or None
+            )
+            return _neighbour_graph(run, data, options, lengths, is_property)
         with run.phase("read"):
             rows, listing = stored.edges if stored else data, options.vertices
             given = read_edge_list(
@@ -145,7 +167,8 @@ def read_graph(
         given = replace(given, vertices=replace(given.vertices, source=str(data)))
     with run.phase("read"):
         is_here = bool(stored and stored.is_here)
-        return _listed_graph(run, given, options, directed, lengths, is_here)
+        graph = _listed_graph(run, given, options, directed, lengths, is_here)
+    return replace(graph, multigraph=multigraph)
 
 
 def _for_stored(stored: StoredGraph, options: GraphOptions) -> GraphOptions:
@@ -164,7 +187,13 @@ def _refuse_for_neighbours(**given: object) -> None:
         raise InputError(f"{name} is for an edge list, not a neighbour graph; leave it out")
 
 
-def _neighbour_graph(run: Run, data: Any, options: GraphOptions, lengths: bool) -> Graph:
+def _neighbour_graph(
+    run: Run,
+    data: Any,
+    options: GraphOptions,
+    lengths: bool,
+    is_property: Callable[[str], bool] | None,
+) -> Graph:
     _refuse_for_neighbours(vertices=options.vertices, vertex_where=options.vertex_where)
     if options.kind == "adjacency":
         raise InputError(
@@ -186,10 +215,23 @@ def _neighbour_graph(run: Run, data: Any, options: GraphOptions, lengths: bool) 
         )
     names = space.column_names if isinstance(space, Space) else []
     attributes = {f"x{at}": name for at, name in enumerate(names, start=1)}
-    listed = engine.sql("graph/input/3_neighbours", edges=edges, lengths=lengths)
+    properties = {"e1": "distance"} if is_property and is_property("distance") else {}
+    listed = engine.sql(
+        "graph/input/3_neighbours", edges=edges, lengths=lengths, properties=list(properties)
+    )
     merge, read_as = "min" if lengths else None, describe_graph(engine, vertices, edges)
     read_as = search.described + read_as
-    return Graph(run, vertices, False, listed, merge, attributes, read_as, is_merged=True)
+    return Graph(
+        run,
+        vertices,
+        False,
+        listed,
+        merge,
+        attributes,
+        read_as,
+        is_merged=True,
+        properties=properties,
+    )
 
 
 def _listed_graph(
@@ -217,7 +259,16 @@ def _listed_graph(
     of_strengths = "max" if given.is_matrix else "sum"
     merge = "min" if lengths else of_strengths if len(given.columns) > 2 else None
     return Graph(
-        run, vertices, directed, listed, merge, attributes, read_as, has_lengths=given.has_lengths
+        run,
+        vertices,
+        directed,
+        listed,
+        merge,
+        attributes,
+        read_as,
+        has_lengths=given.has_lengths,
+        is_matrix=given.is_matrix,
+        properties=given.properties,
     )
 
 

@@ -1,9 +1,10 @@
 -- Each edge and its reverse.
--- Reads: edges (src, dst, perhaps value)
+-- Reads: edges (src, dst, perhaps value and properties)
 -- Produces: the same columns
--- Version: 1
-SELECT src, dst{{ ", value" if valued }}
+-- Version: 2
+{% set carried = (["value"] if valued else []) + properties | default([]) %}
+SELECT {{ (["src", "dst"] + carried) | join(", ") }}
 FROM {{ edges }} AS edges
 UNION ALL
-SELECT dst AS src, src AS dst{{ ", value" if valued }}
+SELECT {{ (["dst AS src", "src AS dst"] + carried) | join(", ") }}
 FROM {{ edges }} AS edges

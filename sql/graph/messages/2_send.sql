@@ -1,8 +1,8 @@
 -- One exchange of the user's messages.
--- Reads: edges (src, dst, perhaps value), states (vertex, ...)
+-- Reads: edges (ductda_src, ductda_dst, the user's columns), states (vertex, ...)
 -- Produces: vertex, message
--- Version: 1
+-- Version: 2
 SELECT
     vertex,
     message
-FROM {{ messages(edges, states, send, merge, send_back, true, only_changed) }} AS inbox
+FROM {{ messages(edges, states, send, merge, send_back, true, only_changed, prefix="ductda_") }} AS inbox
