@@ -25,7 +25,7 @@ def square(tmp_path):
 
 
 def test_the_summary_names_what_was_done(cli):
-    printed = cli("rips", "square.csv", "--eps", 1.5, "--max-dim", "all")
+    printed = cli("rips", "square.csv", "--eps", 1.5, "--max-dim", "all", "--verbose")
     lines = dict(re.split(r"(?<=\S) {2,}", line) for line in printed.out.splitlines())
     assert lines.items() >= {
         "points": "4",

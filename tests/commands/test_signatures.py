@@ -79,7 +79,7 @@ def test_a_peers_keyword_gets_our_option(function, keywords, advice):
 
 
 @pytest.mark.parametrize(
-    ("written", "respelled"),
+    ("written", "expected"),
     [
         ("add --kind matrix, or --skip 1", 'add kind="matrix", or skip=1'),
         ("use --where or --columns", "use where= or columns="),
@@ -90,8 +90,8 @@ def test_a_peers_keyword_gets_our_option(function, keywords, advice):
         ("column '--id' of --other", "column '--id' of --other"),
     ],
 )
-def test_flags_become_keywords(written, respelled):
-    assert respelled(written, COMMANDS["barcode"].parameters) == respelled
+def test_flags_become_keywords(written, expected):
+    assert respelled(written, COMMANDS["barcode"].parameters) == expected
 
 
 def test_the_command_line_keeps_its_flags(cli, project):

@@ -7,6 +7,7 @@ import json
 from fnmatch import fnmatchcase
 
 import pytest
+
 from examples import RECORD, observe
 
 # Patterns of differences. Each that breaks a program needs an upgrade step in CHANGELOG.md.

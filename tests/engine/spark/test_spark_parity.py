@@ -80,7 +80,7 @@ def test_faults_are_pointed_at_alike(spark, tmp_path, ids, x, fault):
     for engine in ("duckdb", "spark"):
         with pytest.raises(ductda.InputError, match=fault) as raised:
             ductda.edges(tmp_path / "*.parquet", 1, engine=engine)
-        messages.add(str(raised.value))
+        messages.add(str(raised.value).partition("where=")[0])  # Each advises its own SQL.
     assert len(messages) == 1
 
 

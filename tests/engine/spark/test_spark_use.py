@@ -42,7 +42,7 @@ def test_a_users_session_gets_views_and_is_then_as_before(spark, tmp_path):
         assert edges.count() == 4
         with pytest.raises(ductda.InputError, match="mine_points exists"):
             workspace.edges(frame, 5, name="mine")
-        with pytest.raises(ductda.InputError, match=r"^cannot use --where[^\n]*`height`[^\n]*$"):
+        with pytest.raises(ductda.InputError, match=r"^cannot use where=[^\n]*`height`[^\n]*$"):
             workspace.edges("mine_points", 5, where="height > 0")
     assert state() == before
     assert not list(tmp_path.iterdir())
