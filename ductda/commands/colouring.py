@@ -77,7 +77,8 @@ def schedule(
     """Give each item a round and a worker, so that no two in conflict share a round.
 
     It looks for the fewest rounds, and then the fewest workers for them. The result has the columns
-    id, round and worker, from 0.
+    id, round and worker, from 0. Rounds only avoid conflicts: with --foreign-keys they are not a
+    load order, and a table may come before one that it refers to.
     """
     conflicts = read_conflicts(run, data, reading, search.part_size)
     vertices = conflicts.vertices

@@ -33,7 +33,11 @@ class ConflictOptions(GraphOptions):
         bool, Option("The rows are items and resources; the holders of a resource conflict.")
     ] = False
     foreign_keys: Annotated[
-        bool, Option("The input is a DuckDB database; tables conflict through their foreign keys.")
+        bool,
+        Option(
+            "The input is a DuckDB database; tables conflict through their foreign keys. The "
+            "result avoids conflicts, and is not a load order."
+        ),
     ] = False
 
     def refuse_all_but(self, source: str, allowed: set[str]) -> None:
@@ -44,6 +48,10 @@ class ConflictOptions(GraphOptions):
 
 class ConflictDistance(Summary):
     distance: int
+
+
+class NoLoadOrder(Summary):
+    note: str = "this avoids conflicts and is not a load order; a table may precede its parent"
 
 
 @dataclass(frozen=True)
@@ -61,7 +69,9 @@ def read_conflicts(run: Run, data: Any, options: ConflictOptions, part_size: int
     if options.foreign_keys or is_database(run, data):
         options.refuse_all_but("foreign keys", {"foreign_keys", "where"})
         with run.phase("read"):
-            return ConflictTables(*read_foreign_keys(run, data, options.where), are_holdings=True)
+            tables, holdings, described = read_foreign_keys(run, data, options.where)
+        described = Result([NoLoadOrder()]) + described
+        return ConflictTables(tables, holdings, described, are_holdings=True)
     if data is None:
         raise InputError("give the conflicts as INPUT, or a database with --foreign-keys")
     if options.resources:

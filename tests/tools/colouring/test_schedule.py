@@ -134,9 +134,17 @@ def test_foreign_keys_of_a_file(tmp_path):
     before = path.read_bytes()
     summary = check_schedule(ductda.schedule(path), RELATED, TABLES)
     assert (summary["rounds"], summary["workers"]) == (3, 2)
+    assert "not a load order" in summary["note"]
     assert path.read_bytes() == before
     for _ in range(2):  # What the first run stores is no table of the user's.
         check_schedule(ductda.schedule(path, db=path), RELATED, TABLES)
+
+
+def test_the_output_and_the_help_say_that_rounds_are_no_load_order(cli):
+    with duckdb.connect("school.duckdb") as connection:
+        connection.sql(SCHOOL)
+    assert "not a load order" in cli("schedule", "school.duckdb", "--foreign-keys").out
+    assert "not a load order" in " ".join(cli("schedule", "--help").out.split())
 
 
 def test_foreign_keys_of_a_connection():
