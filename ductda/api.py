@@ -7,6 +7,7 @@ from ductda.commands.coverage import coverage
 from ductda.commands.delays import delays
 from ductda.commands.diagrams import compare, features
 from ductda.commands.diversity import diverse
+from ductda.commands.fold import fold
 from ductda.commands.homology import barcode, betti
 from ductda.commands.macros import macros
 from ductda.commands.neighbours import clusters, neighbours
@@ -39,6 +40,7 @@ __all__ = [
     "diverse",
     "edges",
     "features",
+    "fold",
     "graph",
     "macros",
     "merge_profiles",

@@ -12,6 +12,7 @@ from ductda.errors import LimitError as LimitError
 from ductda.workspace import Workspace as Workspace
 from ductda.version import __version__ as __version__
 from ductda.workspace import connect as connect
+from ductda.commands.fold import fold as fold
 from ductda import graph as graph
 from ductda.commands.macros import macros as macros
 from ductda import monoids as monoids
@@ -24,8 +25,9 @@ from ductda.topology.conversions import to_simplex_tree as to_simplex_tree
 __all__ = [
     'Error', 'InputError', 'LimitError', 'Workspace', '__version__', 'alpha', 'barcode', 'betti',
     'cech', 'clusters', 'colour', 'compare', 'connect', 'coverage', 'delays', 'diverse', 'edges',
-    'features', 'graph', 'macros', 'merge_profiles', 'monoids', 'neighbours', 'plot', 'profile',
-    'query', 'report', 'rips', 'schedule', 'show', 'summary', 'to_persim', 'to_simplex_tree'
+    'features', 'fold', 'graph', 'macros', 'merge_profiles', 'monoids', 'neighbours', 'plot',
+    'profile', 'query', 'report', 'rips', 'schedule', 'show', 'summary', 'to_persim',
+    'to_simplex_tree'
 ]
 
 def colour(
@@ -68,7 +70,8 @@ def schedule(
     """Give each item a round and a worker, so that no two in conflict share a round.
 
     It looks for the fewest rounds, and then the fewest workers for them. The result has the columns
-    id, round and worker, from 0.
+    id, round and worker, from 0. Rounds only avoid conflicts: with --foreign-keys they are not a
+    load order, and a table may come before one that it refers to.
     """
 
 def edges(

@@ -43,10 +43,13 @@ def parameters_of(declared: inspect.Parameter) -> Iterator[Parameter]:
     if not dataclasses.is_dataclass(bundle):
         is_keyword_only = declared.kind is declared.KEYWORD_ONLY
         yield _parameter(declared.name, bundle, declared.default, is_keyword_only, "")
-        return
+    else:
+        yield from parameters_of_options(bundle)
+
+
+def parameters_of_options(bundle: Any) -> Iterator[Parameter]:
     for field in dataclasses.fields(bundle):
-        classes: Any = declared.annotation.__mro__
-        owner = next(each for each in classes if field.name in inspect.get_annotations(each))
+        owner = next(each for each in bundle.__mro__ if field.name in inspect.get_annotations(each))
         heading = owner.__doc__.partition("\n")[0].rstrip(".")
         yield _parameter(field.name, field.type, field.default, True, heading)
 

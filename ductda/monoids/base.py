@@ -9,6 +9,11 @@ from typing import Any, Self
 class Monoid(ABC):
     """An immutable summary. Made with no data, it is the identity of `merge`."""
 
+    reads_columns: tuple[str, ...] = ()
+    """If there are any, `ductda.fold` gives `lift` a dict of these columns."""
+    pools_columns: bool = False
+    """Whether `lift` takes all values as one heap, so that `fold` must not guess at several."""
+
     @abstractmethod
     def identity(self) -> Self:
         """The summary of no values, with this one's settings."""
@@ -19,7 +24,7 @@ class Monoid(ABC):
 
     @abstractmethod
     def merge(self, other: Self) -> Self:
-        """The summary of the values of both. Associative."""
+        """The summary of the values of both. Associative; `other` holds the later rows."""
 
     def fold(self, parts: Iterable[Any]) -> Self:
         """This summary merged with that of each part, one part in memory at a time."""

@@ -14,6 +14,8 @@ from ductda.monoids.base import Monoid
 class Moments(Monoid):
     """Statistics that the values do not define, such as a constant's skewness, are None."""
 
+    pools_columns = True
+
     count: float = 0.0
     min: float = math.inf
     max: float = -math.inf

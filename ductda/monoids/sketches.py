@@ -21,6 +21,7 @@ Bytes = NDArray[np.uint8]
 
 
 class _Sketch(Monoid):
+    pools_columns = True
     state: Bytes
     _settings: dict[str, float]
     _combine: np.ufunc

@@ -1,0 +1,1 @@
+"""Runs a monoid over a table."""
