@@ -107,21 +107,21 @@ def pagerank(
     """
 
 def communities(
-    data: Any, *, directed: bool = False, method: str = 'label-propagation',
-    iterations: int | None = None, count: int | None = None, max_iterations: int = 10000,
-    id: str | int | None = None, columns: str | Sequence[str | int] | None = None,
-    where: str | None = None, kind: str | None = None, absolute: bool = False,
-    layout: str | None = None, metric: str | None = None,
-    period: str | float | Sequence[float] | None = None, standardize: bool = False,
-    plan: str = 'auto', delimiter: str | None = None, decimal: str | None = None,
-    header: bool | str | None = None, skip: int = 0, encoding: str | None = None,
-    sheet: str | None = None, eps: float | None = None, vertices: Any = None,
-    vertex_where: str | None = None, by: str | int | None = None, partition: str | None = None,
-    parts: int = 16, output: str | os.PathLike[str] | None = None, db: Any = None,
-    name: str = 'ductda', replace: bool = False, fetch: str | None = None, quiet: bool = False,
-    show_sql: bool = False, memory: str | int | None = None, threads: int | None = None,
-    temp_dir: Any = None, temp_limit: str | int | None = None, engine: str | None = None,
-    master: str | None = None
+    data: Any, *, directed: bool = False, multigraph: bool = False, method: str = 'louvain',
+    weight: str | int | None = None, seed: int = 0, iterations: int | None = None,
+    count: int | None = None, max_iterations: int = 10000, id: str | int | None = None,
+    columns: str | Sequence[str | int] | None = None, where: str | None = None,
+    kind: str | None = None, absolute: bool = False, layout: str | None = None,
+    metric: str | None = None, period: str | float | Sequence[float] | None = None,
+    standardize: bool = False, plan: str = 'auto', delimiter: str | None = None,
+    decimal: str | None = None, header: bool | str | None = None, skip: int = 0,
+    encoding: str | None = None, sheet: str | None = None, eps: float | None = None,
+    vertices: Any = None, vertex_where: str | None = None, by: str | int | None = None,
+    partition: str | None = None, parts: int = 16, output: str | os.PathLike[str] | None = None,
+    db: Any = None, name: str = 'ductda', replace: bool = False, fetch: str | None = None,
+    quiet: bool = False, show_sql: bool = False, memory: str | int | None = None,
+    threads: int | None = None, temp_dir: Any = None, temp_limit: str | int | None = None,
+    engine: str | None = None, master: str | None = None
 ) -> pa.Table:
     """Find sets of vertices with more edges among them than to the rest.
 

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from ductda.commands.declaring import command
 from ductda.commands.graph.options import (
+    HASH_MODULUS,
     MOST_ROUNDS,
     ONLY_FOR_POINTS,
     PARTS,
@@ -19,7 +20,7 @@ from ductda.commands.graph.options import (
     find_sources,
 )
 from ductda.commands.graph.results import EDGE, classes_result, graph_result
-from ductda.commands.shared import Data
+from ductda.commands.shared import Data, Seed
 from ductda.engine.base import Relation
 from ductda.errors import InputError
 from ductda.options import Choice, Count, Number, Option
@@ -33,13 +34,15 @@ from ductda.tools.graph.pagerank import rank_vertices
 from ductda.tools.graph.triangles import count_degrees, count_triangles
 
 _TOLERANCE = 1e-9
-_METHODS = ("label-propagation", "girvan-newman")
+_METHODS = ("louvain", "label-propagation", "girvan-newman")
 
 Tolerance = Annotated[
     float | None,
     Option("Stop at this total change per round. Default: 1e-9.", Number(least=1e-15, most=2)),
 ]
-Method = Annotated[str, Option("label-propagation or girvan-newman.", Choice("NAME", _METHODS))]
+Method = Annotated[
+    str, Option("louvain, label-propagation or girvan-newman.", Choice("NAME", _METHODS))
+]
 Strategy = Annotated[str, Option("random, canonical, 1d or 2d.", Choice("NAME", STRATEGIES))]
 
 
@@ -167,13 +170,16 @@ def pagerank(
     return graph_result(graph, "pagerank", ranks, ["pagerank"], rounds, ranked=True)
 
 
-@command(group="graph", example="ductda graph communities friends.csv --method girvan-newman")
+@command(group="graph", example="ductda graph communities calls.csv --weight minutes")
 def communities(
     run: Run,
     data: Data,
     *,
     directed: Directed = False,
+    multigraph: Multigraph = False,
     method: Method = _METHODS[0],
+    weight: Weight = None,
+    seed: Seed = 0,
     iterations: Iterations = None,
     count: Annotated[
         int | None, Option("Girvan-Newman stops at this many communities.", Count(least=1))
@@ -189,11 +195,17 @@ def communities(
     splits = method == "girvan-newman"
     if count is not None and not splits:
         raise InputError("--count needs --method girvan-newman")
-    graph = reading.read(run, data, directed=directed)
+    if iterations is not None and method == "louvain":
+        raise InputError("--iterations needs --method label-propagation or --method girvan-newman")
+    if weight is not None and method != "louvain":
+        raise InputError("--weight needs --method louvain")
+    graph = reading.read(run, data, directed=directed, multigraph=multigraph, strength=weight)
     if splits and (directed or graph.vertices.group_count > 1):
         raise InputError("Girvan-Newman splits one undirected graph; leave out --directed and --by")
     with run.phase("communities"):
-        if splits:
+        if method == "louvain":
+            labels, rounds = finding.louvain(graph, seed % HASH_MODULUS, max_iterations)
+        elif splits:
             labels, rounds = finding.girvan_newman(graph, count, iterations, cap)
         else:
             labels, rounds = finding.propagate_labels(graph, iterations, cap)

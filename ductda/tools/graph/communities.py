@@ -1,18 +1,57 @@
-"""Communities, by label propagation or by removing the edges that most paths cross."""
+"""Communities, by Louvain's method, label propagation or Girvan and Newman's."""
 
+import math
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+import pyarrow as pa
+
 from ductda.engine.base import Query, Table
 from ductda.errors import InputError
+from ductda.io.formats.arrays import arrow_values
 from ductda.runtime.resources import refusal
+from ductda.tools.graph.adjacency import adjacency_needs, read_adjacency
 from ductda.tools.graph.components import weak_components
 from ductda.tools.graph.input import Graph
-from ductda.tools.graph.loop import Loop, Rounds
+from ductda.tools.graph.loop import Loop, Rounds, unfinished
 from ductda.tools.graph.paths import MOST_VISITS, choose_sources, edge_betweenness
 from ductda.tools.graph.triangles import count_degrees
 
 _ROUNDING = 1e-12
+_LOUVAIN_BYTES_PER_VERTEX = 60
+
+
+def louvain(graph: Graph, seed: int, cap: int) -> tuple[Table, Rounds]:
+    """The labels, each its community's least vertex. A round is one sweep of local moves."""
+    from ductda.kernels.graph import louvain as kernels
+
+    engine, resources, edges = graph.engine, graph.run.resources, graph.edges()
+    count, undirected = graph.vertices.count, replace(graph, directed=False)
+    advice = "more --memory, or --method label-propagation"
+    needs = adjacency_needs(undirected, edges, _LOUVAIN_BYTES_PER_VERTEX * count)
+    resources.require(needs, f"Louvain's method on {edges.rows:,} edges", advice)
+    if not math.isfinite(_weight_unit(graph) or 1):
+        raise InputError("the weights are too large to add up; rescale them")
+    found = engine.fetch(engine.sql("graph/communities/0_group_ends", members=graph.members))
+    ends, arcs = np.sort(found["after_last"].to_numpy()), read_adjacency(undirected, edges)
+    labels, sweeps = resources.compute(
+        lambda job: kernels.louvain(job, arcs, ends, seed, min(cap, 2**62)),
+        advice,
+        held=arcs.nbytes,
+    )
+    if sweeps > cap:
+        raise unfinished(cap)
+    columns = [arrow_values(np.arange(count, dtype=np.int32)), arrow_values(labels)]
+    rows = pa.Table.from_arrays(columns, ["vertex", "label"])
+    return engine.upload("communities", rows), Rounds(sweeps)
+
+
+def _weight_unit(graph: Graph) -> float | None:
+    """The greatest weight, in units of which no sum overflows. None if there are no weights."""
+    if graph.merge is None:
+        return None
+    return graph.statistics(graph.edges(), "value")["greatest"] or 1.0
 
 
 def propagate_labels(graph: Graph, iterations: int | None, cap: int | None) -> tuple[Table, Rounds]:
@@ -44,7 +83,7 @@ def girvan_newman(
     if vertices.count * edges.rows * removals > MOST_VISITS:
         work = f"Girvan-Newman on {vertices.count:,} vertices and {edges.rows:,} edges"
         excess = f"which may visit more than {MOST_VISITS:.0e} edges"
-        raise refusal(work, excess, "label propagation, or few --iterations")
+        raise refusal(work, excess, "--method louvain, or few --iterations")
     loop = Loop(graph, "communities", cap)
     sources, per_group = choose_sources(graph, None, seed=0)
 
@@ -87,5 +126,5 @@ def _ceiling(graph: Graph, labels: Table) -> float:
 
 
 def quality(graph: Graph, labels: Table) -> dict[str, Any]:
-    engine, arcs = graph.engine, graph.both_ways()
-    return engine.row(engine.sql("graph/communities/5_modularity", arcs=arcs, labels=labels))
+    values = {"arcs": graph.both_ways(), "unit": _weight_unit(graph), "labels": labels}
+    return graph.engine.row(graph.engine.sql("graph/communities/5_modularity", **values))

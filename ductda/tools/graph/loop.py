@@ -16,6 +16,12 @@ class Rounds(Summary):
     """The vertices whose label changed back and forth at the end."""
 
 
+def unfinished(rounds: int) -> LimitError:
+    return LimitError(
+        f"not finished after {rounds:,} rounds, so there is no result; raise --max-iterations"
+    )
+
+
 class Loop:
     """Runs the files of one folder of sql/graph."""
 
@@ -37,10 +43,7 @@ class Loop:
 
     def next_round(self, *needed: object) -> None:
         if self.rounds == self._cap:
-            raise LimitError(
-                f"not finished after {self.rounds:,} rounds, so there is no result; "
-                "raise --max-iterations"
-            )
+            raise unfinished(self.rounds)
         self.rounds += 1
         self.free(*needed)
 

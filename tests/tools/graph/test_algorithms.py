@@ -113,11 +113,12 @@ def test_label_propagation(directed, rounds):
     for _ in range(rounds):
         votes = {v: Counter(labels[u] for u in nx.all_neighbors(arcs, v)) for v in arcs}
         labels = {v: max(sorted(c), key=c.get, default=labels[v]) for v, c in votes.items()}
-    assert by_id(graph.communities(table, directed=directed, iterations=rounds)) == labels
+    given = {"method": "label-propagation", "directed": directed, "iterations": rounds}
+    assert by_id(graph.communities(table, **given)) == labels
 
 
 def test_alternating_labels_are_reported_and_merged():
-    found = graph.communities([(1, 2), (3, 4), (4, 5), (3, 5)])
+    found = graph.communities([(1, 2), (3, 4), (4, 5), (3, 5)], method="label-propagation")
     assert by_id(found) == {1: 1, 2: 1, 3: 3, 4: 3, 5: 3}
     assert (ductda.summary(found)["converged"], ductda.summary(found)["alternating"]) == (False, 2)
 

@@ -14,12 +14,14 @@ PREGEL = {
 CASES = {
     "aggregate_messages": {
         "send": "src.id",
-        "send_back": "1",
+        "send_back": "edge.x3",
+        "multigraph": True,
         "merge": "sum(message)",
         "directed": True,
     },
     "betweenness": {"samples": 3},
-    "communities": {"iterations": 2},
+    "communities": {"weight": 3, "multigraph": True},
+    "communities by label propagation": {"method": "label-propagation", "iterations": 2},
     "communities by Girvan-Newman": {"method": "girvan-newman", "iterations": 1},
     "components": {},
     "degrees": {"directed": True, "vertex_where": "id < 4"},

@@ -21,7 +21,8 @@ COMMANDS = [
     (graph.strong_components, {}),
     (graph.triangles, {}),
     (graph.pagerank, {"sources": ["B"], "iterations": 2}),
-    (graph.communities, {"iterations": 2}),
+    (graph.communities, {}),
+    (graph.communities, {"method": "label-propagation", "iterations": 2}),
     (graph.distances, {"sources": "B"}),
     (graph.betweenness, {"samples": 3}),
 ]
@@ -135,6 +136,7 @@ def test_old_rounds_are_dropped(monkeypatch):
     [
         (graph.pagerank, {}),
         (graph.communities, {}),
+        (graph.communities, {"method": "label-propagation"}),
         (graph.communities, {"method": "girvan-newman"}),
         (graph.distances, {"sources": "A"}),
         (graph.betweenness, {}),
@@ -173,7 +175,7 @@ def test_hopeless_work_is_refused():
     path = {"src": np.arange(110_000), "dst": np.arange(110_000) + 1}
     with pytest.raises(ductda.LimitError, match="samples=100"):
         graph.betweenness(path)
-    with pytest.raises(ductda.LimitError, match="label propagation"):
+    with pytest.raises(ductda.LimitError, match="louvain"):
         graph.communities(path, method="girvan-newman")
 
 

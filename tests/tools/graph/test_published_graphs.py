@@ -33,7 +33,10 @@ def test_ldbc(reference, algorithm, name):
     direction = {"directed": "undir" not in name}
     command, options = {
         "bfs": (graph.distances, direction | {"sources": source, "hops": True}),
-        "cdlp": (graph.communities, direction | {"iterations": label_rounds}),
+        "cdlp": (
+            graph.communities,
+            direction | {"method": "label-propagation", "iterations": label_rounds},
+        ),
         "lcc": (graph.triangles, direction),
         "pr": (graph.pagerank, direction | {"iterations": rank_rounds}),
         "sssp": (graph.distances, direction | {"sources": source, "weighted": True}),
