@@ -1,6 +1,7 @@
 """The public names, which the package hands out on first use."""
 
 from ductda import graph, monoids
+from ductda.commands.angles import angles
 from ductda.commands.colouring import colour, schedule
 from ductda.commands.complexes import alpha, cech, edges, rips
 from ductda.commands.coverage import coverage
@@ -28,6 +29,7 @@ __all__ = [
     "Workspace",
     "__version__",
     "alpha",
+    "angles",
     "barcode",
     "betti",
     "cech",

@@ -1,0 +1,75 @@
+"""Turns an integer cocycle into a place on the circle for each vertex, counted in turns."""
+
+import numpy as np
+
+from ductda.kernels.angles.graph import Graph
+from ductda.kernels.jit import kernel, poll
+from ductda.kernels.job import Floats, Ints, Job
+
+_TOLERANCE = 1e-9
+# The circle is cut into so many arcs, each of which is stretched by itself.
+_ARCS = 4096
+
+
+def turns_of(job: Job, graph: Graph, cocycle: Ints, scale: float) -> Floats:
+    """`scale` is greater than every length."""
+    count, a, b = len(graph.start) - 1, graph.tails[::2], graph.tails[1::2]
+    weights = 1 - graph.lengths / scale
+    # Dividing by the density at both ends (Coifman and Lafon) leaves only the shape a say.
+    density = 1 + np.bincount(a, weights, count) + np.bincount(b, weights, count)
+    weights /= density[a] * density[b]
+    turns = _least_squares(job, graph, weights, cocycle[::2])
+    changes = turns[b] - turns[a] + cocycle[::2]
+    begins = np.where(changes > 0, turns[a], turns[b])
+    return _at_even_speed(turns, begins, np.abs(changes), weights * graph.lengths / scale)
+
+
+def _least_squares(job: Job, graph: Graph, weights: Floats, jumps: Ints) -> Floats:
+    """The f that makes f(b) - f(a) + jump smallest over the edges, by conjugate gradients."""
+    count, a, b = len(graph.start) - 1, graph.tails[::2], graph.tails[1::2]
+    degrees = np.bincount(a, weights, count) + np.bincount(b, weights, count)
+    degrees[degrees == 0] = 1
+    residual = np.bincount(a, weights * jumps, count) - np.bincount(b, weights * jumps, count)
+    by_tail, pushed = weights[graph.arcs >> 1], job.empty(count, np.float64)
+    turns, direction = np.zeros(count), residual / degrees
+    # Sums in place of BLAS's inner product, whose rounding depends on the threads.
+    first = size = (residual * direction).sum()
+    for _ in range(10 * count):
+        if size <= _TOLERANCE**2 * first:
+            break
+        _laplacian(graph, by_tail, direction, pushed)
+        step = size / (direction * pushed).sum()
+        turns += step * direction
+        residual -= step * pushed
+        before, size = size, (residual * residual / degrees).sum()
+        direction = residual / degrees + size / before * direction
+    return turns
+
+
+@kernel
+def _laplacian(graph: Graph, weights: Floats, values: Floats, result: Floats) -> None:
+    poll(graph.stop)
+    for vertex in range(len(values)):
+        total = 0.0
+        for at in range(graph.start[vertex], graph.start[vertex + 1]):
+            total += weights[at] * (values[vertex] - values[graph.heads[at]])
+        result[vertex] = total
+
+
+def _at_even_speed(turns: Floats, begins: Floats, spans: Floats, lengths: Floats) -> Floats:
+    """Stretches the circle so that equal turns are equally long ways through the data.
+
+    Least squares is an electric flow: it hurries where the loop is thin, as on the inside of a
+    torus. The same current passes each level, so the length of the way at a level is in proportion
+    to the weighted lengths of the edges that cross it.
+    """
+    first = begins % 1 * _ARCS
+    last = first + spans * _ARCS
+    size = (int(last.max()) // _ARCS + 2) * _ARCS
+    steps = np.zeros(size)
+    for place, sign in ((first, 1), (last, -1)):
+        arc = place.astype(np.int64)
+        late = sign * lengths * (place - arc)
+        steps += np.bincount(arc, sign * lengths - late, size) + np.bincount(arc + 1, late, size)
+    way = np.r_[0, np.cumsum(np.cumsum(steps).reshape(-1, _ARCS).sum(axis=0))]
+    return np.asarray(np.interp(turns % 1 * _ARCS, np.arange(_ARCS + 1), way / way[-1]))

@@ -1,0 +1,168 @@
+"""An angle round each of some loops: first for the landmarks, and from them for any row."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from ductda.engine.base import Engine, Relation, Table
+from ductda.engine.columns import no_rows, numpy_values
+from ductda.geometry.sampling import upload_vertices
+from ductda.geometry.search.edges import plan_edges
+from ductda.geometry.search.nearest import find_neighbours
+from ductda.geometry.space import Space
+from ductda.io.formats.arrays import arrow_values
+from ductda.kernels.job import Floats, Ints, Job
+from ductda.runtime.run import Run
+from ductda.topology.barcode import Barcode
+from ductda.topology.bulk import Bulk
+
+if TYPE_CHECKING:
+    from ductda.kernels.angles import Circle
+
+_ANGLES = pa.schema({"vertex": pa.int32(), "loop": pa.int32(), "angle": pa.float64()})
+# Loops share a scale if all are alive over a range whose ends are this far apart, as a ratio.
+_LEAST_OVERLAP = 1.1
+# The scale is halfway through that range, unless the mean landmark has more neighbours there.
+_MOST_NEIGHBOURS, _LEAST_SHARE = 400, 0.1
+_NEAREST_LANDMARKS = 8
+_ANGLES_PER_SLICE = 1_000_000
+
+
+class Loop(NamedTuple):
+    birth: float
+    death: float
+    """At most the distance up to which it was followed."""
+
+
+@dataclass(frozen=True)
+class LandmarkAngles:
+    loops: list[int]
+    """The numbers of those that have an angle."""
+    joined: Table
+    """The landmarks that are joined to one of them. Columns: vertex."""
+    angles: Table
+    """Columns: vertex, loop, across and up (the cosine and the sine), reach (the loop's scale)."""
+
+
+def ranked_loops(engine: Engine, judged: Relation, eps: float, most: int) -> list[Loop]:
+    rows = engine.rows(engine.sql("angles/0_loops", judged=judged, eps=eps, most=most))
+    return [Loop(row["birth"], min(row["death"], eps)) for row in rows]
+
+
+def loop_edges(run: Run, bulk: Bulk, barcode: Barcode) -> Table:
+    """The edges among the points in which loops were sought."""
+    if barcode.edges is not None:
+        return barcode.edges
+    part = bulk.parts[1]  # A kernel measured the pairs itself.
+    search = plan_edges(run, part.within_eps(run.engine), part.eps)
+    with run.phase("edges"):
+        return run.engine.keep("edges", search.edges)
+
+
+def landmark_angles(
+    run: Run, bulk: Bulk, edges: Relation, loops: Sequence[Loop], wanted: int
+) -> LandmarkAngles | None:
+    """For the first `wanted` loops, if any has one. The other loops have a say in the scales."""
+    engine, count = run.engine, bulk.parts[1].space.vertices.count
+    found: dict[int, tuple[Circle, float]] = {}
+    for members, shared in _alive_together(loops):
+        if members[0] >= wanted:
+            continue
+        middle = shared.birth + (shared.death - shared.birth) / 2
+        rows = engine.fetch(engine.sql("angles/1_edges", edges=edges, scale=middle))
+        ends = np.column_stack([numpy_values(rows[end]) for end in ("v0", "v1")])
+        lengths, scale = numpy_values(rows["filtration"]), middle
+        if len(lengths) > (most := count * _MOST_NEIGHBOURS // 2):
+            least = shared.birth + (shared.death - shared.birth) * _LEAST_SHARE
+            scale = max(float(lengths[most]), least)
+        kept = np.searchsorted(lengths, scale)
+        numbers = [number for number in members if number < wanted]
+        births = np.array([loops[number].birth for number in numbers])
+        work = partial(_circles, count, ends[:kept], lengths[:kept], scale, births)
+        circles = run.resources.compute(work, "fewer --landmarks")
+        found |= {at: (one, scale) for at, one in zip(numbers, circles, strict=True) if one}
+    if not found:
+        return None
+    joined = np.flatnonzero(np.any([circle.is_joined for circle, _ in found.values()], axis=0))
+    angles = np.concatenate([circle.angles[joined] for circle, _ in found.values()])
+    columns = {
+        "vertex": np.tile(joined, len(found)).astype(np.int32),
+        "loop": np.repeat(list(found), len(joined)).astype(np.int32),
+        "across": np.cos(angles),
+        "up": np.sin(angles),
+        "reach": np.repeat([scale for _, scale in found.values()], len(joined)),
+    }
+    table = pa.table({name: arrow_values(values) for name, values in columns.items()})
+    uploaded = engine.upload("landmark_angles", table)
+    return LandmarkAngles(sorted(found), upload_vertices(engine, joined), uploaded)
+
+
+def _circles(
+    count: int, ends: Ints, lengths: Floats, scale: float, births: Floats, job: Job
+) -> "list[Circle | None]":
+    from ductda.kernels.angles import circles
+
+    return circles(job, count, ends, lengths, scale, births)
+
+
+def _alive_together(loops: Sequence[Loop]) -> Iterator[tuple[list[int], Loop]]:
+    """Groups of loops, each with the range in which all of them are alive."""
+    waiting = list(range(len(loops)))
+    while waiting:
+        members, shared = waiting[:1], loops[waiting[0]]
+        for number in waiting[1:]:
+            loop = loops[number]
+            both = Loop(max(shared.birth, loop.birth), min(shared.death, loop.death))
+            if both.death > _LEAST_OVERLAP * both.birth:
+                members, shared = [*members, number], both
+        yield members, shared
+        waiting = [number for number in waiting if number not in members]
+
+
+def spread_angles(
+    run: Run, bulk: Bulk, known: LandmarkAngles | None, among: Table | None = None
+) -> Table:
+    """For all the rows, or those `among` some vertices. Columns: vertex, loop, angle."""
+    engine, rows, part = run.engine, bulk.framed, bulk.parts[1]
+    if known is None:
+        return engine.upload("angles", no_rows(_ANGLES))
+    # With no covering radius, every row is a landmark or a copy of one.
+    k, landmarks = _NEAREST_LANDMARKS if part.radius else 1, part.space
+    if not (isinstance(rows, Space) and isinstance(landmarks, Space)):
+        assert not isinstance(rows, Space)
+        given = engine.sql(
+            "angles/2_nearest_given",
+            edges=rows.edges,
+            vertices=rows.vertices.table,
+            landmarks=landmarks.vertices.table,
+            joined=known.joined,
+            asked=among or rows.vertices.table,
+            k=k,
+        )
+        return _spread(run, engine.store("nearest", given), known)
+    landmarks = landmarks.subset(engine, known.joined)
+    size, count = max(1, _ANGLES_PER_SLICE // len(known.loops)), rows.count
+    if among or count <= size:
+        rows = rows.subset(engine, among) if among else rows
+        return _spread(run, find_neighbours(run, landmarks, k, rows), known)
+    slices = []
+    for first in range(0, count, size):
+        table = engine.sql("angles/2_slice", rows=rows.table, first=first, end=first + size)
+        some = replace(rows, table=table, count=min(size, count - first))
+        slices.append(_spread(run, find_neighbours(run, landmarks, k, some), known))
+    angles = engine.store("angles", engine.sql("output/union", parts=slices))
+    for done in slices:
+        engine.drop(done)
+    return angles
+
+
+def _spread(run: Run, nearest: Table, known: LandmarkAngles) -> Table:
+    query = run.engine.sql("angles/3_spread", nearest=nearest, angles=known.angles)
+    with run.resources.beside_queries():
+        angles = run.engine.store("angles", query)
+    run.engine.drop(nearest)
+    return angles
