@@ -25,6 +25,9 @@ class NeighbourCount(Summary):
     neighbours: int
     k: int
 
+    def lines(self) -> Lines:
+        yield "pairs", f"{self.neighbours:,} (each row with at most its {self.k:,} nearest)"
+
 
 class ClusterCounts(Summary):
     clusters: int

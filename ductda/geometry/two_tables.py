@@ -74,18 +74,21 @@ def split_space(engine: Engine, space: Space) -> list[Space]:
 def _read_matching(
     engine: Engine, data: Any, reading: InputOptions, by: str | int | None, first: Points
 ) -> Points:
-    """Coordinates are matched by name, or by position if no name is in both tables."""
+    """Coordinates are matched by name in any letter case, or by position if no name is in both tables."""
     points = read_points(engine, data, reading, by)
-    ours, theirs = first.columns, points.columns
+    ours, theirs, others = (
+        [name.strip().lower() for name in names]
+        for names in (first.columns, points.columns, points.left_out)
+    )
     if ours == theirs:
         return points
-    if reading.columns is None and set(ours) <= {*theirs, *points.left_out}:
-        return read_points(engine, data, replace(reading, columns=ours), by)
+    if reading.columns is None and set(ours) <= {*theirs, *others}:
+        return read_points(engine, data, replace(reading, columns=first.columns), by)
     by_position = reading.columns is not None or set(ours).isdisjoint(theirs)
     if len(ours) != len(theirs) or not by_position:
         raise InputError(
-            f"{first.source} has the coordinates {_listed(ours)}, but {points.source} has "
-            f"{_listed(theirs)}; choose those that both have with --columns"
+            f"{first.source} has the coordinates {_listed(first.columns)}, but {points.source} has "
+            f"{_listed(points.columns)}; choose those that both have with --columns"
         )
     return points
 

@@ -21,6 +21,8 @@ PERHAPS_KEY = rf"^(?i:id)|(?i:id)$|{_KEY_WORD}|{COUNTER}"
 """The name alone cannot tell `OBJECTID` from `HUMID`."""
 AXIS = r"^(?i:[xyz]|x?\d+)$"
 """A coordinate even if it runs 0, 1, 2, provided that there is another such column."""
+DELAYED = r"(?i)^window,id,.*_0$"
+"""Three names in a row, as `delays` writes them. The columns before that id only name a cloud."""
 # The word may stand alone, follow in camel case, or touch a usual affix, as in XLAT and latdeg.
 _BEFORE, _AFTER = r"(?:^|[^A-Za-z])(?i:x|gps|geo|intpt)?", r"(?i:deg)?(?:$|[^A-Za-z])"
 LATITUDE = rf"{_BEFORE}(?i:lat){_AFTER}|[a-z]Lat(?:$|[^a-z])|(?i:latitude)"

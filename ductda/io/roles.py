@@ -59,6 +59,7 @@ def assign_roles(source: Source, options: InputOptions, by: str | int | None = N
     if options.metric == "haversine":
         chosen = _latitude_first(source, chosen, taken)
     taken.update(chosen)
+    taken.update(_cloud_names(source))
     free = [column for column in source.columns if column not in taken]
     needs_id = identity is None and options.id is None
     unsure = _unsure_columns(source, free) if needs_id or not chosen else {}
@@ -114,6 +115,15 @@ def _given_id(source: Source, wanted: str | int | None) -> Column | None:
     if wanted is not None and wanted != _ROW_NUMBERS:
         return source.find(wanted, "id")
     return next((c for c in source.columns if c.name.lower() == (wanted or "id")), None)
+
+
+def _cloud_names(source: Source) -> list[Column]:
+    """The window in a result of `delays`, and its series' group."""
+    for at, column in enumerate(source.columns):
+        if column.name.lower() == "window":
+            in_a_row = ",".join(each.name for each in source.columns[at : at + 3])
+            return source.columns[: at + 1] if re.search(names.DELAYED, in_a_row) else []
+    return []
 
 
 def _key_rank(column: Column, unsure: dict[Column, bool]) -> _Rank | None:

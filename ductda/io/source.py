@@ -100,6 +100,8 @@ class Source:
     """The number of rows, if it is known without a scan."""
     advice: Mapping[int, str] = field(default_factory=dict)
     """What else to suggest when one of these rows is at fault."""
+    with_where: str = ""
+    """Words to follow the advice to leave a row out, if the command then needs another option."""
     reserved: Sequence[Column] = ()
     """The columns that a command's own options name, and so no default coordinates."""
     doubts: Sequence[Doubt] = ()
@@ -187,6 +189,7 @@ class Source:
             remedy += "; --decimal sets the decimal mark"
         elif value and is_number(value) and not re.fullmatch(r"(?a)[-+.\w]*[\w.]", value):
             remedy += "; numbers must be saved plain, as in -1234.5"
+        remedy = remedy.replace("--where", f"--where{self.with_where}", 1)
         if item is None and expected == "a finite number":
             remedy = remedy.replace("--where", f"--where {self._has_number(column)}", 1)
         label = column.name if item is None else f"{column.name}[{item}]"

@@ -2,7 +2,7 @@
 -- roles as in ductda/io/roles.py. Refuses what the other macros could not answer exactly.
 -- Produces: vertex (the row, from 1), grp (0 with no groups), id, names, xs
 -- Macro: ductda_points(source, eps, id_column, coordinates, metric, group_column)
--- Version: 3
+-- Version: 4
 -- The tables below share no column but place, so most names need no table.
 -- noqa: disable=references.qualification,references.consistent,structure.using,PRS,AL04,RF06
 {% set is_csv = "regexp_matches(source, '(?i)\\.[ct]sv(\\.gz|\\.zst)?$')" %}
@@ -136,13 +136,24 @@ csv_columns AS (
     GROUP BY place
 ),
 
+-- In a result of delays, the columns up to the window only name a cloud.
+cloud_names AS (
+    SELECT coalesce(min(place) FILTER (regexp_matches(in_a_row, {{ literal(patterns.DELAYED) }})), 0) AS window_place
+    FROM (
+        SELECT
+            place,
+            string_agg(name, ',') OVER (ORDER BY place ROWS BETWEEN CURRENT ROW AND 2 FOLLOWING) AS in_a_row
+        FROM header
+    ) AS triples
+),
+
 described AS MATERIALIZED (
     SELECT
         * EXCLUDE (run),
         regexp_full_match(column_type, 'U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER') AS is_integer,
         is_integer OR regexp_full_match(column_type, 'FLOAT|DOUBLE|DECIMAL\(\d+,\d+\)') AS is_number,
         regexp_matches(column_type, {{ list_type }}) OR has_lists IS TRUE AS is_list,
-        {{ is_named("name") }} OR (id_column IS NULL AND lower(name) = 'id') AS is_taken,
+        {{ is_named("name") }} OR (id_column IS NULL AND lower(name) = 'id') OR place <= window_place AS is_taken,
         regexp_matches(name, {{ literal(patterns.UNNAMED_INDEX) }}) OR is_saved_index IS TRUE AS is_index,
         regexp_matches(name, {{ literal(patterns.PERHAPS_KEY) }}) AS perhaps_key,
         is_integer AND counts_rows IS TRUE AND regexp_matches(name, {{ literal(patterns.COUNTER) }}) AS is_counter,
@@ -162,6 +173,7 @@ described AS MATERIALIZED (
         is_number AND says_latitude AND NOT says_longitude AS is_latitude,
         is_number AND says_longitude AND NOT says_latitude AS is_longitude
     FROM header
+    CROSS JOIN cloud_names
     INNER JOIN first_values USING (place)
     LEFT JOIN csv_columns USING (place)
     LEFT JOIN (SELECT DISTINCT name, TRUE AS is_saved_index FROM pandas_index) AS saved USING (name)

@@ -204,6 +204,17 @@ def test_where_filters_the_input_and_both_tables_are_standardized_together():
     assert rows_of(found) == [(8, 0, "n", pytest.approx(1 / np.std([4, 5, 0, 0])))]
 
 
+@pytest.mark.parametrize("more", [{}, {"z": [7.0, 7]}])
+def test_columns_are_matched_in_any_letter_case(more):
+    theirs = {"Y": [4.0, 0], "X": [0.0, 4], **more}
+    assert rows_of(ductda.neighbours({"x": [0.0], "y": [3.0]}, 1, against=theirs)) == [(0, 0, 0, 1)]
+
+
+def test_the_command_line_counts_pairs(cli, tmp_path):
+    (tmp_path / "three.csv").write_text("x,y\n0,0\n1,0\n5,5\n")
+    assert cli("neighbours", "three.csv").out.split()[:2] == ["pairs", "6"]
+
+
 def test_tables_that_do_not_match_are_refused():
     with pytest.raises(ductda.InputError, match=r"has the coordinates x, y, but .* has z, x"):
         ductda.neighbours(HOMES, against=SHOPS.rename_columns({"y": "z"}))

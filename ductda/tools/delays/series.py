@@ -51,6 +51,7 @@ def read_series(
     with run.phase("read"), open_points(engine, data, reading) as given:
         clock = _time_column(given, reading, by) if order is None else given.find(order, "order")
         source = replace(given, reserved=[*given.reserved, clock]) if clock else given
+        source = replace(source, with_where=" and --gaps split," if gaps == "refuse" else "")
         roles = assign_roles(source, reading, by)
         if clock is None and reading.columns is None and len(roles.coordinates) > 1:
             _check_is_no_clock(source, roles.coordinates[0])

@@ -1,4 +1,6 @@
 import datetime as dt
+import json
+import re
 from pathlib import Path
 
 import duckdb
@@ -51,15 +53,40 @@ def test_equal_to_slicing(dimension, delay, window, step):
     assert ductda.summary(found)["windows"] == (number if window else None)
 
 
-@pytest.mark.parametrize("file", ["clouds.csv", "clouds.parquet"])
-def test_the_result_feeds_barcode(tmp_path, file):
+@pytest.mark.parametrize("file", [None, "clouds.csv", "clouds.parquet"])
+@pytest.mark.parametrize("measure", [{"metric": "cosine"}, {"dtm": 2}])
+def test_the_result_feeds_barcode_without_its_numeric_group(tmp_path, file, measure):
     table, _ = two_sensors(np.random.default_rng(1))
     options = {"order": "when", "by": "sensor", "window": 10, **SMALL}
-    ductda.delays(table, output=tmp_path / file, **options)
-    bars = ductda.barcode(tmp_path / file, by="window")
-    plain = ductda.delays(table, **options).drop_columns("sensor")
-    assert rows(bars) == rows(ductda.barcode(plain, by="window"))
+    clouds = ductda.delays(table, **options)
+    if file:
+        ductda.delays(table, output=tmp_path / file, **options)
+    bars = ductda.barcode(tmp_path / file if file else clouds, by="window", **measure)
+    assert ductda.summary(bars)["columns"] == ["level_0", "level_1", "v_0", "v_1"]
+    assert rows(bars) == rows(ductda.barcode(clouds.drop_columns("sensor"), by="window", **measure))
     assert ductda.summary(bars)["groups"] == 5
+
+
+def test_neither_the_window_nor_the_group_is_ever_a_coordinate(shell, tmp_path):
+    table = {"g": [5] * 8 + [700] * 8, "x": np.sin(np.arange(16))}
+    ductda.delays(table, by="g", window=4, output=(path := tmp_path / "w.parquet"), **SMALL)
+    assert ductda.summary(ductda.barcode(path, by="g", complex="alpha"))["columns"] == [
+        "x_0",
+        "x_1",
+    ]
+    counted = shell(ductda.macros() + "SELECT count(*) AS n FROM rips_edges('w.parquet', 3);")
+    assert json.loads(counted.stdout) == [{"n": 12 * 11 // 2}]
+    other = {"z": [0.5, 1], "window": [2.5, 3], "id": [0, 1], "x": [0.0, 1]}
+    assert ductda.summary(ductda.edges(other, 1))["columns"] == ["z", "window", "x"]
+
+
+@pytest.mark.parametrize("times", [{}, {"t": range(6)}])
+def test_the_advice_for_a_missing_value_works_as_printed(times):
+    table = pa.table({**times, "x": [1.0, 2, np.nan, 4, 8, 16]})
+    with pytest.raises(ductda.InputError) as refused:
+        ductda.delays(table, **SMALL)
+    advised = dict(re.findall(r'(\w+)="(.*?)"', str(refused.value)))
+    assert rows(ductda.delays(table, **SMALL, **advised)) == [(0, 1, 2), (3, 4, 8), (4, 8, 16)]
 
 
 def test_gaps():
