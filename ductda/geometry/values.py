@@ -89,7 +89,9 @@ def _of_graph(
     """Edges need lengths only if eps is finite."""
     engine, has_lengths = run.engine, eps < math.inf
     with run.phase("read"):
-        given = read_edge_list(engine, data, reading, by, lengths=has_lengths, vertices=listing)
+        given = read_edge_list(
+            engine, data, reading, by, lengths=has_lengths, vertices=listing, attribute=str(value)
+        )
         vertices, numbered = number_edges(engine, given)
     names = [name.strip().lower() for name in given.attributes]
     if (wanted := str(value).strip().lower()) not in names:

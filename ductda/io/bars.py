@@ -112,6 +112,7 @@ def _group_column(source: Source, used: list[Column], by: str | int | None) -> C
     """The column before those of the bars or, with none there, the one label after them."""
     if by is not None:
         return None if by == "none" else source.find(by, "by")
+    used = [column.outermost for column in used]
     others = [
         column
         for column in source.columns

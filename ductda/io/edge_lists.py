@@ -57,6 +57,7 @@ def read_edge_list(
     lengths: bool = False,
     strength: str | int | None = None,
     vertices: Any = None,
+    attribute: str = "",
     signed: bool = False,
     is_property: Callable[[str], bool] | None = None,
 ) -> EdgeList:
@@ -64,8 +65,8 @@ def read_edge_list(
 
     Values are finite and not negative, except that a length may be infinite and that `signed`
     allows negative ones. `vertices` is a table of further vertices and of attributes, whose ids
-    are in the column `options.id`. `options.where` selects edges. The columns whose names
-    `is_property` accepts stay with their edges.
+    are in the column `options.id`; `attribute` may name a nested field as one more. `options.where`
+    selects edges. The columns whose names `is_property` accepts stay with their edges.
     """
     has_listing = vertices is not None
     is_adjacency = options.kind == "adjacency"
@@ -105,7 +106,7 @@ def read_edge_list(
         attributes: list[str] = []
         if listing and identity:
             check_first_vertex(listing, identity, source, (roles.src, roles.dst))
-            listed, attributes = _load_listing(listing, identity, roles.group, id_type)
+            listed, attributes = _load_listing(listing, identity, roles.group, id_type, attribute)
             listed = listed if listing.engine is engine else engine.adopt(listed)
             if not edges.rows:
                 carried = [*(["value"] if roles.value else []), *properties]
@@ -230,7 +231,7 @@ def _load_edges(
 
 
 def _load_listing(
-    source: Source, identity: Column, group: Column | None, id_type: str | None
+    source: Source, identity: Column, group: Column | None, id_type: str | None, attribute: str
 ) -> tuple[Table, list[str]]:
     """The vertex table as id, grp, a1, a2, ...; and the names of the attributes."""
     engine = source.engine
@@ -239,6 +240,7 @@ def _load_listing(
         keys["grp"] = Pick(source.find(group.name, "by"), "exact")
     taken = {identity.name, *(pick.column.name for pick in keys.values())}
     columns = [column for column in source.columns if column.name not in taken]
+    columns += [field for field in source.fields if field.name.lower() == attribute.strip().lower()]
     attributes = {f"a{at}": Pick(column, "value") for at, column in enumerate(columns, start=1)}
     picked = source.select(keys | attributes)
     for fault in source.ask("input/first_fault", keys, keys=keys, coordinates=[]):

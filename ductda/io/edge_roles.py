@@ -55,7 +55,8 @@ def assign_edge_roles(
             "for edges, --columns names the two ends and perhaps the length; "
             f"got {options.columns!r}"
         )
-    free = [c for c in source.columns if c not in (group, value) and not c.is_index]
+    taken = {group, value, *(field.outermost for field in source.fields)}
+    free = [c for c in source.columns if c not in taken and not c.is_index]
     named = chosen[:2] or _named_ends(free)
     src, dst = named or _leading_ends(source, free)
     if not named and options.kind is None and all(map(_is_coordinate, (src, dst))):

@@ -160,7 +160,7 @@ def _as_one_list(source: Source, numbers: list[Pick]) -> tuple[Source, Column] |
         return None
     if numbers[-1].item == len(numbers):
         return source, numbers[0].column
-    if source.unpack and not any(pick.item for pick in numbers):
+    if source.unpack and not any(pick.item or pick.column.path for pick in numbers):
         return replace(source, in_numbers=[pick.column for pick in numbers]), NUMBERS
     return None
 

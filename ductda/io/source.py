@@ -6,6 +6,7 @@ import shlex
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import duckdb
@@ -47,6 +48,13 @@ class Column:
     """Whether it holds the row labels of the program that saved it, and so no measurement."""
     is_named_index: bool = False
     """Whether those labels are a pandas index that the user gave a name."""
+    path: tuple[str, ...] = ()
+    """For a nested field such as `user.id`, the names that lead to it from the table's column."""
+
+    @property
+    def outermost(self) -> "Column":
+        """The table's column that holds this field, or else this column."""
+        return Column(self.path[0], "other") if self.path else self
 
     @property
     def is_numeric(self) -> bool:
@@ -117,13 +125,21 @@ class Source:
 
     @property
     def shown_names(self) -> str:
-        return listed(column.name for column in self.columns)
+        return listed(column.name for column in (*self.columns, *self.fields))
+
+    @cached_property
+    def fields(self) -> list[Column]:
+        """The fields within columns of structs, at any depth. They play a role only if named."""
+        picks = {c.name: Pick(c, "value") for c in self.columns if c.kind == "other"}
+        schema = self.engine.schema(self.select(picks)) if picks else []
+        return [found for item in schema for found in _fields((item.name,), item.type)]
 
     def select(self, picks: Mapping[str, Pick], where: str | None = None) -> Query:
         """The rows that meet `where`: `ROW`, then one column for each pick."""
         rows = self.relation
         if self.unpack:
-            needed = dict.fromkeys([*(pick.column for pick in picks.values()), *self._in(where)])
+            whole = (pick.column.outermost for pick in picks.values())
+            needed = dict.fromkeys([*whole, *self._in(where)])
             named = [column for column in needed if column != NUMBERS]
             rows = self.unpack(rows, named, self.in_numbers if NUMBERS in needed else ())
         return self.engine.sql(
@@ -211,10 +227,10 @@ class Source:
         return shlex.quote(condition) if re.search(r'["`$!\\]', condition) else f'"{condition}"'
 
     def find(self, wanted: str | int, option: str) -> Column:
-        """The column with this name, or else at this position from 1."""
+        """The column or nested field with this name, or else the column at this position from 1."""
         if isinstance(wanted, str):
             for fold in (str, lambda name: name.strip().lower()):
-                for column in self.columns:
+                for column in [*self.columns, *(self.fields if "." in wanted else ())]:
                     if fold(column.name) == fold(wanted):
                         return column
         if re.fullmatch(r" *[0-9]+ *", str(wanted)) and 1 <= int(wanted) <= len(self.columns):
@@ -285,6 +301,13 @@ def typed_columns(schema: pa.Schema) -> list[Column]:
         for item in schema
         if item.name != ROW
     ]
+
+
+def _fields(path: tuple[str, ...], of: pa.DataType) -> Iterator[Column]:
+    for item in of if pa.types.is_struct(of) else ():
+        inner = (*path, item.name)
+        yield Column(".".join(inner), _kind(item.type), path=inner)
+        yield from _fields(inner, item.type)
 
 
 def _kind(of: pa.DataType) -> Kind:

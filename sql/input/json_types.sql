@@ -1,13 +1,9 @@
 -- The type of each key of JSON files, judged on all their rows. DuckDB only.
--- Produces: name, type, read_as
--- Version: 1
+-- Produces: name, type
+-- Version: 2
 SELECT
     column_name AS name,
-    column_type AS type,
-    -- Text that looks like a date must stay as it was written.
-    regexp_replace(
-        replace(column_type, 'JSON[]', 'VARCHAR[]'), '^(JSON|UUID|DATE|TIME.*)$', 'VARCHAR'
-    ) AS read_as
+    column_type AS type
 FROM (  -- noqa: PRS
     DESCRIBE SELECT *
     FROM read_json(

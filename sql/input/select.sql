@@ -5,7 +5,7 @@
 SELECT
     ductda_row
 {% for alias, (column, form, item) in picks.items() %}
-    {% set value = "kept." ~ identifier(column.name) %}
+    {% set value %}kept{% for name in column.path or [column.name] %}.{{ identifier(name) }}{% endfor %}{% endset %}
     {% if item %}
         {% set value = item_or_null(value, item) %}
     {% endif %}

@@ -21,6 +21,7 @@ from ductda.io.source import Source, distinct_names
 # DuckDB's own limit. It reads a row of up to twice this size if the row fits its buffer.
 _MOST_ROW_BYTES = 16_000_000
 _EXAMPLE = '{"x": 1, "y": 2}'
+_QUOTED_OR_GUESSED = r'("[^"]*")|\b(?:JSON|UUID|DATE|TIME\w*(?: WITH TIME ZONE)?)(?=$|[,)\[])'
 
 
 class _Table(NamedTuple):
@@ -52,7 +53,7 @@ def read_json(files: Files) -> Source:
         raise _no_rows(files.name) from error
     # A column of mixed values is read as text, so that its stray words are pointed at.
     mixed = {row["name"] for row in found if row["type"] == "JSON"}
-    types = {row["name"]: row["read_as"] for row in found}
+    types = {row["name"]: _keeping_text(row["type"]) for row in found}
     rows = engine.sql("input/json", files=patterns, types=types, texts={})
     source = typed_source(engine, files.name, engine.sql("input/numbered", rows=rows))
 
@@ -65,6 +66,11 @@ def read_json(files: Files) -> Source:
     ]
     source = replace(source, columns=columns, locate=locate, named=named, files=len(copies))
     return with_index(replace(source, as_written=_as_written(source, patterns, types)), index)
+
+
+def _keeping_text(sql_type: str) -> str:
+    """Text that looks like a date or a UUID must stay as it was written, in nested fields too."""
+    return re.sub(_QUOTED_OR_GUESSED, lambda found: found[1] or "VARCHAR", sql_type)
 
 
 def _as_written(source: Source, patterns: list[str], types: dict[str, str]) -> Source:
