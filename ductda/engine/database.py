@@ -73,6 +73,8 @@ class Database:
             if self.connection is not target and connections == 1:
                 self.set("temp_directory", str(self.scratch.path / "spill"))
                 self.set(_NO_DOWNLOADS, False)
+                # Otherwise Ctrl-C goes unnoticed while one background thread has all the work.
+                self.set("scheduler_process_partial", True)
                 with suppress(duckdb.InvalidInputException):  # See `tracking_progress`.
                     self.set("enable_progress_bar", False)
                 cap = shutil.disk_usage(self.scratch.path).free * _TEMP_SHARE_OF_FREE_DISK

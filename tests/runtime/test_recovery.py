@@ -2,11 +2,13 @@
 
 import json
 import math
+import os
 import random
 import resource
 import signal
 import subprocess
 import sys
+import threading
 import time
 
 import duckdb
@@ -141,3 +143,17 @@ def test_a_dense_cluster_finishes_in_little_memory():
     result = ductda.rips(points, eps, 2, memory="100MB", fetch="batches")
     assert sum(batch.num_rows for batch in result) == sum(ductda.summary(result)["simplices"])
     assert ductda.summary(result)["simplices"][2] == pytest.approx(math.comb(400, 3), abs=10)
+
+
+def test_ctrl_c_ends_a_query_whichever_thread_runs_it():
+    """One task does all the work, and DuckDB gives it to any of its threads."""
+    with ductda.connect() as workspace:
+        workspace.sql("SET threads = 4")
+        for _ in range(5):
+            last_resort = threading.Timer(30, workspace.connection.interrupt)
+            last_resort.start()
+            threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
+            with pytest.raises(KeyboardInterrupt):
+                workspace.sql("SELECT count(*) FROM range(10000000000000)")
+            assert last_resort.is_alive()
+            last_resort.cancel()
