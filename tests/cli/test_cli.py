@@ -26,7 +26,8 @@ def square(tmp_path):
 
 def test_the_summary_names_what_was_done(cli):
     printed = cli("rips", "square.csv", "--eps", 1.5, "--max-dim", "all", "--verbose")
-    lines = dict(re.split(r"(?<=\S) {2,}", line) for line in printed.out.splitlines())
+    summary, _, times = printed.out.partition("\ntime ")
+    lines = dict(re.split(r"(?<=\S) {2,}", line) for line in summary.splitlines())
     assert lines.items() >= {
         "points": "4",
         "columns": "x, y",
@@ -36,7 +37,7 @@ def test_the_summary_names_what_was_done(cli):
         "simplices": "15",
         "  dimension 2": "4",
     }.items()  # fmt: skip
-    assert "edges" in lines["time"]
+    assert "edges" in times
     assert printed.err == ""
 
 

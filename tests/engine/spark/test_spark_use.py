@@ -97,7 +97,7 @@ def test_the_command_line_starts_spark_quietly_and_leaves_one_file(
         ("--engine spark --master yarn", "give --temp-dir"),
         ("--engine spark --master cluster", "master must be"),
         ("--temp-dir hdfs:///tmp", "add --engine spark"),
-        ("-o parts/", "only Spark"),
+        ("-o hdfs:///parts/", "only Spark"),
     ],
 )
 def test_options_that_cannot_work_are_refused_at_once(cli, points_file, options, advice):
