@@ -90,7 +90,7 @@ def parts_of(engine: Engine, points: Relation, metric: Metric, span: int | None)
 
 
 def cloud_of(metric: Metric, points: Floats) -> clouds.Cloud:
-    if metric.name in NORMS:
+    if metric.name in NORMS or metric.of_sets:
         return clouds.flat(points, metric.name, metric.periods)
     return clouds.on_sphere(points, "cosine" if metric.name == "cosine" else "arc", metric.radius)
 

@@ -52,9 +52,7 @@ def read_space(run: Run, data: Any, reading: InputOptions, by: str | int | None 
 
 def _points_view(engine: Engine, points: Points, vertices: Vertices) -> Query:
     if not points.is_listed:
-        return ids_view(
-            engine, vertices, dict(zip(points.coordinates, points.columns, strict=True))
-        )
+        return ids_view(engine, vertices, dict(zip(points.coordinates, points.names, strict=True)))
     kept, names = vertices.key_names, dict(enumerate(points.columns, start=1))
     if len(names) > _MOST_VIEW_COLUMNS:
         kept, names = kept | {"xs": "coordinates"}, {}
@@ -72,13 +70,15 @@ def prepare_space(
         table=vertices.table,
         count=vertices.count,
         metric=metric,
-        names=points.columns,
+        names=points.names,
         ranges=points.ranges,
         resolution=resolution,
         plan=options.plan,
-        column_names=points.columns,
+        column_names=points.names,
         id_column=points.id_column,
     )
+    if metric.of_sets:
+        return space
     if options.standardize:
         space = _standardized(engine, space, points.coordinates)
     if metric.listed != points.is_listed or metric.periods:
@@ -104,10 +104,14 @@ def prepare_space(
 
 
 def _metric(points: Points, options: InputOptions) -> Metric:
+    if points.sets:
+        return Metric("jaccard", points.sets.dimensions, listed=True)
     count, periods = len(points.columns), options.periods
     named = f"{points.source} has {count} coordinate{'s' * (count != 1)}"
     if options.metric_name == "haversine" and count != 2:
         raise InputError(f"{named}; haversine needs two: give --columns LATITUDE,LONGITUDE")
+    if options.metric_name == "correlation" and count < 2:
+        raise InputError(f"{named}; correlation needs two or more in each row")
     if len(periods) not in (0, 1, count):
         raise InputError(f"{named} but --period has {len(periods)}; give one, or one for each")
     extreme = (
@@ -183,6 +187,11 @@ def _check_fit(engine: Engine, points: Points, space: Space) -> None:
                 f"{points.source}, {row}, column {points.columns[0]!r}: the latitude is outside "
                 "-90 to 90; give --columns as latitude, then longitude, in degrees"
             )
+        if space.metric.name == "correlation":
+            raise InputError(
+                f"{points.source}, {row}: its values are all equal, so it has no correlation with "
+                "another row; leave it out with --where"
+            )
         raise InputError(
             f"{points.source}, {row}: a zero vector has no direction, so no "
             f"{space.metric.name} distance; leave it out with --where"
@@ -197,12 +206,22 @@ def _on_globe(engine: Engine, space: Space) -> Space:
 
 
 def _directions(engine: Engine, space: Space) -> Space:
-    # Dividing by the largest coordinate first keeps the squares in range, and gives exact
-    # multiples of a vector the same bits.
+    metric = space.metric
     for euclidean in (False, True):
-        sized = engine.sql(
-            "space/7_sizes", points=space.table, metric=space.metric, euclidean=euclidean
-        )
-        query = engine.sql("space/8_divide", points=sized, keys=space.keys, metric=space.metric)
+        query = towards_unit_vectors(engine, space.table, metric, space.keys, euclidean)
         space = _moved(engine, space, engine.store("space", query))
-    return space
+    return replace(space, metric=replace(metric, name=metric.name.replace("correlation", "cosine")))
+
+
+def towards_unit_vectors(
+    engine: Engine, rows: Relation, metric: Metric, keys: list[str], euclidean: bool
+) -> Query:
+    """One of two steps, of which the second is `euclidean`.
+
+    Dividing by the largest coordinate first keeps the squares in range, and gives exact multiples
+    of a vector the same bits. Subtracting the first coordinate does the same for a common offset.
+    """
+    if metric.name == "correlation":
+        rows = engine.sql("space/7_centre", points=rows, keys=keys, metric=metric, mean=euclidean)
+    sized = engine.sql("space/7_sizes", points=rows, metric=metric, euclidean=euclidean)
+    return engine.sql("space/8_divide", points=sized, keys=keys, metric=metric)

@@ -36,7 +36,8 @@ class Metric:
 
     name: str
     dimensions: int
-    """Of the stored coordinates. Those of haversine, cosine and angular are unit vectors."""
+    """Of the stored coordinates. Those of haversine, cosine and angular are unit vectors, and
+    those of jaccard are sets as io/sets.py packs them. Correlation is cosine on centred rows."""
     listed: bool = False
     """Whether they are one list `xs` and not the columns x1, x2, ..."""
     periods: tuple[float, ...] = ()
@@ -51,6 +52,11 @@ class Metric:
     @property
     def radius(self) -> float:
         return EARTH_RADIUS if self.name == "haversine" else 1.0
+
+    @property
+    def of_sets(self) -> bool:
+        """If so, the stored coordinates mean nothing alone: no axis bounds a distance."""
+        return self.name == "jaccard"
 
     @property
     def is_metric(self) -> bool:
@@ -75,7 +81,12 @@ class Metric:
         if self.listed:
             lists = rows["xs"]
             items = pa.chunked_array([c.flatten() for c in lists.chunks], lists.type.value_type)
-            return numpy_values(items).reshape(-1, self.dimensions)
+            if len(items) == len(rows) * self.dimensions:
+                return numpy_values(items).reshape(-1, self.dimensions)
+            padded = np.zeros((len(rows), self.dimensions))  # Sets may differ in length.
+            lengths = np.concatenate([numpy_values(c.value_lengths()) for c in lists.chunks])
+            padded[np.arange(self.dimensions) < lengths[:, None]] = numpy_values(items)
+            return padded
         return np.stack([numpy_values(rows[column]) for column in self.columns], axis=1)
 
     def points(self, job: Job, matrix: Floats) -> "Points":
@@ -133,7 +144,8 @@ class Space:
         """No computed distance is greater."""
         metric = self.metric
         if metric.name not in NORMS:
-            return 2.0 if metric.name == "cosine" else math.pi * metric.radius * ROUNDING
+            half_turn = math.pi * metric.radius * ROUNDING
+            return {"cosine": 2.0, "jaccard": 1.0}.get(metric.name, half_turn)
         sides = [high - low for low, high in self.ranges]
         if metric.periods:
             sides = [min(side, p / 2) for side, p in zip(sides, metric.periods, strict=True)]

@@ -45,7 +45,9 @@ def read_two_tables(
         first = number_vertices(engine, points)
         others = _read_matching(engine, against, replace(reading, where=None), by, points)
         second = number_vertices(engine, others)
-        both = _numbered_together(engine, first, second, points.coordinates)
+        both = _numbered_together(
+            engine, first, second, ["xs"] if points.sets else points.coordinates
+        )
         ranges = [
             (min(a[0], b[0]), max(a[1], b[1]))
             for a, b in zip(points.ranges, others.ranges, strict=True)
@@ -54,7 +56,7 @@ def read_two_tables(
         merged = replace(
             points, source=both.source, id_column="id", ranges=ranges, least_magnitude=least
         )
-        space = prepare_space(engine, merged, both, reading)
+        space = prepare_space(engine, replace(merged, sets=others.sets), both, reading)
     views = {"points": ids_view(engine, first)}
     read = describe_input(run, first, views, columns=points.columns, left_out=points.left_out)
     periods, standardized = space.metric.periods or None, reading.standardize or None
@@ -75,15 +77,15 @@ def _read_matching(
     engine: Engine, data: Any, reading: InputOptions, by: str | int | None, first: Points
 ) -> Points:
     """Coordinates are matched by name in any letter case, or by position if no name is in both tables."""
-    points = read_points(engine, data, reading, by)
+    points = read_points(engine, data, reading, by, first.sets)
     ours, theirs, others = (
         [name.strip().lower() for name in names]
         for names in (first.columns, points.columns, points.left_out)
     )
-    if ours == theirs:
+    if ours == theirs or (first.sets and 1 in (len(ours), len(theirs))):
         return points
     if reading.columns is None and set(ours) <= {*theirs, *others}:
-        return read_points(engine, data, replace(reading, columns=first.columns), by)
+        return read_points(engine, data, replace(reading, columns=first.columns), by, first.sets)
     by_position = reading.columns is not None or set(ours).isdisjoint(theirs)
     if len(ours) != len(theirs) or not by_position:
         raise InputError(

@@ -13,7 +13,8 @@ from ductda.options import Choice, Option
 NORMS = ("euclidean", "manhattan", "chebyshev")
 """The metrics that depend only on the differences of the coordinates."""
 PRECOMPUTED = {"precomputed": "--kind matrix"}
-METRIC = Choice("NAME", (*NORMS, "haversine", "cosine", "angular"), instead=PRECOMPUTED)
+METRICS = (*NORMS, "haversine", "cosine", "angular", "correlation", "jaccard")
+METRIC = Choice("NAME", METRICS, instead=PRECOMPUTED)
 PLANS = ("auto", "grid", "principal", "blocks")
 # Twice a period is still a DOUBLE, and a cell's share of one is not subnormal.
 _SHORTEST_PERIOD, _LONGEST_PERIOD = 1e-290, 1e300
@@ -27,7 +28,8 @@ class MetricOptions:
         str | None,
         Option(
             "euclidean (the default), manhattan, chebyshev, haversine (latitude and longitude in "
-            "degrees; gives km), cosine or angular (radians).",
+            "degrees; gives km), cosine, angular (radians), correlation, or jaccard (for sets "
+            "and fingerprints).",
             METRIC,
         ),
     ] = None
@@ -47,6 +49,10 @@ class MetricOptions:
     def __post_init__(self) -> None:
         if self.standardize and self.metric == "haversine":
             raise InputError("haversine needs degrees as they are; leave out --standardize")
+        if self.metric == "jaccard" and self.standardize:
+            raise InputError("jaccard compares sets, which have no scale; leave out --standardize")
+        if self.metric == "jaccard" and self.plan not in ("auto", "blocks"):
+            raise InputError(f"--plan {self.plan} needs coordinates, not sets; use --plan blocks")
         if not self.periods:
             return
         if self.metric_name not in NORMS:

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ductda.engine.base import Engine, Query, Table
+from ductda.engine.base import Engine, Query, Relation, Table
 from ductda.errors import InputError, LimitError
 from ductda.io.limits import MOST_ID_LENGTH, check_columns
 from ductda.io.lookalikes import check_is_no_edge_list, check_is_no_matrix, expecting_points
@@ -15,6 +15,8 @@ from ductda.io.options import InputOptions
 from ductda.io.packing import packed_if_wide
 from ductda.io.precision import check_digits
 from ductda.io.roles import Roles, assign_roles
+from ductda.io.set_columns import sets_as_table
+from ductda.io.sets import SIZE, Sets, describe_sets, load_sets
 from ductda.io.source import NUMBERS, ROW, Column, Pick, Source, counted
 from ductda.io.text.first_row import check_first_row
 
@@ -50,14 +52,21 @@ class Points:
     """The least and the greatest value of each coordinate."""
     least_magnitude: float
     """The least absolute value of any coordinate that is not 0; 1 if all are 0."""
+    sets: Sets | None = None
+    """For jaccard. The one coordinate, x1, is then a set's size, and `xs` holds the set."""
+
+    @property
+    def names(self) -> list[str]:
+        """What to call each coordinate."""
+        return [SIZE] if self.sets else self.columns
 
     @property
     def is_listed(self) -> bool:
-        return len(self.columns) > MOST_UNLISTED
+        return len(self.names) > MOST_UNLISTED
 
     @property
     def coordinates(self) -> list[str]:
-        return stored_columns(len(self.columns))
+        return stored_columns(len(self.names))
 
 
 def stored_columns(count: int) -> list[str]:
@@ -66,16 +75,27 @@ def stored_columns(count: int) -> list[str]:
 
 
 def read_points(
-    engine: Engine, data: Any, options: InputOptions, by: str | int | None = None
+    engine: Engine,
+    data: Any,
+    options: InputOptions,
+    by: str | int | None = None,
+    like: Sets | None = None,
 ) -> Points:
-    """`data` may be a source from `open_points`, which then stays open for its other columns."""
+    """`data` may be a source from `open_points`, which then stays open for its other columns.
+
+    `like` describes the sets of another table, with which these are to be compared.
+    """
     opened = nullcontext(data) if isinstance(data, Source) else open_points(engine, data, options)
     with opened as source:
-        return _load_points(engine, source, assign_roles(source, options, by), options.where)
+        roles, sets = assign_roles(source, options, by), None
+        if options.metric == "jaccard":
+            sets = describe_sets(source, roles.coordinates, options.where, like)
+        return _load_points(engine, source, roles, options.where, sets)
 
 
 @contextmanager
 def open_points(engine: Engine, data: Any, options: InputOptions) -> Iterator[Source]:
+    data = sets_as_table(data) if options.metric == "jaccard" else data
     with expecting_points(engine, data, options), open_source(engine, data, options) as given:
         source = packed_if_wide(given)
         if source.size == 0:
@@ -88,25 +108,39 @@ def open_points(engine: Engine, data: Any, options: InputOptions) -> Iterator[So
             source.engine.drop(source.relation)
 
 
-def _load_points(engine: Engine, source: Source, roles: Roles, where: str | None) -> Points:
+def _load_points(
+    engine: Engine, source: Source, roles: Roles, where: str | None, sets: Sets | None
+) -> Points:
     """One pass to load and one to check; only a fault is looked up in the source again."""
-    numbers = [pick for column in roles.coordinates for pick in _numbers(source, column, where)]
     keys = {"id": Pick(roles.id, "key")} if roles.id else {}
     if roles.group:
         keys["grp"] = Pick(roles.group, "exact")
-    check_columns(source.name, len(numbers))
-    picked = select_points(source, keys, numbers, where)
-    shape = {"keys": list(keys), "coordinates": stored_columns(len(numbers))}
+    picked: Relation
+    if sets:
+        numbers, names = [], [column.name for column in roles.coordinates]
+        picked = load_sets(source, keys, roles.coordinates, where, sets)
+        coordinates, stored = ["x1"], ["x1", "xs"]
+    else:
+        numbers = [pick for column in roles.coordinates for pick in _numbers(source, column, where)]
+        names = [c.name if item is None else f"{c.name}[{item}]" for c, _, item in numbers]
+        check_columns(source.name, len(numbers))
+        picked = select_points(source, keys, numbers, where)
+        coordinates = stored = stored_columns(len(numbers))
     text_ids = roles.id is not None and roles.id.has_text_keys
-    with _room_for_columns(engine, source, 1 if _as_one_list(source, numbers) else len(numbers)):
-        table = source.store("input", source.engine.sql("input/points", rows=picked, **shape))
+    with _room_for_columns(
+        engine, source, 1 if _as_one_list(source, numbers) else len(numbers) or 1
+    ):
+        query = source.engine.sql("input/points", rows=picked, keys=list(keys), coordinates=stored)
+        table = source.store("input", query)
         if table.rows == 0:
             raise no_rows(source, where)
-        found = _statistics(source.engine, table, text_ids, **shape)
+        found = _statistics(source.engine, table, text_ids, list(keys), coordinates)
     ranges = list(zip(found["lows"], found["highs"], strict=True))
     if found["missing_keys"] or not all(math.isfinite(end) for ends in ranges for end in ends):
         raise _first_fault(source, picked, keys, numbers)
-    check_digits(source, numbers, ranges, where)
+    if isinstance(picked, Table):
+        source.engine.drop(picked)
+    check_digits(source, numbers, ranges[: len(numbers)], where)
     if roles.id and found.get("longest_id", 0) > MOST_ID_LENGTH:
         raise LimitError(
             f"{source.name}, column {roles.id.name!r} has an id of {found['longest_id']:,} "
@@ -121,13 +155,14 @@ def _load_points(engine: Engine, source: Source, roles: Roles, where: str | None
     return Points(
         engine.adopt(table) if source.engine is not engine else table,
         source.name,
-        [c.name if item is None else f"{c.name}[{item}]" for c, _, item in numbers],
+        names,
         [column.name for column in source.columns if column not in used],
         roles.id.name if roles.id else None,
         roles.group.name if roles.group else None,
         *_id_extent(found, text_ids),
         ranges,
         found["least_magnitude"] or 1.0,
+        sets,
     )
 
 
@@ -234,7 +269,7 @@ def no_rows(source: Source, where: str | None) -> InputError:
 
 
 def _first_fault(
-    source: Source, picked: Query, keys: dict[str, Pick], numbers: list[Pick]
+    source: Source, picked: Relation, keys: dict[str, Pick], numbers: list[Pick]
 ) -> InputError:
     coordinates = {f"x{at}": pick for at, pick in enumerate(numbers, start=1)}
     stored = stored_columns(len(numbers))

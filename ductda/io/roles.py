@@ -13,6 +13,7 @@ from itertools import pairwise
 import ductda.io.column_names as names
 from ductda.errors import InputError
 from ductda.io.options import InputOptions
+from ductda.io.set_columns import set_forms
 from ductda.io.source import Column, Pick, Source, listed
 
 LATITUDE, LONGITUDE = re.compile(names.LATITUDE), re.compile(names.LONGITUDE)
@@ -64,9 +65,11 @@ def assign_roles(source: Source, options: InputOptions, by: str | int | None = N
     needs_id = identity is None and options.id is None
     unsure = _unsure_columns(source, free) if needs_id or not chosen else {}
     ranks = {column: rank for column in free if (rank := _key_rank(column, unsure))}
+    if options.metric == "jaccard":
+        chosen = _set_columns(source, chosen, [c for c in free if c not in ranks], unsure)
     chosen = chosen or _default_coordinates(source, free, ranks, unsure)
     for column in chosen:
-        if column.kind == "other":
+        if column.kind == "other" and options.metric != "jaccard":
             raise InputError(
                 f"{source.name}, column {column.name!r} holds no numbers; choose other --columns"
             )
@@ -196,6 +199,25 @@ def _default_coordinates(
             f"of {listed(column.name for column in numeric)} are the coordinates"
         )
     return numeric
+
+
+def _set_columns(
+    source: Source, chosen: list[Column], free: list[Column], unsure: Collection[Column]
+) -> list[Column]:
+    """Columns of flags, or one column that holds whole sets."""
+    forms = set_forms(source, chosen or [c for c in free if not c.is_index and c not in unsure])
+    if not forms or any(column not in forms for column in chosen):
+        names = listed(column.name for column in chosen or source.columns if column not in forms)
+        raise InputError(
+            f"{source.name} has no sets in {names}; jaccard needs columns of 0 and 1, or one "
+            "column of lists or of bit strings. Split a text such as a;b into a list first"
+        )
+    if len(forms) > 1 and (whole := [c.name for c, form in forms.items() if form != "flag"]):
+        raise InputError(
+            f"{source.name} has sets in {listed(whole)}, and could have them in any of "
+            f"{listed(column.name for column in forms)}; choose one with --columns"
+        )
+    return [column for column in chosen or free if column in forms]
 
 
 def _unsure_columns(source: Source, free: list[Column]) -> dict[Column, bool]:

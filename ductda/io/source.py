@@ -48,6 +48,8 @@ class Column:
     """Whether it holds the row labels of the program that saved it, and so no measurement."""
     is_named_index: bool = False
     """Whether those labels are a pandas index that the user gave a name."""
+    type: pa.DataType | None = field(default=None, compare=False)
+    """None in a format that has no types."""
     path: tuple[str, ...] = ()
     """For a nested field such as `user.id`, the names that lead to it from the table's column."""
 
@@ -67,7 +69,7 @@ class Column:
 
 
 NUMBERS = Column("ductda_numbers", "list")
-"""The column in which a wide source gives many of its columns as one list of DOUBLEs."""
+"""The column in which a wide source gives many of its columns as one list."""
 Unpack = Callable[[Relation | str, Sequence[Column], Sequence[Column]], Query]
 """From a wide relation: `ROW`, the first columns by name, and the second ones as `NUMBERS`."""
 
@@ -297,7 +299,7 @@ def is_index_name(name: str) -> bool:
 
 def typed_columns(schema: pa.Schema) -> list[Column]:
     return [
-        Column(item.name, _kind(item.type), is_index=is_index_name(item.name))
+        Column(item.name, _kind(item.type), is_index=is_index_name(item.name), type=item.type)
         for item in schema
         if item.name != ROW
     ]
@@ -306,8 +308,13 @@ def typed_columns(schema: pa.Schema) -> list[Column]:
 def _fields(path: tuple[str, ...], of: pa.DataType) -> Iterator[Column]:
     for item in of if pa.types.is_struct(of) else ():
         inner = (*path, item.name)
-        yield Column(".".join(inner), _kind(item.type), path=inner)
+        yield Column(".".join(inner), _kind(item.type), type=item.type, path=inner)
         yield from _fields(inner, item.type)
+
+
+def is_list(of: pa.DataType) -> bool:
+    kinds = (pa.types.is_list, pa.types.is_large_list, pa.types.is_fixed_size_list)
+    return any(is_kind(of) for is_kind in kinds)
 
 
 def _kind(of: pa.DataType) -> Kind:
@@ -317,6 +324,6 @@ def _kind(of: pa.DataType) -> Kind:
         return "number"
     if pa.types.is_string(of) or pa.types.is_large_string(of) or pa.types.is_string_view(of):
         return "text"
-    if pa.types.is_list(of) or pa.types.is_large_list(of) or pa.types.is_fixed_size_list(of):
+    if is_list(of):
         return "list" if _kind(of.value_type) in ("integer", "number") else "other"
     return "other"

@@ -9,7 +9,9 @@ from typing import Any
 import pyarrow as pa
 
 from ductda.engine.base import Query
+from ductda.engine.columns import no_rows
 from ductda.engine.duck import DuckDBEngine
+from ductda.engine.parts import PartFunction
 from ductda.io.formats.arrays import ArrowStream
 from ductda.io.formats.tables import numbered_batches, numbered_table
 from ductda.io.options import InputOptions
@@ -47,15 +49,22 @@ def open_stream(
         yield head, replace(head, relation=rows, name="the stream")
 
 
-def in_blocks(engine: DuckDBEngine, query: Query, size: int) -> Iterator[pa.Table]:
-    """The query's rows in their order. No other query may run on the engine meanwhile."""
+def in_blocks(
+    engine: DuckDBEngine, query: Query, size: int, shrink: PartFunction = lambda rows: rows
+) -> Iterator[pa.Table]:
+    """The query's rows in their order. No other query may run on the engine meanwhile.
+
+    Each batch passes through `shrink` before it is held.
+    """
     engine.journal.running(query.text)
     # DuckDB would keep what it has read of a file, up to its memory limit.
     with (
         engine.database.settings(preserve_insertion_order=True, enable_external_file_cache=False),
         engine.connection.sql(query.text).to_arrow_reader(min(size, _BATCH_ROWS)) as reader,
     ):
-        yield from _cut(reader, reader.schema, size, exactly=True)
+        tables = (shrink(pa.Table.from_batches([batch])) for batch in reader)
+        batches = chain.from_iterable(table.to_batches() for table in tables)
+        yield from _cut(batches, shrink(no_rows(reader.schema)).schema, size, exactly=True)
 
 
 def _cut(

@@ -71,6 +71,12 @@ def _prefetch(_typing_context: Any, array: Any, index: Any) -> Any:
     return numba.void(array, index), generate
 
 
+def _popcount(_typing_context: Any, word: Any) -> Any:
+    """The number of bits that are 1."""
+    return word(word), lambda _context, builder, _signature, words: builder.ctpop(words[0])
+
+
+popcount = intrinsic(_popcount)
 _is_raised = intrinsic(_atomic_load)
 prefetch = intrinsic(_prefetch)
 

@@ -9,14 +9,15 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
+from ductda.kernels.distances import jaccard
 from ductda.kernels.jit import helper, inline, kernel, poll
 from ductda.kernels.job import Flags, Floats, Ints, Job
 
 # Not literals, for each of which numba would compile `_totals` again.
 _SQUARES, _SQUARES_OF_SUMS, _SIZES, _GREATEST = cast(list[int], np.arange(4))
-_EUCLIDEAN, _MANHATTAN, _CHEBYSHEV, _COSINE, _ANGLE = range(5)
+_EUCLIDEAN, _MANHATTAN, _CHEBYSHEV, _COSINE, _ANGLE, _JACCARD = range(6)
 _FORMULAS = {"euclidean": _EUCLIDEAN, "manhattan": _MANHATTAN, "chebyshev": _CHEBYSHEV}
-_FORMULAS |= {"cosine": _COSINE, "angular": _ANGLE, "haversine": _ANGLE}
+_FORMULAS |= {"cosine": _COSINE, "angular": _ANGLE, "haversine": _ANGLE, "jaccard": _JACCARD}
 _TASK_TERMS = 1 << 24
 _RESCALE = 2.0**600
 
@@ -69,6 +70,11 @@ def _sums(
     points: Points, seconds: Floats, one: Ints, other: Ints, apart: Floats, together: Floats
 ) -> None:
     formula, rule = points.formula, _SQUARES
+    if formula == _JACCARD:
+        for i in range(len(apart)):
+            poll(points.stop)
+            apart[i] = jaccard(points.rows[one[i]], seconds[other[i]])
+        return
     if formula in (_MANHATTAN, _CHEBYSHEV):
         rule = _SIZES if formula == _MANHATTAN else _GREATEST
     _totals(points, seconds, one, other, rule, 1.0, apart)

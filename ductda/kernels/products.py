@@ -11,6 +11,7 @@ greater by the factor 1 + g, the computed product is not negative for any pair w
 are scaled to length 1 at most, so nothing overflows, and a small addition to r² covers underflow.
 """
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any
 
@@ -37,25 +38,23 @@ class Block:
     points: Floats
 
 
-class Proposer:
-    """Holds one block, and finds the pairs that it has with others."""
+class _Tiles(ABC):
+    """Holds one block, and finds the pairs that it has with others, a tile at a time."""
 
-    def __init__(self, held: Block, reach: float, radius: float) -> None:
-        """No point of any block is farther than `radius` from 0."""
-        self._vertices, self._groups = held.vertices, held.groups
-        self._centre = np.median(held.points[:: len(held.points) // 500 + 1], axis=0)
-        self._scale = 2.0 ** -np.ceil(np.log2(2 * radius + np.linalg.norm(self._centre)))
-        self._squared_reach = min(reach * self._scale, 4) ** 2
-        centred, squares = self._centred(held.points)
-        self._dtype: type[np.floating[Any]] = np.float32
-        added = self._margin * np.median(squares) + self._underflow
-        if added > _TOLERATED_MARGIN * self._squared_reach:
-            self._dtype = np.float64
-        self._rows = self._extended(centred, squares, -1)
+    def __init__(self, held: Block, rows: NDArray[Any]) -> None:
+        self._vertices, self._groups, self._rows = held.vertices, held.groups, rows
+
+    @abstractmethod
+    def _rows_of(self, block: Block) -> NDArray[Any]:
+        """Its points in the form that `_are_near` reads."""
+
+    @abstractmethod
+    def _are_near(self, held: NDArray[Any], rows: NDArray[Any]) -> NDArray[np.bool_]:
+        """For each held point and each row, whether they may be in reach."""
 
     def pairs(self, job: Job, block: Block) -> tuple[Ints, Ints]:
         """Each held point, with the later points of its group in `block` that may be in reach."""
-        rows = self._extended(*self._centred(block.points), -2)
+        rows = self._rows_of(block)
 
         def of_tile(start: int) -> Ints:
             tile = slice(start, start + _TILE_ROWS)
@@ -74,11 +73,49 @@ class Proposer:
         )
         hits = [np.empty(0, np.int64)]
         for start in range(first, last, _TILE_COLUMNS):
-            products = self._rows[start : min(start + _TILE_COLUMNS, last)] @ rows.T
-            hits.append(np.flatnonzero(products >= 0) + start * len(rows))
+            are_near = self._are_near(self._rows[start : min(start + _TILE_COLUMNS, last)], rows)
+            hits.append(np.flatnonzero(are_near) + start * len(rows))
         held, other = np.divmod(np.concatenate(hits), len(rows))
         pairs = np.stack([self._vertices[held], vertices[other]])
         return pairs[:, (pairs[0] < pairs[1]) & (self._groups[held] == groups[other])]
+
+
+class SetProposer(_Tiles):
+    """Packed sets are measured in less time than their products would take."""
+
+    def __init__(self, held: Block, reach: float) -> None:
+        super().__init__(held, held.points)
+        self._reach = float(reach)
+
+    def _rows_of(self, block: Block) -> Floats:
+        return block.points
+
+    def _are_near(self, held: Floats, rows: Floats) -> NDArray[np.bool_]:
+        from ductda.kernels.distances import mark_near_sets
+
+        are_near = np.empty((len(held), len(rows)), bool)
+        mark_near_sets(held, rows, self._reach, are_near)
+        return are_near
+
+
+class Proposer(_Tiles):
+    def __init__(self, held: Block, reach: float, radius: float) -> None:
+        """No point of any block is farther than `radius` from 0."""
+        self._centre = np.median(held.points[:: len(held.points) // 500 + 1], axis=0)
+        self._scale = 2.0 ** -np.ceil(np.log2(2 * radius + np.linalg.norm(self._centre)))
+        self._squared_reach = min(reach * self._scale, 4) ** 2
+        centred, squares = self._centred(held.points)
+        self._dtype: type[np.floating[Any]] = np.float32
+        added = self._margin * np.median(squares) + self._underflow
+        if added > _TOLERATED_MARGIN * self._squared_reach:
+            self._dtype = np.float64
+        super().__init__(held, self._extended(centred, squares, -1))
+
+    def _rows_of(self, block: Block) -> NDArray[Any]:
+        return self._extended(*self._centred(block.points), -2)
+
+    def _are_near(self, held: NDArray[Any], rows: NDArray[Any]) -> NDArray[np.bool_]:
+        return np.asarray(held @ rows.T >= 0)
 
     @property
     def _margin(self) -> float:

@@ -8,12 +8,15 @@ import numpy as np
 import pyarrow as pa
 
 from ductda.engine.base import Engine
+from ductda.geometry.centres import cloud_of
 from ductda.geometry.distances import Distances
 from ductda.geometry.space import Metric, Space
 from ductda.io.points import MOST_UNLISTED
+from ductda.kernels.diversity.cloud import Cloud
 from ductda.kernels.job import Floats
 from ductda.kernels.principal import principal_axes
 from ductda.reporting.page.content import MOST_NAMES, Axis
+from ductda.runtime.resources import Resources
 
 _DRAWN_AT_ONCE = 3
 _PRINCIPAL_AXES = 6
@@ -25,14 +28,15 @@ def axes_of(
 ) -> list[Axis]:
     """`points` has the column vertex, ascending."""
     if isinstance(rows, Distances):
-        axes = _principal(_from_distances(engine, rows, points))
-        return [replace(axis, name=f"axis {at}") for at, axis in enumerate(axes, start=1)]
+        return _unnamed(_principal(_from_distances(engine, rows, points)))
     chosen, names = engine.upload("chosen", points.select(["vertex"])), rows.column_names
 
     def coordinates(space: Space) -> Floats:
         subset = engine.fetch(engine.sql("space/subset", points=space.table, chosen=chosen))
         return space.metric.matrix(subset.sort_by("vertex"))
 
+    if rows.metric.of_sets:
+        return _unnamed(_principal(_from_sets(cloud_of(rows.metric, coordinates(rows)))))
     as_read = Metric("euclidean", len(names), listed=len(names) > MOST_UNLISTED)
     given = coordinates(replace(rows, table=rows.vertices.table, metric=as_read))
     is_rescaled = "evened" in summary or "standardized" in summary
@@ -65,6 +69,19 @@ def _from_distances(engine: Engine, rows: Distances, points: pa.Table) -> Floats
     squares[vertex, pivot // step] = (distance / (distance.max(initial=0) or 1)) ** 2
     centred = squares - squares.mean(axis=1, keepdims=True)
     return np.asarray(centred[points["vertex"].to_numpy()])
+
+
+def _from_sets(sets: Cloud) -> Floats:
+    """As `_from_distances`."""
+    every = np.arange(len(sets))
+    pivots = every[:: math.ceil(len(sets) / _PIVOTS)].copy()
+    squares = Resources().compute(lambda job: sets.between(job, every, pivots)) ** 2
+    return np.asarray(squares - squares.mean(axis=1, keepdims=True))
+
+
+def _unnamed(axes: list[Axis]) -> list[Axis]:
+    """Without their shares, which mean little for pivots."""
+    return [replace(axis, name=f"axis {at}") for at, axis in enumerate(axes, start=1)]
 
 
 def _principal(coordinates: Floats) -> list[Axis]:

@@ -193,7 +193,7 @@ class Survey:
         tried = set()
         for step in _LADDER:
             kept = np.count_nonzero(sample.reaches <= sample.stray_reach(step))
-            if step.moves and sample.cloud.norm == "matrix":
+            if step.moves and not sample.cloud.has_coordinates:
                 return
             if step.moves or kept not in tried:
                 yield self._try(sample, step)

@@ -97,3 +97,13 @@ CASE
     ELSE epoch(TRY_CAST({{ text }} AS TIMESTAMP))
 END
 {% endmacro %}
+
+{# A list or an array as a list. With a `type`, its items are cast to that, or else become NULL. #}
+{% macro as_list_of(items, type) %}
+{{ "TRY_CAST(" ~ items ~ " AS " ~ type ~ "[])" if type else items }}
+{% endmacro %}
+
+{# The distinct items that two lists share. #}
+{% macro shared_items(one, other) %}
+list_intersect({{ one }}, {{ other }})
+{% endmacro %}

@@ -105,3 +105,19 @@ CASE
     ) / 1e6
 END
 {% endmacro %}
+
+{# A list or an array as a list. With a `type`, its items are cast to that, or else become NULL. #}
+{% macro as_list_of(items, type) %}
+{% if type %}
+transform(
+    {{ items }}, item -> TRY_CAST(item AS {{ type }})
+)
+{% else %}
+{{ items }}
+{% endif %}
+{% endmacro %}
+
+{# The distinct items that two lists share. #}
+{% macro shared_items(one, other) %}
+array_intersect({{ one }}, {{ other }})
+{% endmacro %}

@@ -1,7 +1,7 @@
 -- The rows of a stream, each with the first of its cells that cannot be used. DuckDB only.
--- Reads: rows (ductda_row, id if it has ids, items if the coordinates are a list, x1, ... or xs)
--- Produces: vertex, id, fault, the others, and x1, ... or xs
--- Version: 3
+-- Reads: rows (ductda_row, id if it has ids, items if the coordinates are a list, x1, ..., xs or cells)
+-- Produces: vertex, id, fault, the others, and x1, ..., xs or cells
+-- Version: 4
 SELECT
     ductda_row AS vertex,
     {{ "id" if has_ids else "ductda_row" }} AS id,
@@ -12,7 +12,9 @@ SELECT
         {% for name, length in lengths.items() %}
         WHEN {{ name }} IS DISTINCT FROM {{ length }} THEN '{{ name }}'
         {% endfor %}
-        {% if coordinates == ["xs"] %}
+        {% if metric == "jaccard" %}
+        WHEN cells IS NULL THEN 'set'
+        {% elif coordinates == ["xs"] %}
         WHEN {{ first_not_finite("xs") }} IS NOT NULL THEN {{ first_not_finite("xs") }}
         {% if integers %}
         {% set are_large = each_item(items_at("xs", integers), "abs(item) >= " ~ exact) %}
@@ -29,6 +31,8 @@ SELECT
         {% endif %}
         {% if metric == "haversine" %}
         WHEN abs(x1) > 90 THEN 'latitude'
+        {% elif metric == "correlation" %}
+        WHEN {{ is_constant(coordinates) }} THEN 'constant'
         {% elif metric in ("cosine", "angular") and coordinates == ["xs"] %}
         WHEN {{ greatest_item(each_item("xs", "abs(item)")) }} = 0 THEN 'direction'
         {% elif metric in ("cosine", "angular") %}

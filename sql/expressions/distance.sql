@@ -2,9 +2,9 @@
 --
 -- `metric` is a `Metric` of ductda/geometry/space.py: its name, and the columns that hold a point.
 -- A term is an expression in {0} and {1}, one coordinate of each point, and {2}, its period.
--- Version: 2
+-- Version: 3
 
-{# Between the rows `a` and `b`. The last three metrics read unit vectors. #}
+{# Between the rows `a` and `b`. Cosine, angular and haversine read unit vectors. #}
 {% macro distance(metric) %}
 {% set gap = periodic_gap() if metric.periods else "({0} - {1})" %}
 {% if metric.choices is defined %}
@@ -24,6 +24,8 @@ least(({{ sum_of_squares(metric, gap) }}) / 2, 2e0)
 {{ angle(metric) }}
 {% elif metric.name == "haversine" %}
 {{ metric.radius }} * {{ angle(metric) }}
+{% elif metric.name == "jaccard" %}
+{{ jaccard() }}
 {% elif metric.extreme %}
 {{ rescaled_root(metric, gap) }}
 {% else %}
@@ -47,6 +49,25 @@ least(abs({0} - {1}), abs(abs({0} - {1}) - {2}), 2 * {2} - abs({0} - {1}))
     sqrt({{ sum_of_squares(metric, "({0} - {1})") }}),
     sqrt({{ sum_of_squares(metric, "({0} + {1})") }})
 ))
+{% endmacro %}
+
+{# Between sets as ductda/io/sets.py packs them: a size, then words of bits or negative numbers. #}
+{% macro jaccard() %}
+{% set sizes = [item_of("a.xs", 1) | trim, item_of("b.xs", 1) | trim] %}
+{% set bits = "bit_count(CAST({0} AS BIGINT) & CAST({1} AS BIGINT))" %}
+{% set shared %}
+CASE
+    WHEN {{ item_or_null("a.xs", 2) }} >= 0 AND {{ item_or_null("b.xs", 2) }} >= 0
+        THEN {{ sum_in_order(each_place(["a.xs", "b.xs"], bits)) }} - {{ bits.format(*sizes) }}
+    ELSE {{ sum_in_order(each_item(shared_items("a.xs", "b.xs"), "CAST(item < 0 AS INT)")) }}
+END
+{% endset %}
+{{ jaccard_of(sizes | join(" + "), "coalesce(" ~ shared ~ ", 0)") }}
+{% endmacro %}
+
+{# From the sum of two sets' sizes and the number of items that they share. Empty sets are equal. #}
+{% macro jaccard_of(sizes, shared) %}
+(({{ sizes }} - 2 * {{ shared }}) / greatest({{ sizes }} - {{ shared }}, 1e0))
 {% endmacro %}
 
 {# Where the sum leaves the range of a DOUBLE, a power of two brings it back with no rounding. #}
@@ -108,6 +129,15 @@ greatest(0e0, {{ column_terms(metric, term, ", ") }})
 {{ greatest_item(each_item("xs", "abs(item)")) }}
 {% else %}
 greatest(0e0{% for x in metric.columns %}, abs({{ x }}){% endfor %})
+{% endif %}
+{% endmacro %}
+
+{# Whether the coordinates of the current row are all equal once halved, as `space/7_centre` does. #}
+{% macro is_constant(columns) %}
+{% if columns == ["xs"] %}
+{{ greatest_item("xs") }} / 2 = -{{ greatest_item(each_item("xs", "-item")) }} / 2
+{% else %}
+greatest({{ columns | join(", ") }}) / 2 = least({{ columns | join(", ") }}) / 2
 {% endif %}
 {% endmacro %}
 

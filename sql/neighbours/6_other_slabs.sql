@@ -3,7 +3,7 @@
 -- Reads: homes (vertex, group_number, place, slab, reach), found (vertex, position, distance),
 --   slabs (slab, group_number, low, high)
 -- Produces: vertex, group_number, slab, reach
--- Version: 1
+-- Version: 2
 WITH farthest AS (
     SELECT
         vertex,
@@ -16,6 +16,7 @@ others AS (
     SELECT
         homes.vertex,
         homes.group_number,
+        homes.place,
         slabs.slab,
         coalesce(farthest.distance, homes.reach) AS reach,
         greatest(slabs.low - homes.place, homes.place - slabs.high, 0e0) AS near,
@@ -37,6 +38,10 @@ WHERE
     least(near, greatest(near - {{ period }}, {{ period }} - far), 2 * {{ period }} - far)
     {% else %}
     near
+    {% endif %}
+    {% if space.metric.of_sets %}
+    -- The axis is the sets' size, and the larger set has at least `near` items of its own.
+    / greatest(place + near, 1e0)
     {% endif %}
     <= {{ "sqrt(2 * reach)" if space.metric.name == "cosine" else "reach" }}
     / {{ space.metric.radius }} * 1.000000001e0 + {{ space.resolution }}

@@ -1,13 +1,15 @@
--- The first point that the metric cannot place: off the globe, or a vector with no direction.
+-- The first point that the metric cannot place: off the globe, a zero vector or a constant row.
 -- Reads: points (vertex, and x1, ... or xs), vertices (vertex, id, grp if grouped)
 -- Produces: id, grp if grouped; no row if all are sound
--- Version: 1
+-- Version: 2
 WITH misfit AS (
     SELECT min(vertex) AS vertex
     FROM {{ points }} AS points
     WHERE
         {% if metric.name == "haversine" %}
         abs(x1) > 90
+        {% elif metric.name == "correlation" %}
+        {{ is_constant(metric.columns) }}
         {% else %}
         {{ largest_size(metric) }} = 0
         {% endif %}

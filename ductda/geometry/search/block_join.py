@@ -23,7 +23,7 @@ from ductda.geometry.vertices import one_side
 from ductda.io.formats.arrays import arrow_values
 from ductda.kernels.job import Job
 from ductda.kernels.principal import Projection
-from ductda.kernels.products import Block, Proposer
+from ductda.kernels.products import Block, Proposer, SetProposer
 from ductda.runtime.resources import Resources
 
 _PAIRS = {"v0": pa.int32(), "v1": pa.int32()}
@@ -59,7 +59,7 @@ class BlockJoin:
     ) -> None:
         self._engine, self._space, self._eps = engine, space, eps
         self._projection = projection
-        self._reach = projected_reach(space, eps, projection)
+        self._reach = eps if space.metric.of_sets else projected_reach(space, eps, projection)
         self._resources = resources
 
     def edges(self) -> Query:
@@ -156,7 +156,11 @@ class _Stripe:
         resources: Resources,
     ) -> None:
         self._metric, self._projection, self._resources = space.metric, projection, resources
-        self._proposer = Proposer(self._projected(held), reach, space.radius)
+        self._proposer = (
+            SetProposer(held, reach)
+            if space.metric.of_sets
+            else Proposer(self._projected(held), reach, space.radius)
+        )
         self._held = held if space.metric.listed else None
 
     def __call__(self, rows: pa.Table) -> pa.Table:

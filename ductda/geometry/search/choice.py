@@ -47,6 +47,8 @@ class Plan:
 
 def choose_plan(engine: Engine, space: Space, eps: float) -> Plan:
     metric, wanted = space.metric, space.plan
+    if metric.of_sets:
+        return Plan("blocks")
     projectable = not metric.periods and _LEAST_RADIUS < space.radius < _GREATEST_RADIUS
     if wanted not in ("auto", "grid") and not projectable:
         raise InputError(

@@ -106,7 +106,7 @@ class _Search:
     def _best_axis(self) -> int:
         """The coordinate, from 1, whose quartiles are farthest apart; outliers have no say."""
         engine, space = self._engine, self._space
-        if space.count <= self._points_per_part:
+        if space.count <= self._points_per_part or space.metric.of_sets:
             return 1
         share = max(_VALUES_FOR_AXIS / space.metric.dimensions, 50) / space.count
         shape = {"keys": space.keys, "metric": space.metric, "share": share}

@@ -27,7 +27,8 @@ class Traversal(NamedTuple):
 class Cloud:
     points: Floats
     norm: str
-    """`euclidean`, `manhattan` or `chebyshev`; or `matrix`, if `points` holds the distances."""
+    """`euclidean`, `manhattan` or `chebyshev`; `jaccard`, if `points` holds packed sets; or
+    `matrix`, if it holds the distances."""
     periods: Floats
     """Of each axis; infinite if it does not wrap."""
     unit: float = 1.0
@@ -38,11 +39,18 @@ class Cloud:
     def __len__(self) -> int:
         return len(self.points)
 
+    @property
+    def has_coordinates(self) -> bool:
+        """Whether `points` can be cut into boxes, averaged or projected."""
+        return self.norm not in ("matrix", "jaccard")
+
     @cached_property
     def diameter(self) -> float:
         """The greatest distance that the metric allows; often infinite."""
         if self.norm == "matrix":
             return float(self.points.max())
+        if self.norm == "jaccard":
+            return 1.0
         if self.chord_to:
             return float(self.from_norm(np.array([2.0]))[0])
         power = {"euclidean": 2, "manhattan": 1}.get(self.norm, math.inf)
@@ -115,7 +123,7 @@ class Cloud:
         state = TraversalState(
             order, gaps, len(first), floor, shrink[0], float(shrink[1]), job.stop
         )
-        is_boxed = self.norm != "matrix" and self.points.shape[1] <= _MOST_BOXED_AXES
+        is_boxed = self.has_coordinates and self.points.shape[1] <= _MOST_BOXED_AXES
         traverse = boxes.traverse if is_boxed else lazy.traverse
         taken = traverse(job, self.points, NORMS[self.norm], self.periods, state)
         gaps = np.append(math.inf, self.from_norm(gaps[1 : taken + 1]))
@@ -140,7 +148,7 @@ class Cloud:
 
 
 def flat(points: Floats, norm: str = "euclidean", periods: Sequence[float] | None = None) -> Cloud:
-    """Points in a normed space, or in a periodic box."""
+    """Points in a normed space or in a periodic box, or packed sets."""
     sides = np.array(periods or [math.inf] * points.shape[1], np.float64)
     if periods:
         points = np.where(np.isfinite(sides), points % sides, points)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ductda.kernels.blas import one_thread
 from ductda.kernels.job import Floats, Ints, Job
-from ductda.kernels.nearest.measure import NOBODY, SQUARES, Best, Rule, rule_for
+from ductda.kernels.nearest.measure import NOBODY, SETS, SQUARES, Best, Rule, rule_for
 from ductda.kernels.nearest.products import search_products
 from ductda.kernels.nearest.tree import (
     Tree,
@@ -54,7 +54,7 @@ def nearest(
     rule = rule_for(norm, periods, extreme, radius)
     labels = labels or Labels(np.arange(len(points)), np.zeros(len(points), np.int32))
     bounds = np.r_[0, np.flatnonzero(np.diff(labels.groups)) + 1, len(points)]
-    tree = build_tree(job, points, labels.numbers, bounds)
+    tree = build_tree(job, points, labels.numbers, bounds, cuts=rule.terms != SETS)
     asking, asked = queries or (points, labels)
     asking = np.require(asking, np.float64, ["C", "W"])
     roots = np.searchsorted(labels.groups[bounds[:-1]], asked.groups).astype(np.int32)

@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ductda.kernels.distances import jaccard
 from ductda.kernels.jit import helper, inline
 from ductda.kernels.job import Floats, Ints
 
-SQUARES, _SIZES, _GREATEST = range(3)
+SQUARES, _SIZES, _GREATEST, SETS = range(4)
 _TOTAL, _ROOT, _HALF, _ANGLE, _RESCALED = range(5)
 _RULES = {
     "euclidean": (SQUARES, _ROOT),
@@ -22,6 +23,7 @@ _RULES = {
     "cosine": (SQUARES, _HALF),
     "angular": (SQUARES, _ANGLE),
     "haversine": (SQUARES, _ANGLE),
+    "jaccard": (SETS, _TOTAL),
 }
 _RESCALE = 2.0**600
 NOBODY = 2**31 - 1
@@ -79,6 +81,8 @@ def total_between(a: Floats, b: Floats, rule: Rule) -> float:
             return float(x * x + y * y + z * z)
         for axis in range(len(a)):
             total += (a[axis] - b[axis]) * (a[axis] - b[axis])
+    elif rule.terms == SETS:
+        return jaccard(a, b)
     else:
         for axis in range(len(a)):
             total = _added(total, _gap(a, b, axis, rule), rule)

@@ -37,10 +37,13 @@ class Tree(NamedTuple):
     depth: int
 
 
-def build_tree(job: Job, points: Floats, numbers: Ints, bounds: Ints) -> Tree:
-    """Node g is the root of the rows from `bounds[g]` to `bounds[g + 1]`."""
+def build_tree(job: Job, points: Floats, numbers: Ints, bounds: Ints, cuts: bool = True) -> Tree:
+    """Node g is the root of the rows from `bounds[g]` to `bounds[g + 1]`.
+
+    Without `cuts`, each root is a leaf, and so a search measures every point of its group.
+    """
     roots, (count, dimensions) = len(bounds) - 1, points.shape
-    room = roots + count // _POINTS_PER_NODE
+    room = roots + (count // _POINTS_PER_NODE if cuts else 0)
     tree = Tree(
         job.empty(points.shape, np.float64),
         np.arange(count, dtype=np.int32),

@@ -32,7 +32,9 @@ def script_data(content: Content) -> dict[str, Any]:
         "names": names,
         "features": [_feature(feature, points) for feature in picture.features],
         "isMap": summary.get("metric") == "haversine",
-        "hasUnit": "columns" in summary and not {"evened", "standardized"} & summary.keys(),
+        "hasUnit": "columns" in summary
+        and summary.get("metric") != "jaccard"
+        and not {"evened", "standardized"} & summary.keys(),
         "axes": [
             {
                 "name": clipped(axis.name),

@@ -29,7 +29,7 @@ def assign(
     """Columns: vertex, centre. `size` rows fit in memory, and it divides `heads.span`."""
     centres, span = by_vertex(heads.rows.select(["vertex", *metric.columns])), heads.span
     reach = heads.radius * _SLACK
-    if metric.dimensions > _MOST_JOINED_COORDINATES:
+    if metric.listed or metric.dimensions > _MOST_JOINED_COORDINATES:
         function = partial(_assign_part, resources, metric, centres, reach, span)
         parted = parts_of(engine, rows, metric, size)
         return engine.map_parts("assigned", parted, "part", function, _ASSIGNED)

@@ -10,7 +10,10 @@ from ductda.engine.functions import SqlFunction
 from ductda.errors import InputError
 from ductda.geometry.centres import cloud_of
 from ductda.geometry.space import Metric
+from ductda.io.formats.arrays import arrow_values
 from ductda.io.metric_options import METRIC, NORMS, MetricOptions
+from ductda.io.packing import as_lists
+from ductda.io.sets import Sets
 from ductda.kernels.job import Floats
 from ductda.options import Count
 from ductda.runtime.resources import Resources
@@ -39,7 +42,9 @@ def _order(
     if len(sides) not in (0, 1, width):
         raise InputError(f"farthest_first needs one period, or {width}; got {len(sides)}")
     periods = tuple(sides * width if len(sides) == 1 else sides)
-    measured = cloud_of(Metric(metric, width, periods=periods), points)
+    measured = cloud_of(
+        Metric(metric.replace("correlation", "cosine"), width, periods=periods), points
+    )
     order, distances, _ = Resources().compute(lambda job: measured.farthest_first(job, k))
     return list(zip((order + 1).tolist(), distances.tolist(), strict=True))
 
@@ -54,6 +59,18 @@ def _placed(points: Floats, metric: str) -> Floats:
         latitude, longitude = (points * (math.pi / 180)).T
         ring = np.cos(latitude)
         return np.stack([ring * np.cos(longitude), ring * np.sin(longitude), np.sin(latitude)], 1)
+    if metric == "jaccard":
+        flags = as_lists(arrow_values(points.ravel()), points.shape[1])
+        packed = (sets := Sets("list", points.shape[1])).pack(pa.table({"cells": flags}))
+        if any(packed["is_faulty"].to_pylist()):
+            raise InputError("for jaccard, farthest_first needs lists of flags, each 0 or 1")
+        return Metric(metric, sets.dimensions, listed=True).matrix(packed)
+    if metric == "correlation":
+        points = points / 2 - points[:, :1] / 2
+        if not points.any(axis=1).all():
+            raise InputError("a point whose values are all equal has no correlation; leave it out")
+        points = points / np.abs(points).max(axis=1, keepdims=True)
+        points = points - points.mean(axis=1, keepdims=True)
     largest = np.abs(points).max(axis=1, keepdims=True)
     if not largest.all():
         raise InputError(f"a zero vector has no direction, so no {metric} distance; leave it out")

@@ -24,6 +24,8 @@ def check(options: FiltrationOptions, reading: InputOptions) -> None:
         raise InputError(f"--sparse needs points, not --kind {reading.kind}; try --landmarks")
     if reading.metric == "cosine":
         raise InputError("--sparse needs the triangle inequality; use --metric angular, not cosine")
+    if reading.metric == "correlation":
+        raise InputError("--sparse needs the triangle inequality, which correlation lacks")
 
 
 def build(run: Run, space: Space | Distances, options: FiltrationOptions) -> FlagFiltration:

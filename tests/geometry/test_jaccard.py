@@ -1,0 +1,253 @@
+"""Jaccard's distance against SciPy, in each form that sets come in and for each command."""
+
+import itertools
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+import scipy.sparse
+from oracle import edges_of
+from scipy.sparse.csgraph import minimum_spanning_tree
+from scipy.spatial.distance import cdist
+
+import ductda
+from ductda.errors import InputError
+from ductda.geometry.search import block_join, nearest
+
+JACCARD = {"metric": "jaccard"}
+
+
+def fingerprints(seed, count=60, bits=100, density=0.2):
+    """Families of similar rows, with two empty rows and a copy."""
+    rng = np.random.default_rng(seed)
+    parents = rng.random((5, bits)) < density
+    flags = parents[rng.integers(5, size=count)] ^ (rng.random((count, bits)) < density / 5)
+    flags[[3, 7]], flags[9] = False, flags[0]
+    return flags
+
+
+def bit_strings(flags):
+    return ["".join(map(str, row)) for row in flags.astype(int)]
+
+
+def on_bits(flags):
+    return [np.flatnonzero(row).tolist() for row in flags]
+
+
+def tags(flags):
+    return [[f"tag {bit}" for bit in row] for row in on_bits(flags)]
+
+
+def scipy_edges(flags, eps, others=None):
+    distances = cdist(flags, flags if others is None else others, "jaccard")
+    pairs = zip(*np.nonzero(distances <= eps), strict=True)
+    return {(a, b): distances[a, b] for a, b in pairs if a < b or others is not None}
+
+
+def frame(flags):
+    return pd.DataFrame(flags).add_prefix("has_").assign(name="a")
+
+
+IN_MEMORY = {
+    "booleans": lambda flags: flags,
+    "floats": lambda flags: flags.astype(float),
+    "boolean columns": frame,
+    "integer columns": lambda flags: frame(flags.astype(int)),
+    "boolean lists": lambda flags: pa.table({"fp": flags.tolist()}),
+    "0/1 lists": lambda flags: flags.astype(int).tolist(),
+    "arrays": lambda flags: pa.FixedSizeListArray.from_arrays(
+        flags.astype(np.float32).ravel(), flags.shape[1]
+    ),
+    "bit strings": bit_strings,
+    "named bit strings": lambda flags: pd.DataFrame({"smiles": "CC", "fp": bit_strings(flags)}),
+    "on-bits": on_bits,
+    "hashes": lambda flags: [[2**62 + bit for bit in row] for row in on_bits(flags)],
+    "tags": lambda flags: pa.table({"tags": [row + row[:1] for row in tags(flags)]}),
+    "sets": lambda flags: list(map(frozenset, tags(flags))),
+    "series of sets": lambda flags: pd.Series(map(set, tags(flags))),
+    "sparse": scipy.sparse.csr_array,
+}
+
+
+@pytest.mark.parametrize("bits", [7, 300])
+@pytest.mark.parametrize("form", IN_MEMORY)
+def test_each_form_gives_the_very_distances_of_scipy(form, bits):
+    flags = fingerprints(bits, bits=bits, density=0.3)
+    found = ductda.edges(IN_MEMORY[form](flags), 0.6, **JACCARD)
+    assert edges_of(found) == scipy_edges(flags, 0.6)
+
+
+@pytest.mark.parametrize("cells", [bit_strings, on_bits, tags, None])
+@pytest.mark.parametrize("ending", ["csv", "parquet"])
+def test_files_with_ids_and_a_condition(tmp_path, cells, ending):
+    flags, path = fingerprints(1, bits=12, density=0.4), tmp_path / f"sets.{ending}"
+    table = pd.DataFrame({"fp": cells(flags)}) if cells else frame(flags)
+    table.insert(0, "id", range(len(flags)))
+    getattr(table, f"to_{ending}")(path, index=False)
+    found = ductda.edges(path, 0.5, where="id < 40", **JACCARD)
+    assert edges_of(found) == scipy_edges(flags[:40], 0.5)
+
+
+def rare_items(seed, count=90):
+    """Small sets among so many items that they are stored as numbers and not as bits."""
+    rng = np.random.default_rng(seed)
+    flags = rng.random((count, 30_000)) < 0.0015
+    flags[:, :40] = fingerprints(seed, count, 40, 0.5)
+    flags[[3, 7]] = False
+    return flags
+
+
+@pytest.mark.parametrize("make", [fingerprints, rare_items])
+def test_edges_in_stripes_and_against_another_table(make, monkeypatch):
+    monkeypatch.setattr(block_join, "_MOST_STRIPE_POINTS", 48)
+    flags, others = make(2), make(3)[:25]
+    others[0, :90] = True
+    assert edges_of(ductda.edges(tags(flags), 1, **JACCARD)) == scipy_edges(flags, 1)
+    found = ductda.edges(on_bits(flags), 0.93, against=on_bits(others), **JACCARD)
+    assert edges_of(found) == scipy_edges(flags, 0.93, others)
+
+
+def assert_neighbours(found, distances, k):
+    order = np.argsort(distances, axis=1, kind="stable")[:, :k]
+    found = found.sort_by([("id", "ascending"), ("rank", "ascending")])
+    assert found["neighbour"].to_pylist() == order.ravel().tolist()
+    assert found["distance"].to_pylist() == np.take_along_axis(distances, order, 1).ravel().tolist()
+
+
+@pytest.mark.parametrize("make", [fingerprints, rare_items])
+@pytest.mark.parametrize("part_bytes", [2e9, 30_000])
+def test_neighbours_whole_and_in_slabs(make, part_bytes, monkeypatch):
+    monkeypatch.setitem(nearest._MOST_PART_BYTES, "duckdb", part_bytes)
+    flags, others = make(4), make(5)
+    distances = cdist(flags, flags, "jaccard") + 2 * np.eye(len(flags))
+    assert_neighbours(ductda.neighbours(tags(flags), 4, **JACCARD), distances, 4)
+    found = ductda.neighbours(tags(flags), 4, against=tags(others), **JACCARD)
+    assert_neighbours(found, cdist(flags, others, "jaccard"), 4)
+
+
+def bars(barcode):
+    return sorted(
+        zip(*(barcode[name].to_pylist() for name in ("dim", "birth", "death")), strict=True)
+    )
+
+
+@pytest.mark.parametrize("make", [fingerprints, rare_items])
+def test_barcodes_are_those_of_the_matrix(make, tmp_path):
+    flags = make(6)
+    expected = ductda.barcode(cdist(flags, flags, "jaccard"), kind="matrix")
+    with ductda.connect(tmp_path / "sets.duckdb") as workspace:
+        assert bars(workspace.barcode(tags(flags), **JACCARD)) == bars(expected)
+        # This view measures in SQL.
+        assert edges_of(workspace.query("FROM ductda.edges")) == scipy_edges(flags, 1)
+
+
+def test_landmarks_and_the_sparse_complex_keep_their_bounds():
+    flags = fingerprints(7, 200)
+    distances = cdist(flags, flags, "jaccard")
+    facts = ductda.summary(ductda.barcode(flags, landmarks=6, **JACCARD))
+    assert facts["covering_radius"] == distances[farthest_first(distances, 6)].min(axis=0).max()
+    assert facts["error_bound"] == 2 * facts["covering_radius"]
+    deaths = [
+        death for dim, _, death in bars(ductda.barcode(flags, sparse=0.1, **JACCARD)) if not dim
+    ]
+    longest = minimum_spanning_tree(distances + 1).max() - 1
+    assert longest - 1e-12 <= deaths[-2] <= longest / 0.9 + 1e-12
+
+
+def farthest_first(distances, k):
+    order = [0]
+    while len(order) < k:
+        order.append(int(distances[order].min(axis=0).argmax()))
+    return order
+
+
+@pytest.mark.parametrize("form", [np.asarray, bit_strings, tags])
+@pytest.mark.parametrize("stream", [False, True])
+def test_diverse_rows_are_farthest_first(form, stream):
+    flags = fingerprints(8, 300, 1024, 0.05)
+    found = ductda.diverse(form(flags), 20, effort=0, stream=stream, **JACCARD)
+    assert found["id"].to_pylist() == farthest_first(cdist(flags, flags, "jaccard"), 20)
+
+
+@pytest.mark.parametrize("stream", [False, True])
+def test_diverse_in_parts_bounds_the_best_set(stream):
+    flags = fingerprints(9, 24, 30)
+    distances = cdist(flags, flags, "jaccard")
+    best = max(distances[np.ix_(c, c)].sum() / 2 for c in itertools.combinations(range(24), 3))
+    table = pa.table({"fp": bit_strings(flags)})
+    options = {"part_size": 10, "coreset_size": 5, "stream": stream}
+    found = ductda.diverse(
+        table.to_reader() if stream else table, 3, "clique", **options, **JACCARD
+    )
+    chosen, facts = found["id"].to_pylist(), ductda.summary(found)
+    assert facts["value"] == pytest.approx(distances[np.ix_(chosen, chosen)].sum() / 2)
+    assert best / 2 <= facts["value"] <= best + 1e-12 <= facts["upper_bound"] + 2e-12
+
+
+def test_clusters_colours_profile_and_report(tmp_path):
+    rng = np.random.default_rng(10)
+    family = np.arange(150) % 3
+    flags = (rng.random((3, 200)) < 0.3)[family] ^ (rng.random((150, 200)) < 0.03)
+    labels = ductda.clusters(flags, **JACCARD).sort_by("id")["cluster"].to_pylist()
+    assert len(set(labels)) == len(set(zip(labels, family, strict=True))) == 3
+    colours = ductda.colour(flags, eps=0.2, **JACCARD).sort_by("id")["colour"].to_pylist()
+    assert all(colours[a] != colours[b] for a, b in scipy_edges(flags, 0.2))
+    [sizes] = ductda.profile(tags(flags), 0.2, **JACCARD).to_pylist()
+    assert (sizes["name"], sizes["max"]) == ("set_size", flags.sum(axis=1).max())
+    report = ductda.report(bit_strings(flags), output=tmp_path / "sets.html", **JACCARD)
+    assert ductda.summary(report)["clusters"] == 3
+
+
+def test_groups_and_columns_matched_by_name():
+    flags = fingerprints(11)
+    table = frame(flags).assign(part=np.arange(60) // 30)
+    found = edges_of(ductda.edges(table, 0.7, by="part", **JACCARD).drop_columns("part"))
+    assert found == {
+        (a, b): d for (a, b), d in scipy_edges(flags, 0.7).items() if a // 30 == b // 30
+    }
+    for others in (frame(flags).iloc[:, ::-1], bit_strings(flags)):
+        found = ductda.edges(frame(flags), 0.7, against=others, **JACCARD)
+        assert edges_of(found) == scipy_edges(flags, 0.7, flags)
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "message"),
+    [
+        ([[0, 1], [1, 0]], {}, "could be flags or items"),
+        ([[0], [1], [0, 1]], {}, "could be flags or items"),
+        ([[0, 0, 1], [1, 1, 0], [1, 0]], {}, r"row 2 .* is not a row of 3 flags"),
+        ([[0, 0, 1], [1, 1, 0], [1, 0, 2]], {}, r"row 2 .* is not a row of 3 flags"),
+        ([[4, 2, 3], [2, 2, 5]], {}, r"row 1 .* may be flags or counts"),
+        ([[4, 2], [0, 0, 1], [3]], {}, r"row 1 .* may be flags or counts"),
+        ([[4, 2], [0.5]], {}, r"row 1 .* distinct whole numbers"),
+        ([["a"], None], {}, r"row 1 .* missing"),
+        ([["a"], ["b", None]], {}, r"row 1 .* none missing"),
+        (["0110", "0110", "01x0"], {}, r"row 2 .*'01x0' is not a row of 4 flags"),
+        (["0110", "0110", "011"], {}, r"row 2 .*'011' is not a row of 4 flags"),
+        (["a;b", "b;c"], {}, "Split a text"),
+        (np.array([[0, 1, 1], [1, 3, 0]]), {}, r"row 1 .*'x2': '3' is not 0 or 1"),
+        (np.r_[np.ones(599), np.nan].reshape(2, -1), {}, r"row 1 .*'x300'"),
+        ({"fp": ["01", "11"], "mass": [0.5, 2.5]}, {}, "choose one with --columns|columns="),
+        (["01", "11"], {"against": ["011"]}, "3 flags in a row, but the input has 2"),
+        (["01", "11"], {"against": [[5, 6]]}, "lists of numbers, but the input has 2 flags"),
+        (["01", "11"], {"standardize": True}, "no scale"),
+        (["01", "11"], {"plan": "grid"}, "needs coordinates"),
+    ],
+)
+def test_what_is_no_set_or_is_ambiguous_is_refused(data, options, message):
+    with pytest.raises(InputError, match=message):
+        ductda.edges(data, 0.5, **options, **JACCARD)
+
+
+def test_a_stream_names_its_bad_row_and_refuses_items_that_it_cannot_read_twice(tmp_path):
+    pq.write_table(pa.table({"fp": ["011"] * 200 + ["012"]}), tmp_path / "bad.parquet")
+    with pytest.raises(InputError, match=r"row 20[01].* is not a row of 3 flags"):
+        ductda.diverse(tmp_path / "bad.parquet", 2, stream=True, **JACCARD)
+    with pytest.raises(InputError, match="read twice"):
+        ductda.diverse(pa.table({"tags": [["a"], ["b"]]}).to_reader(), 2, stream=True, **JACCARD)
+
+
+def test_sets_that_are_all_empty_are_equal():
+    assert edges_of(ductda.edges([set(), set()], 0, **JACCARD)) == {(0, 1): 0}
