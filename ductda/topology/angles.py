@@ -27,7 +27,7 @@ _ANGLES = pa.schema({"vertex": pa.int32(), "loop": pa.int32(), "angle": pa.float
 # Loops share a scale if all are alive over a range whose ends are this far apart, as a ratio.
 _LEAST_OVERLAP = 1.1
 # The scale is halfway through that range, unless the mean landmark has more neighbours there.
-_MOST_NEIGHBOURS, _LEAST_SHARE = 400, 0.1
+_MOST_NEIGHBOURS, _LEAST_SHARE = 150, 0.1
 _NEAREST_LANDMARKS = 8
 _ANGLES_PER_SLICE = 1_000_000
 
