@@ -23,12 +23,32 @@ from ductda.topology.conversions import to_persim as to_persim
 from ductda.topology.conversions import to_simplex_tree as to_simplex_tree
 
 __all__ = [
-    'Error', 'InputError', 'LimitError', 'Workspace', '__version__', 'alpha', 'barcode', 'betti',
-    'cech', 'clusters', 'colour', 'compare', 'connect', 'coverage', 'delays', 'diverse', 'edges',
-    'features', 'fold', 'graph', 'macros', 'merge_profiles', 'monoids', 'neighbours', 'plot',
-    'profile', 'query', 'report', 'rips', 'schedule', 'show', 'summary', 'to_persim',
+    'Error', 'InputError', 'LimitError', 'Workspace', '__version__', 'alpha', 'angles', 'barcode',
+    'betti', 'cech', 'clusters', 'colour', 'compare', 'connect', 'coverage', 'delays', 'diverse',
+    'edges', 'features', 'fold', 'graph', 'macros', 'merge_profiles', 'monoids', 'neighbours',
+    'plot', 'profile', 'query', 'report', 'rips', 'schedule', 'show', 'summary', 'to_persim',
     'to_simplex_tree'
 ]
+
+def angles(
+    data: Any, loops: int | None = None, *, eps: float | None = None, landmarks: int | None = None,
+    seed: int = 0, id: str | int | None = None, columns: str | Sequence[str | int] | None = None,
+    where: str | None = None, kind: str | None = None, absolute: bool = False,
+    layout: str | None = None, metric: str | None = None,
+    period: str | float | Sequence[float] | None = None, standardize: bool = False,
+    plan: str = 'auto', delimiter: str | None = None, decimal: str | None = None,
+    header: bool | str | None = None, skip: int = 0, encoding: str | None = None,
+    sheet: str | None = None, output: str | os.PathLike[str] | None = None, db: Any = None,
+    name: str = 'ductda', replace: bool = False, fetch: str | None = None, quiet: bool = False,
+    show_sql: bool = False, memory: str | int | None = None, threads: int | None = None,
+    temp_dir: Any = None, temp_limit: str | int | None = None, engine: str | None = None,
+    master: str | None = None
+) -> pa.Table:
+    """Give every row an angle round each loop, such as its phase in a cycle.
+
+    The loops are those that `report` finds. The result has the columns id, loop (from 0) and angle
+    (in radians, from 0 to 2π). It has no rows if no loop stands out.
+    """
 
 def colour(
     data: Any = None, *, balance: bool = False, effort: str | int = 'normal', seed: int = 0,
@@ -413,6 +433,7 @@ class _GraphCommands:
 
 class _Commands:
     graph: _GraphCommands
+    angles = staticmethod(angles)
     colour = staticmethod(colour)
     schedule = staticmethod(schedule)
     edges = staticmethod(edges)

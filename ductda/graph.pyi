@@ -195,7 +195,7 @@ def pregel(
 
 def distances(
     data: Any, sources: Any, *, directed: bool = False, weighted: bool = False, hops: bool = False,
-    max_iterations: int = 10000, id: str | int | None = None,
+    paths: bool = False, max_iterations: int = 10000, id: str | int | None = None,
     columns: str | Sequence[str | int] | None = None, where: str | None = None,
     kind: str | None = None, absolute: bool = False, layout: str | None = None,
     metric: str | None = None, period: str | float | Sequence[float] | None = None,
@@ -212,27 +212,30 @@ def distances(
     """Measure the shortest path from each source to each vertex, in hops or by length.
 
     The result has the columns source, id and distance, which is infinite where there is no path.
+    With paths, it also has via.
     """
 
 def betweenness(
-    data: Any, *, samples: int | None = None, seed: int = 0, max_iterations: int = 10000,
-    id: str | int | None = None, columns: str | Sequence[str | int] | None = None,
-    where: str | None = None, kind: str | None = None, absolute: bool = False,
-    layout: str | None = None, metric: str | None = None,
-    period: str | float | Sequence[float] | None = None, standardize: bool = False,
-    plan: str = 'auto', delimiter: str | None = None, decimal: str | None = None,
-    header: bool | str | None = None, skip: int = 0, encoding: str | None = None,
-    sheet: str | None = None, eps: float | None = None, vertices: Any = None,
-    vertex_where: str | None = None, by: str | int | None = None, partition: str | None = None,
-    parts: int = 16, output: str | os.PathLike[str] | None = None, db: Any = None,
-    name: str = 'ductda', replace: bool = False, fetch: str | None = None, quiet: bool = False,
-    show_sql: bool = False, memory: str | int | None = None, threads: int | None = None,
-    temp_dir: Any = None, temp_limit: str | int | None = None, engine: str | None = None,
-    master: str | None = None
+    data: Any, *, of: str = 'edges', directed: bool = False, multigraph: bool = False,
+    weighted: bool = False, hops: bool = False, samples: int | None = None, seed: int = 0,
+    max_iterations: int = 10000, id: str | int | None = None,
+    columns: str | Sequence[str | int] | None = None, where: str | None = None,
+    kind: str | None = None, absolute: bool = False, layout: str | None = None,
+    metric: str | None = None, period: str | float | Sequence[float] | None = None,
+    standardize: bool = False, plan: str = 'auto', delimiter: str | None = None,
+    decimal: str | None = None, header: bool | str | None = None, skip: int = 0,
+    encoding: str | None = None, sheet: str | None = None, eps: float | None = None,
+    vertices: Any = None, vertex_where: str | None = None, by: str | int | None = None,
+    partition: str | None = None, parts: int = 16, output: str | os.PathLike[str] | None = None,
+    db: Any = None, name: str = 'ductda', replace: bool = False, fetch: str | None = None,
+    quiet: bool = False, show_sql: bool = False, memory: str | int | None = None,
+    threads: int | None = None, temp_dir: Any = None, temp_limit: str | int | None = None,
+    engine: str | None = None, master: str | None = None
 ) -> pa.Table:
-    """Count the shortest paths, measured in hops, that cross each edge.
+    """Count the shortest paths that cross each edge or vertex, in hops or by length.
 
-    The result has the columns src, dst and betweenness. Tied paths count as fractions of one.
+    The result has the columns src, dst and betweenness; for vertices, id and betweenness. Tied
+    paths count as fractions of one.
     """
 
 def svdpp(

@@ -15,6 +15,7 @@ DELIBERATE = {
     "* > edges places.csv --id 1 *: refused": "Latitude and longitude need --metric.",
     "* > python hops: refused": "Edges with lengths need --hops or --weighted.",
     "* > python communities > *": "The default method is Louvain's.",
+    "* > python strong components > summary > rounds: *": "One search replaces the rounds.",
     "* > to_persim > diagrams > 0 > *": "The infinite bar comes last, as persim expects.",
     "* --dry-run > summary > table_bytes: *": "The forecast was lower than the truth.",
     "* > summary > plan: grid is now all pairs": "A small or dense barcode needs no search.",

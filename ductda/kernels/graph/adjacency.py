@@ -125,3 +125,41 @@ def _sort_parallel_arcs(arcs: Adjacency, first: int, end: int) -> None:
                     at -= gap
                 values[at] = value
         first = after
+
+
+class Edges(NamedTuple):
+    src: Ints
+    dst: Ints
+    values: Floats
+    sums: Floats
+
+
+def sum_by_edge(job: Job, arcs: Adjacency, amounts: Floats, directed: bool) -> Edges:
+    """Each edge, with the sum of the amounts of its arcs; src <= dst if undirected."""
+    copies = 1 if directed else 2
+    count = len(amounts) // copies
+    values = job.empty(len(arcs.values) // copies, np.float64)
+    edges = Edges(job.empty(count), job.empty(count), values, job.empty(count, np.float64))
+    _list_edges(arcs, amounts, directed, edges, job.full(arcs.vertex_count, 0, np.int64))
+    return edges
+
+
+@kernel
+def _list_edges(
+    arcs: Adjacency, amounts: Floats, directed: bool, edges: Edges, taken: Ints
+) -> None:
+    """As the lists are sorted, an arc's reverse is the first one not yet taken at its head."""
+    edge = 0
+    for tail in range(len(taken)):
+        arc = arcs.starts[tail] + taken[tail]
+        while arc < arcs.starts[tail + 1]:
+            head, total = arcs.neighbours[arc], amounts[arc]
+            taken[tail] += 1
+            if not directed:
+                total += amounts[arcs.starts[head] + taken[head]]
+                taken[head] += 1
+            edges.src[edge], edges.dst[edge], edges.sums[edge] = tail, head, total
+            if len(arcs.values):
+                edges.values[edge] = arcs.values[arc]
+            edge += 1
+            arc = arcs.starts[tail] + taken[tail]

@@ -12,10 +12,10 @@ from ductda.errors import InputError
 from ductda.io.formats.arrays import arrow_values
 from ductda.runtime.resources import refusal
 from ductda.tools.graph.adjacency import adjacency_needs, read_adjacency
+from ductda.tools.graph.betweenness import MOST_VISITS, choose_sources, count_crossings
 from ductda.tools.graph.components import weak_components
 from ductda.tools.graph.input import Graph
 from ductda.tools.graph.loop import Loop, Rounds, unfinished
-from ductda.tools.graph.paths import MOST_VISITS, choose_sources, edge_betweenness
 from ductda.tools.graph.triangles import count_degrees
 
 _ROUNDING = 1e-12
@@ -85,10 +85,10 @@ def girvan_newman(
         excess = f"which may visit more than {MOST_VISITS:.0e} edges"
         raise refusal(work, excess, "--method louvain, or few --iterations")
     loop = Loop(graph, "communities", cap)
-    sources, per_group = choose_sources(graph, None, seed=0)
+    sources = choose_sources(graph, None, seed=0)
 
     def score(edges: Table) -> tuple[Table, int]:
-        scores, reached = edge_betweenness(graph, edges, sources, per_group, None)
+        scores, reached = count_crossings(graph, edges, sources)
         return loop.own(scores), reached
 
     seeks_best = count is None and iterations is None

@@ -2,9 +2,16 @@
 
 from functools import partial
 
+import numpy as np
+import pyarrow as pa
+
 from ductda.engine.base import Query, Relation, Table
+from ductda.tools.graph.adjacency import fits_in_kernel, read_adjacency
 from ductda.tools.graph.input import Graph
 from ductda.tools.graph.loop import Loop
+
+_SEARCH_BYTES = 28
+"""For each vertex, in Tarjan's algorithm."""
 
 
 def _own_labels(graph: Graph) -> Query:
@@ -27,6 +34,22 @@ def weak_components(graph: Graph, edges: Relation) -> tuple[Table, int]:
 
 
 def strong_components(graph: Graph, cap: int | None) -> tuple[Table, int]:
+    """The labels, and the rounds that they took: one search, if the graph fits in memory."""
+    edges, count = graph.edges(), graph.vertices.count
+    if not fits_in_kernel(graph, edges, count * _SEARCH_BYTES):
+        return _strong_in_rounds(graph, cap)
+    from ductda.kernels.graph.strong import label_strong_components
+
+    arcs = read_adjacency(graph, edges)
+    labels = graph.run.resources.compute(
+        partial(label_strong_components, arcs=arcs), held=arcs.nbytes
+    )
+    del arcs
+    rows = pa.table({"vertex": np.arange(count, dtype=np.int32), "label": labels})
+    return graph.engine.upload("labels", rows), 1
+
+
+def _strong_in_rounds(graph: Graph, cap: int | None) -> tuple[Table, int]:
     """Each pass finds some components, and cuts the other edges that lie on no cycle with them."""
     loop = Loop(graph, "strong", cap)
     start = labels = graph.engine.store("labels", _own_labels(graph))

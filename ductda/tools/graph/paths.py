@@ -1,18 +1,22 @@
-"""Shortest paths: distances from sources, and the edges that most paths cross."""
+"""The shortest paths from sources: by a kernel, or in rounds of SQL if the graph is too large."""
 
-import math
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
 
 from ductda.engine.base import Table
+from ductda.kernels.job import Ints
 from ductda.runtime.resources import Needs
 from ductda.runtime.result import Summary
+from ductda.tools.graph.adjacency import fits_in_kernel, read_adjacency
 from ductda.tools.graph.input import Graph
 from ductda.tools.graph.loop import Loop
 
-MOST_VISITS = 1e10
-"""Of edges, in one command. Exact betweenness visits every edge from every vertex."""
-# A batch of sources visits about this many edges. It is fixed, so that sums are too.
-_VISITS_PER_BATCH = 10_000_000
-_LEVELS_PER_SUM = 16
+# Bytes for a vertex in one search, for the same in a heap, and for a row of the result.
+_SEARCH_BYTES, _HEAP_BYTES, _ROW_BYTES = 16, 16, 21
+_ROWS_PER_BATCH = 10_000_000
 
 
 class PathSummary(Summary):
@@ -20,70 +24,99 @@ class PathSummary(Summary):
     farthest: float
     sources: int
     rounds: int
+    """One more than the most hops that a path has."""
 
 
-def shortest_distances(graph: Graph, sources: Table, cap: int | None) -> tuple[Table, PathSummary]:
-    """Columns: source, vertex, distance."""
-    vertices = graph.vertices
+def shortest_distances(
+    graph: Graph, sources: Table, with_via: bool, cap: int | None
+) -> tuple[Table, PathSummary]:
+    """Columns: source, vertex, distance and perhaps via, an id. `cap` limits the rounds of SQL."""
+    vertices, ids = graph.vertices, 3 if with_via else 2
     rows = sources.rows * vertices.count / vertices.group_count
     needs = Needs(
         tables=rows * 50,
-        arrow=rows * (2 * vertices.id_bytes + 8),
-        parquet=rows * 16,
-        text=rows * (2 * vertices.id_length + 20),
+        arrow=rows * (ids * vertices.id_bytes + 8),
+        parquet=rows * 8 * ids,
+        text=rows * (ids * vertices.id_length + 20),
     )
     graph.run.resources.require(needs, f"about {rows:,.0f} distances", "fewer --sources")
-    loop, arcs, weighted = Loop(graph, "distances", cap), graph.arcs(), graph.merge is not None
-    reached = loop.pregel(
-        loop.store("1_start", sources=sources),
-        lambda states: loop.sql("2_relax", states=states, arcs=arcs, weighted=weighted),
-    )
-    farthest = graph.statistics(reached, "distance")["greatest"]
-    found = loop.store("3_all", sources=sources, members=graph.members, states=reached)
-    return found, PathSummary(reached.rows, farthest, sources.rows, loop.rounds)
+    edges = graph.edges()
+    search_bytes = vertices.count * (_SEARCH_BYTES + (_HEAP_BYTES if graph.merge else 0))
+    if fits_in_kernel(graph, edges, search_bytes + vertices.count * _ROW_BYTES):
+        found, rounds = _by_kernel(graph, edges, sources, with_via, search_bytes)
+    else:
+        found, rounds = _in_rounds(graph, sources, with_via, cap)
+    engine = graph.engine
+    reach = engine.row(engine.sql("graph/distances/6_reach", rows=found))
+    if with_via:
+        numbered, named = (
+            found,
+            engine.sql("graph/distances/7_via_ids", rows=found, vertices=vertices),
+        )
+        found = engine.store("distances", named)
+        engine.drop(numbered)
+    return found, PathSummary(**reach, sources=sources.rows, rounds=rounds)
 
 
-def choose_sources(graph: Graph, samples: int | None, seed: int) -> tuple[Table, int]:
-    """The sources for betweenness, and the most that one group has."""
-    engine, count = graph.engine, graph.vertices.count
-    draw = {"members": graph.members, "samples": min(samples or count, count), "seed": seed}
-    sources = engine.store("sources", engine.sql("graph/betweenness/1_sources", **draw))
-    if graph.vertices.group_count == 1:
-        return sources, sources.rows
-    return sources, graph.statistics(sources, "place")["greatest"] + 1
-
-
-def edge_betweenness(
-    graph: Graph, edges: Table, sources: Table, per_group: int, cap: int | None
+def _by_kernel(
+    graph: Graph, edges: Table, sources: Table, with_via: bool, search_bytes: int
 ) -> tuple[Table, int]:
-    """Brandes's algorithm, for a batch of sources at a time.
+    from ductda.kernels.graph.distances import Sources, find_distances
 
-    Returns the rows of src < dst and betweenness, and how many vertices the sources reach in all.
-    """
-    arcs = graph.engine.sql("graph/input/5_both_ways", edges=edges, valued=False)
-    back = Loop(graph, "betweenness")
-    scores, reached = edges, 0
-    size = math.ceil(_VISITS_PER_BATCH / max(edges.rows, 1))
-    for start in range(0, per_group, size):
-        out = Loop(graph, "betweenness", cap)
-        levels = [out.store("2_first_level", sources=sources, start=start, size=size)]
-        while levels[-1].rows:
-            out.next_round(*levels)
-            levels.append(out.store("3_next_level", arcs=arcs, levels=levels[-2:]))
-        levels.pop()
-        reached += sum(level.rows for level in levels)
-        onward = None
-        flows: list[Table] = []
-        while len(levels) > 1:
-            back.next_round(scores, onward, *flows)
-            step = {"farther": levels.pop(), "nearer": levels[-1]}
-            onward = back.store("4_flows", arcs=arcs, onward=onward, **step)
-            flows.append(onward)
-            if len(flows) == _LEVELS_PER_SUM or len(levels) == 1:
-                scores = back.store("5_add", scores=scores, flows=flows, bare=scores is edges)
-                flows = []
-        out.free()
-    if scores is edges:
-        scores = back.store("5_add", scores=edges, flows=[], bare=True)
-    back.free(scores)
-    return scores, reached
+    engine, resources, count = graph.engine, graph.run.resources, graph.vertices.count
+    listed = engine.fetch(
+        engine.sql("graph/distances/0_groups", sources=sources, members=graph.members)
+    )
+    starts = Sources(*(column.to_numpy().astype(np.int64) for column in listed.columns))
+    arcs = read_adjacency(graph, edges)
+    room = resources.kernel_memory - arcs.nbytes
+    threads = int(np.clip(room / (search_bytes + count * _ROW_BYTES), 1, resources.threads))
+    # Half, since DuckDB copies the rows.
+    fitting = min((room - threads * search_bytes) / _ROW_BYTES / 2, _ROWS_PER_BATCH)
+    parts, most_hops = [], 0
+    for batch in _batches(starts.size, max(fitting, threads * count)):
+        chosen = Sources(*(column[batch] for column in starts))
+        work = partial(find_distances, arcs=arcs, sources=chosen, threads=threads)
+        rows, hops = resources.compute(work, held=arcs.nbytes)
+        columns = {"source": rows.source, "vertex": rows.vertex, "distance": rows.distance}
+        via = {"via": pa.array(rows.via, mask=rows.via < 0)} if with_via else {}
+        with resources.beside_queries(arcs.nbytes + len(rows.via) * _ROW_BYTES):
+            parts.append(engine.upload("distances", pa.table(columns | via)))
+        most_hops = max(most_hops, hops)
+        del rows, columns, via
+    if len(parts) == 1:
+        return parts[0], most_hops + 1
+    del arcs, work
+    found = engine.store("distances", engine.sql("output/union", parts=parts))
+    for part in parts:
+        engine.drop(part)
+    return found, most_hops + 1
+
+
+def _batches(sizes: Ints, most: float) -> Iterator[slice]:
+    """Runs of sizes that add up to at most `most`, which no single size exceeds."""
+    ends, start = np.cumsum(sizes), 0
+    while start < len(sizes):
+        end = int(np.searchsorted(ends, ends[start] - sizes[start] + int(most), "right"))
+        yield slice(start, end)
+        start = end
+
+
+def _in_rounds(graph: Graph, sources: Table, with_via: bool, cap: int | None) -> tuple[Table, int]:
+    loop = Loop(graph, "distances", cap)
+    arcs = {"arcs": graph.arcs(), "weighted": graph.merge is not None}
+    reached = loop.pregel(
+        loop.store("1_start", sources=sources, with_via=False),
+        lambda states: loop.sql("2_relax", states=states, **arcs),
+    )
+    tree = None
+    if with_via:
+        growing = Loop(graph, "distances")
+        steps = growing.store("3_steps", states=reached, **arcs)
+        tree = growing.pregel(
+            growing.store("1_start", sources=sources, with_via=True),
+            lambda states: growing.sql("4_grow_tree", states=states, steps=steps),
+            steps,
+        )
+    found = loop.store("5_all", sources=sources, members=graph.members, states=reached, tree=tree)
+    return found, loop.rounds

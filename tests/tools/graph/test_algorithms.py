@@ -41,12 +41,6 @@ def test_a_long_path_takes_few_rounds():
     assert found["rounds"] <= 20
 
 
-def test_a_long_cycle_takes_few_rounds():
-    ids = np.random.default_rng(0).permutation(3000)
-    found = graph.strong_components({"src": ids, "dst": np.roll(ids, 1)}, max_iterations=100)
-    assert set(found["component"].to_pylist()) == {0}
-
-
 @pytest.mark.parametrize("edges_per_slice", [70, 1000])
 def test_triangles(monkeypatch, edges_per_slice):
     monkeypatch.setattr("ductda.tools.graph.triangles._EDGES_PER_SLICE", edges_per_slice)
@@ -167,45 +161,6 @@ def test_girvan_newman_seeks_components_only_after_a_split(monkeypatch):
     found = graph.communities(list(club.edges), method="girvan-newman", count=2)
     assert by_id(found) == least_ids(next(nx.community.girvan_newman(club)))
     assert ductda.summary(found)["rounds"] > len(searches) == 2
-
-
-def test_betweenness_along_a_path_of_more_levels_than_one_sum_takes():
-    found = graph.betweenness([(v, v + 1) for v in range(19)])
-    assert by_edge(found) == {(v, v + 1): (v + 1) * (19 - v) for v in range(19)}
-
-
-@directions
-@pytest.mark.parametrize("weighted", [False, True])
-def test_distances(directed, weighted):
-    table = messy(2)
-    arcs, sources = peer(table, directed), table["src"].to_pylist()[:3]
-    reached = {
-        s: nx.shortest_path_length(arcs, s, weight="w" if weighted else None) for s in sources
-    }
-    found = graph.distances(table, sources, directed=directed, weighted=weighted, hops=not weighted)
-    expected = {(s, v): reached[s].get(v, math.inf) for s in sources for v in arcs}
-    assert by_id(found, keys=("source", "id")) == expected
-
-
-@pytest.mark.parametrize("visits", [600, 10**6])
-def test_betweenness(monkeypatch, visits):
-    monkeypatch.setattr("ductda.tools.graph.paths._VISITS_PER_BATCH", visits)
-    table = messy(visits, 30, 40)
-    expected = nx.edge_betweenness_centrality(peer(table), normalized=False)
-    expected = {tuple(sorted(edge)): value for edge, value in expected.items()}
-    assert by_edge(graph.betweenness(table)) == pytest.approx(expected)
-
-
-def test_sampled_betweenness_is_near_and_seeded():
-    table = messy(0, 200, 700)
-    exact = by_edge(graph.betweenness(table))
-    one, again, other = (by_edge(graph.betweenness(table, samples=100, seed=s)) for s in (1, 1, 2))
-    assert one == pytest.approx(again)
-    assert one != pytest.approx(other)
-    assert sum(one.values()) == pytest.approx(sum(exact.values()), rel=0.03)
-    # As many paths cross a bridge from each source, so any sample gets it right.
-    halves = list(nx.barbell_graph(6, 0).edges)
-    assert by_edge(graph.betweenness(halves, samples=2))[5, 6] == pytest.approx(36)
 
 
 def test_svdpp_beats_biases_alone():

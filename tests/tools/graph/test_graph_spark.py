@@ -19,13 +19,13 @@ CASES = {
         "merge": "sum(message)",
         "directed": True,
     },
-    "betweenness": {"samples": 3},
+    "betweenness": {"samples": 3, "hops": True},
     "communities": {"weight": 3, "multigraph": True},
     "communities by label propagation": {"method": "label-propagation", "iterations": 2},
     "communities by Girvan-Newman": {"method": "girvan-newman", "iterations": 1},
     "components": {},
     "degrees": {"directed": True, "vertex_where": "id < 4"},
-    "distances": {"sources": [2, 3], "weighted": True},
+    "distances": {"sources": [2, 3], "weighted": True, "paths": True},
     "pagerank": {
         "iterations": 2,
         "sources": [1],
@@ -53,3 +53,10 @@ def test_parity(spark, case):
     order = [(name, "ascending") for name in found.column_names]
     rows = expected.sort_by(order).to_pylist()
     assert found.sort_by(order).to_pylist() == [pytest.approx(row, rel=1e-12) for row in rows]
+
+
+@pytest.mark.parametrize("case", ["betweenness", "distances", "strong_components"])
+def test_parity_of_a_graph_too_large_for_a_kernel(spark, monkeypatch, case):
+    for module in ("paths", "betweenness", "components"):
+        monkeypatch.setattr(f"ductda.tools.graph.{module}.fits_in_kernel", lambda *_: False)
+    test_parity(spark, case)

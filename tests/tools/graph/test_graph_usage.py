@@ -138,9 +138,6 @@ def test_old_rounds_are_dropped(monkeypatch):
         (graph.communities, {}),
         (graph.communities, {"method": "label-propagation"}),
         (graph.communities, {"method": "girvan-newman"}),
-        (graph.distances, {"sources": "A"}),
-        (graph.betweenness, {}),
-        (graph.strong_components, {}),
     ],
 )
 def test_an_unfinished_loop_gives_no_result(command, options):
@@ -172,7 +169,7 @@ def test_refusals(command, data, options, message):
 
 
 def test_hopeless_work_is_refused():
-    path = {"src": np.arange(110_000), "dst": np.arange(110_000) + 1}
+    path = {"src": np.arange(320_000), "dst": np.arange(320_000) + 1}
     with pytest.raises(ductda.LimitError, match="samples=100"):
         graph.betweenness(path)
     with pytest.raises(ductda.LimitError, match="louvain"):
