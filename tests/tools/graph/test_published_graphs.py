@@ -65,4 +65,6 @@ def test_wiki_vote(reference):
 def test_the_betweenness_of_seven_vertices(reference):
     path = reference / "graphs/fig10_1_betweenness.csv"
     rows = [line.split(",") for line in path.read_text().split()[1:]]
-    assert by_edge(graph.betweenness(path)) == {(a, b): float(value) for a, b, value in rows}
+    assert by_edge(graph.betweenness(path, hops=True)) == {
+        (a, b): float(value) for a, b, value in rows
+    }
