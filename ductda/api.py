@@ -11,6 +11,7 @@ from ductda.commands.diversity import diverse
 from ductda.commands.fold import fold
 from ductda.commands.homology import barcode, betti
 from ductda.commands.macros import macros
+from ductda.commands.mapper import mapper
 from ductda.commands.neighbours import clusters, neighbours
 from ductda.commands.profile import merge_profiles, profile
 from ductda.commands.query import query
@@ -18,6 +19,7 @@ from ductda.commands.report import report
 from ductda.errors import Error, InputError, LimitError
 from ductda.reporting.notebook import plot, show
 from ductda.runtime.result import summary
+from ductda.tools.mapper.conversion import to_networkx
 from ductda.topology.conversions import to_persim, to_simplex_tree
 from ductda.version import __version__
 from ductda.workspace import Workspace, connect
@@ -45,6 +47,7 @@ __all__ = [
     "fold",
     "graph",
     "macros",
+    "mapper",
     "merge_profiles",
     "monoids",
     "neighbours",
@@ -56,6 +59,7 @@ __all__ = [
     "schedule",
     "show",
     "summary",
+    "to_networkx",
     "to_persim",
     "to_simplex_tree",
 ]

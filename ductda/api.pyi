@@ -19,15 +19,16 @@ from ductda import monoids as monoids
 from ductda.reporting.notebook import plot as plot
 from ductda.reporting.notebook import show as show
 from ductda.runtime.result import summary as summary
+from ductda.tools.mapper.conversion import to_networkx as to_networkx
 from ductda.topology.conversions import to_persim as to_persim
 from ductda.topology.conversions import to_simplex_tree as to_simplex_tree
 
 __all__ = [
     'Error', 'InputError', 'LimitError', 'Workspace', '__version__', 'alpha', 'angles', 'barcode',
     'betti', 'cech', 'clusters', 'colour', 'compare', 'connect', 'coverage', 'delays', 'diverse',
-    'edges', 'features', 'fold', 'graph', 'macros', 'merge_profiles', 'monoids', 'neighbours',
-    'plot', 'profile', 'query', 'report', 'rips', 'schedule', 'show', 'summary', 'to_persim',
-    'to_simplex_tree'
+    'edges', 'features', 'fold', 'graph', 'macros', 'mapper', 'merge_profiles', 'monoids',
+    'neighbours', 'plot', 'profile', 'query', 'report', 'rips', 'schedule', 'show', 'summary',
+    'to_networkx', 'to_persim', 'to_simplex_tree'
 ]
 
 def angles(
@@ -317,6 +318,28 @@ def betti(
     The result has the columns dim and betti, for every dimension up to homology.
     """
 
+def mapper(
+    data: Any, lens: str | int | Sequence[str | int] | None = None, *,
+    intervals: int | Sequence[int] | None = None, overlap: float | None = None,
+    eps: float | None = None, min_size: int = 1, colour: str | int | None = None,
+    output: str | os.PathLike[str] | None = None, seed: int = 0, id: str | int | None = None,
+    columns: str | Sequence[str | int] | None = None, where: str | None = None,
+    kind: str | None = None, absolute: bool = False, layout: str | None = None,
+    metric: str | None = None, period: str | float | Sequence[float] | None = None,
+    standardize: bool = False, plan: str = 'auto', delimiter: str | None = None,
+    decimal: str | None = None, header: bool | str | None = None, skip: int = 0,
+    encoding: str | None = None, sheet: str | None = None, db: Any = None, name: str = 'ductda',
+    replace: bool = False, fetch: str | None = None, quiet: bool = False, show_sql: bool = False,
+    memory: str | int | None = None, threads: int | None = None, temp_dir: Any = None,
+    temp_limit: str | int | None = None, engine: str | None = None, master: str | None = None
+) -> pa.Table:
+    """Sum up a table as a graph that shows its branches and loops.
+
+    It covers a lens with overlapping intervals, splits the rows of each into connected nodes, and
+    links the nodes that share a row. The result has the columns node and id; a row may be in
+    several nodes. With --db, the views nodes and links hold the graph.
+    """
+
 def neighbours(
     data: Any, k: int = 15, *, against: Any = None, by: str | int | None = None,
     id: str | int | None = None, columns: str | Sequence[str | int] | None = None,
@@ -447,6 +470,7 @@ class _Commands:
     diverse = staticmethod(diverse)
     barcode = staticmethod(barcode)
     betti = staticmethod(betti)
+    mapper = staticmethod(mapper)
     neighbours = staticmethod(neighbours)
     clusters = staticmethod(clusters)
     profile = staticmethod(profile)

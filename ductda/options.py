@@ -145,6 +145,11 @@ def is_folder_name(name: object) -> bool:
     return isinstance(name, str) and name.endswith("/")
 
 
+def is_page_name(name: object) -> bool:
+    is_path = isinstance(name, str | os.PathLike)
+    return is_path and str(name).lower().endswith((".html", ".htm"))
+
+
 def parse_size(option: str, value: str | int | None) -> int | None:
     """Bytes from a size such as `500MB`, `1.5 GiB` or a plain number."""
     if value is None:

@@ -15,6 +15,7 @@ from ductda.commands.parameters import Parameter, parameters_of
 from ductda.engine.failures import explained_failures
 from ductda.errors import Error, InputError
 from ductda.io.clouds import with_clouds_as_table
+from ductda.options import is_page_name
 from ductda.runtime.options import RunOptions
 from ductda.runtime.result import Result, attach_page
 from ductda.runtime.run import Run
@@ -27,17 +28,20 @@ COMMANDS: dict[str, "Command"] = {}
 
 
 def command(
-    *, example: str, group: str = "", without: Collection[str] = ()
+    *, example: str, group: str = "", without: Collection[str] = (), writes_rows_too: bool = False
 ) -> Callable[[Analysis], PublicFunction]:
     """Declare `analysis(run, ...) -> Result` as a command.
 
     A parameter whose type is a dataclass stands for that class's fields: callers give them one by
     one, and the analysis gets them together. Every command also takes the `RunOptions`. `without`
     names the shared options that do not apply to it; those keep their defaults.
+
+    An analysis with its own `output` writes a page there. With `writes_rows_too`, it gets only a
+    page's name, and any other file takes the rows as usual.
     """
 
     def declare(analysis: Analysis) -> PublicFunction:
-        declared = Command(analysis, example, group, without)
+        declared = Command(analysis, example, group, without, writes_rows_too)
         COMMANDS[declared.words] = declared
         return declared.function
 
@@ -46,13 +50,18 @@ def command(
 
 class Command:
     def __init__(
-        self, analysis: Analysis, example: str, group: str, without: Collection[str]
+        self,
+        analysis: Analysis,
+        example: str,
+        group: str,
+        without: Collection[str],
+        writes_rows_too: bool,
     ) -> None:
         self.words = f"{group} {analysis.__name__.replace('_', '-')}".strip()
         self.python_name = self.words.replace(" ", ".").replace("-", "_")
         self.purpose = analysis.__doc__ or ""
         self.example = example
-        self._analysis = analysis
+        self._analysis, self._writes_rows_too = analysis, writes_rows_too
         run, *self._declared = inspect.signature(analysis).parameters.values()
         found = [*self._declared, run.replace(annotation=RunOptions)]
         every = sorted((p for d in found for p in parameters_of(d)), key=lambda p: bool(p.heading))
@@ -85,6 +94,9 @@ class Command:
         inputs = [path for each in files for path in (each if _is_names(each) else [each])]
         stores = "name" in given and not given.get("dry_run") and not into
         options = self._gather(RunOptions, given)
+        if self._writes_rows_too and not is_page_name(given["output"]):
+            options = dataclasses.replace(options, output=arguments["output"])
+            arguments["output"] = None
         with (
             explained_failures(),
             Run(self.words, options, inputs, stores=stores, into=into) as run,

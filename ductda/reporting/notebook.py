@@ -51,13 +51,18 @@ class Display:
 
 
 def show(result: Any) -> Display:
-    """What a notebook displays for the result of `report` or `barcode`: charts to explore.
+    """What a notebook displays for the result of `report`, `mapper` or `barcode`.
 
-    A report shows its whole page. Any other table with dim, birth and death shows as a barcode,
+    The first two show their page. Any other table with dim, birth and death shows as a barcode,
     with the ids around each hole if it has the column cycle.
     """
     if page := page_of(result):
         return Display(page(), 760)
+    if {"node", "id"} <= {*getattr(result, "column_names", ())}:
+        raise InputError(
+            "a Mapper graph is drawn only from the very table that ductda.mapper returned; "
+            'for a page, give it output="graph.html"'
+        )
     table, facts, measure = _bars(result)
     with _uploaded(table) as (engine, bars):
         dims = np.unique(table["dim"].to_numpy()).tolist()

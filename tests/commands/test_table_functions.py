@@ -43,6 +43,7 @@ CALLS = {
     "neighbours": ("ring.csv", {"k": 2}),
     "clusters": ("ring.csv", {}),
     "delays": ("ring.csv", {"dimension": 2, "delay": 1, "window": 4}),
+    "mapper": ("ring.csv", {"lens": "x + y", "intervals": 3, "eps": 1.2}),
     "report": ("ring.csv", {}),
     "coverage": (
         "ring.csv",

@@ -2,14 +2,14 @@
 
 import math
 from functools import cache
-from pathlib import Path
+from typing import Any
 
 import jinja2
 
 from ductda.engine.scratch import Scratch
 from ductda.errors import InputError
 from ductda.io.output.whole_file import WholeFile, writable_path
-from ductda.options import PathLike
+from ductda.options import PathLike, is_page_name
 from ductda.reporting.page import content as bounds
 from ductda.reporting.page.content import Content
 from ductda.reporting.page.script_data import clipped, script_data
@@ -22,7 +22,7 @@ class Page(WholeFile):
 
     def __init__(self, target: PathLike) -> None:
         super().__init__(target, writable_path(target))
-        if Path(target).suffix.lower() not in (".html", ".htm"):
+        if not is_page_name(target):
             raise InputError(
                 f"cannot write {target}: a report's name must end in .html; --db keeps its tables"
             )
@@ -38,10 +38,15 @@ def render(content: Content) -> str:
 
     data = {"charts": charts.draw(content), **script_data(content)}
     report = vars(content.report) if content.report else {}
-    template = _templates().get_template("report.html" if report else "barcode.html")
-    text = template.render(
-        vars(content) | report, unit=content.unit, library=charts.library(), data=data
-    )
+    values = vars(content) | report | {"unit": content.unit}
+    return fill("report.html" if report else "barcode.html", values, data)
+
+
+def fill(template: str, values: dict[str, Any], data: dict[str, Any]) -> str:
+    """The template reads the `values`, and its scripts the `data`."""
+    from ductda.reporting.page import charts
+
+    text = _templates().get_template(template).render(values, library=charts.library(), data=data)
     # A file's name may hold bytes that are no text.
     return text.encode(errors="replace").decode()
 

@@ -1,0 +1,1 @@
+"""Mapper: a graph whose nodes are connected groups of rows with similar lens values."""

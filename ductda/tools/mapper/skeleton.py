@@ -1,0 +1,180 @@
+"""A few hundred sites that stand for the rows, and the scale at which they show their shape.
+
+All that Mapper chooses by itself comes from here, and so from a sample of the rows.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ductda.geometry.centres import start_of
+from ductda.geometry.denoising import Frame, nearest_in
+from ductda.kernels.diversity.cloud import Cloud, flat
+from ductda.kernels.homology import HomologyOptions, flag_barcode
+from ductda.kernels.job import Floats, Ints, Job
+from ductda.topology.noise import noise_limit
+from ductda.topology.survey import LEAST_ROWS, Survey
+
+_MOST_SITES = 700
+# The widest chance gap among n rows on a curve is about log(n) spacings. So many times log(n)
+# neighbours reach across it.
+_NEIGHBOURS_PER_LOG, _LEAST_NEIGHBOURS, _MOST_NEIGHBOUR_SHARE = 3, 4, 1 / 8
+# A stray's neighbours are this many times as far as those of all but the sparsest share of rows.
+_STRAY_RATIO, _USUAL_SHARE = 2, 0.85
+_JOINED_SHARE = 0.97
+# Sites are up to twice their covering radius apart even where the rows have no gap.
+_RADII_IN_EPS = 3
+_MOST_TIP_SHARE = 1 / 8
+
+
+@dataclass(frozen=True)
+class Skeleton:
+    """Lengths are those among `sample.points`, which obey the triangle inequality."""
+
+    frame: Frame
+    sample: Cloud
+    """Distinct rows, in the frame."""
+    kept: Ints
+    """The places in the sample of the rows that are no strays."""
+    reach: float
+    """A row that is farther than this from every kept one is a stray."""
+    sites: Ints
+    """Their places in the sample."""
+    to_sites: Floats
+    """From each kept row to each site, after any smoothing."""
+    eps: float
+    moves: int
+
+    @cached_property
+    def distances(self) -> Floats:
+        return self.to_sites[np.searchsorted(self.kept, self.sites)]
+
+    @property
+    def edges(self) -> tuple[Ints, ...]:
+        return np.nonzero(np.triu(self.distances <= self.eps, 1))
+
+    def widest_step(self, values: Floats) -> float:
+        """The most that the sites' values differ along an edge that no two shorter ones replace."""
+        widest, distances = 0.0, self.distances
+        for site, lengths in enumerate(distances):
+            near = np.flatnonzero((lengths <= self.eps) & (abs(values - values[site]) > widest))
+            needed = near[np.maximum(distances[near], lengths).min(axis=1) >= lengths[near]]
+            widest = abs(values[needed] - values[site]).max(initial=widest)
+        return float(widest)
+
+    def geodesic(self) -> Floats:
+        """For each kept row, the length of the way through the sites from one end of its piece.
+
+        Unlike a straight axis, this grows along every branch, however the shape lies or curls.
+        """
+        steps = np.where(self.distances <= self.eps, self.distances, math.inf)
+        pieces, ways = _pieces(steps < math.inf), np.zeros(len(steps))
+        low, high = ways.copy(), ways.copy()
+        for first in np.unique(pieces):
+            own = np.flatnonzero(pieces == first)
+            among = np.ix_(own, own)
+            end = int(_shortest_ways(steps[among], 0).argmax())
+            ways[own] = _shortest_ways(steps[among], end)
+            # The way starts and ends at a rim. Flattening it there keeps a thick loop from
+            # growing a tail.
+            length = ways[own].max()
+            width = _width(self.distances[among], ways[own], self.eps)
+            low[own] = tip = min(width, _MOST_TIP_SHARE * length)
+            high[own] = length - tip
+        nearest = self.to_sites.argmin(axis=1)
+        reach = np.maximum(self.to_sites.min(axis=1, keepdims=True), self.eps)
+        usable = (self.to_sites <= reach) & (pieces == pieces[nearest, None])
+        values = np.where(usable, self.to_sites + ways, math.inf).min(axis=1)
+        return np.asarray(np.clip(values, low[nearest], high[nearest]) - low[nearest])
+
+
+def fit_skeleton(job: Job, rows: Cloud, seed: int, *, prepares: bool, may_even: bool) -> Skeleton:
+    """With `prepares`, the rows are evened out, projected or smoothed as a report's would be."""
+    trial = None
+    if prepares and len(rows) >= LEAST_ROWS:
+        spread = rows.farthest_first(job, _MOST_SITES, [start_of(seed, len(rows))])
+        given = {1: (rows.take(spread.order), spread.radius)}
+        trial = Survey(job, 1, math.inf, None, seed, may_even).choose(rows, given)
+    frame = trial.sample.frame if trial else Frame()
+    sample = _plain(rows) if frame.is_plain else flat(frame.apply(rows.points))
+    kept, moved, moves = np.arange(len(sample)), sample, 0
+    # With no loop to gain, the survey may set a sparse branch aside, which Mapper should show.
+    if trial and any(trial.counts):
+        kept, moved, moves = trial.kept, _plain(trial.cloud), trial.step.moves
+    reaches = _reaches(job, sample.take(kept))
+    reach = _stray_reach(reaches) if len(sample) >= LEAST_ROWS else math.inf
+    kept, moved = kept[reaches <= reach], moved.take(np.flatnonzero(reaches <= reach))
+    spread = moved.farthest_first(job, _MOST_SITES, [start_of(seed, len(moved))])
+    order = np.sort(spread.order)
+    to_sites = moved.between(job, np.arange(len(moved)), order)
+    joining = float(np.quantile(_reaches(job, moved), _JOINED_SHARE))
+    eps = max(joining + spread.radius, _RADII_IN_EPS * spread.radius)
+    eps = _showing_loops(job, to_sites[order], eps, spread.radius, moves > 0)
+    return Skeleton(frame, sample, kept, reach / _STRAY_RATIO, kept[order], to_sites, eps, moves)
+
+
+def _plain(cloud: Cloud) -> Cloud:
+    return replace(cloud, unit=1.0, chord_to=None)
+
+
+def _reaches(job: Job, cloud: Cloud) -> Floats:
+    """From each row to the last of its neighbours."""
+    count = len(cloud)
+    wanted = min(_NEIGHBOURS_PER_LOG * math.log(count), _MOST_NEIGHBOUR_SHARE * count)
+    k = min(max(round(wanted), _LEAST_NEIGHBOURS), math.ceil((count - 1) / 4))
+    return nearest_in(job, cloud, k)[1][:, -1] if k else np.zeros(count)
+
+
+def _stray_reach(reaches: Floats) -> float:
+    """Lowered until it holds among the rows that are left, so that strays do not set it."""
+    reach = math.inf
+    while True:
+        lower = _STRAY_RATIO * float(np.quantile(reaches[reaches <= reach], _USUAL_SHARE))
+        if lower >= reach:
+            return reach
+        reach = lower
+
+
+def _showing_loops(job: Job, distances: Floats, eps: float, radius: float, is_moved: bool) -> float:
+    """The scale nearest to eps at which the loops that stand out are closed, and still wide."""
+    src, dst = np.nonzero(np.triu(distances <= distances.max(axis=1).min(), 1))
+    order = np.argsort(lengths := distances[src, dst], kind="stable")
+    bounds = np.array([0, len(distances)])
+    bars = flag_barcode(job, src[order], dst[order], lengths[order], bounds, HomologyOptions(1))
+    birth, death = bars.birth[bars.dim == 1], bars.death[bars.dim == 1]
+    merges = bars.death[bars.dim == 0]
+    standing = noise_limit(1, birth, death, merges, radius, is_moved).margins(birth, death) > 1
+    if not standing.any():
+        return eps
+    least = max(birth[standing].max(), merges[merges <= eps].max(initial=0))
+    return float(max(1.01 * least, min(eps, death[standing].min() / 3)))
+
+
+def _pieces(adjacent: NDArray[np.bool_]) -> Ints:
+    """For each site, the first one that it is connected to."""
+    src, dst = np.nonzero(adjacent)
+    labels = np.arange(len(adjacent))
+    while np.any(labels[src] != labels[dst]):
+        np.minimum.at(labels, src, labels[dst])
+        labels = labels[labels]
+    return labels
+
+
+def _shortest_ways(steps: Floats, start: int) -> Floats:
+    """Dijkstra's algorithm on a connected graph."""
+    ways, is_open = steps[start].copy(), np.ones(len(steps), bool)
+    for _ in steps:
+        site = np.where(is_open, ways, math.inf).argmin()
+        is_open[site] = False
+        np.minimum(ways, ways[site] + steps[site], out=ways)
+    return ways
+
+
+def _width(distances: Floats, ways: Floats, eps: float) -> float:
+    """How wide the usual cut across the shape is."""
+    slabs = np.floor(ways / (eps or 1))
+    cuts = _pieces((distances <= eps) & (slabs == slabs[:, None]))
+    return float(np.quantile(np.where(cuts == cuts[:, None], distances, 0).max(axis=1), 0.75))
