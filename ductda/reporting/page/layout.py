@@ -12,7 +12,7 @@ _GAP, _ASPECT = 1.5, 1.4
 
 
 def lay_out(count: int, src: Ints, dst: Ints) -> Floats:
-    """One (x, y) for each node; a link is about 1 long. The pieces lie in rows, the largest first."""
+    """One (x, y) for each node; a link is about 1 long. Pieces lie in rows, the largest first."""
     places = np.zeros((count, 2))
     if not count:
         return places

@@ -53,7 +53,7 @@ def _cell(value: str | float | None) -> str | float:
 
 
 def _differences(graph: MapperExcerpt, means: Floats, size: int, total: int) -> list[list[Any]]:
-    """The columns that differ most: the name, the mean here and elsewhere, and the gap in spreads."""
+    """Of the columns that differ most: the name, the means here and elsewhere, and the gap."""
     if size == total:
         return []
     mean, deviation = (graph.overall[name].to_numpy() for name in ("mean", "deviation"))

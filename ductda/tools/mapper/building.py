@@ -103,9 +103,8 @@ def _cover(
         for lens, (low, high) in zip(lenses, ranges, strict=True):
             at_sites = np.full(len(skeleton.sites), np.nan)
             at_sites[places] = numpy_values(found[lens])
-            counts.append(
-                choose_count(high - low, skeleton.widest_step(at_sites), overlap, len(lenses))
-            )
+            step = skeleton.widest_step(at_sites)
+            counts.append(choose_count(high - low, step, overlap, len(lenses), len(at_sites)))
     return [
         Intervals(low, high, count if low < high else 1, overlap)
         for (low, high), count in zip(ranges, counts, strict=True)

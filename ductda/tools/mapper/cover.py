@@ -13,6 +13,8 @@ DEFAULT_OVERLAP = 0.4
 MOST_OVERLAP = 0.9
 _MOST_INTERVALS = 10_000
 _LEAST_CHOSEN, _MOST_CHOSEN = 4, {1: 40, 2: 15}
+# A noisy lens still gets the least number, if there are rows enough to fill the overlaps.
+_SITES_PER_INTERVAL = 20
 # In steps. It keeps a value on an interval's very end inside, whichever way it rounds.
 _ROUNDING = 1e-10
 
@@ -42,11 +44,11 @@ class Intervals:
         return min(self.count, math.floor(2 * self.half) + 1)
 
 
-def choose_count(span: float, widest_step: float, overlap: float, lenses: int) -> int:
+def choose_count(span: float, widest_step: float, overlap: float, lenses: int, sites: int) -> int:
     """As many as leave each overlap so wide that no two neighbours lie on either side of it."""
     most = _MOST_CHOSEN[lenses]
     fitting = span / widest_step * overlap / (1 - overlap) if widest_step else most
-    return int(min(max(fitting, _LEAST_CHOSEN), most))
+    return int(min(max(fitting, min(_LEAST_CHOSEN, sites // _SITES_PER_INTERVAL), 1), most))
 
 
 class Counts(Values):
