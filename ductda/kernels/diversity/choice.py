@@ -9,6 +9,7 @@ from ductda.kernels.diversity.cloud import Cloud
 from ductda.kernels.diversity.measures import MEASURES, Pairs
 from ductda.kernels.diversity.quotas import Quotas
 from ductda.kernels.diversity.sequential import Coreset, by_farthest_first, by_matching
+from ductda.kernels.diversity.spacing import most_at_distance, widest_spacing
 from ductda.kernels.diversity.swaps import LEAST_GAIN, SwapSearch
 from ductda.kernels.job import Ints, Job
 
@@ -35,6 +36,7 @@ class Selection(NamedTuple):
     """The places in `points` whose distances add up to the value."""
     upper_bound: float
     """No set of as many rows that meets the quotas has a greater value, if the metric is true."""
+    value: float
 
 
 def choose(
@@ -43,32 +45,54 @@ def choose(
     """The `included` rows come first in the result. `quotas` must hold them already."""
     cloud, measure, k = coreset.cloud, MEASURES[goal.measure], goal.k or len(coreset.cloud)
     first = included if included.size else np.arange(1)
-    if goal.min_distance:
-        k = len(cloud.farthest_first(job, k, first, min_distance=goal.min_distance).order)
-    k = min(k, len(cloud))
-    greedy = by_matching if measure.by_matching else by_farthest_first
-    chosen, bound = greedy(job, coreset, goal.measure, k, included) if k > 1 else (first, 0)
-    if quotas:
+    k, is_clique = min(k, len(cloud)), goal.measure == "clique"
+    if quotas and not is_clique:
+        chosen, bound = _spaced_within_quotas(job, coreset, goal, included, quotas, k)
+        k = len(chosen)
+    else:
+        if goal.min_distance:
+            k = len(cloud.farthest_first(job, k, first, min_distance=goal.min_distance).order)
+        greedy = by_matching if measure.by_matching else by_farthest_first
+        chosen, bound = greedy(job, coreset, goal.measure, k, included) if k > 1 else (first, 0)
+    if quotas and is_clique:
         # Swaps prove the ratio for every case but this one.
         is_free_pair = k == 2 and not included.size
         proposed = _farthest_pair(job, cloud, quotas) if is_free_pair else chosen
         chosen = _within_quotas(job, cloud, included, proposed, quotas, k)
+        k = len(chosen)
 
-    can_swap = len(first) < k == len(chosen) < len(cloud) and not goal.min_distance
+    can_swap = len(first) < k < len(cloud) and not goal.min_distance
     # Where the value is only an estimate, a swap that seems to gain might lose.
     is_affordable = k <= measure.exact_up_to and k * len(cloud) <= MOST_HELD_DISTANCES
-    if can_swap and (quotas or (goal.effort and is_affordable)):
+    if can_swap and ((quotas and is_clique) or (goal.effort and is_affordable)):
         search = SwapSearch(job, cloud, goal.measure, chosen, len(included), quotas)
         search.improve(goal.effort, goal.seed)
         chosen = search.chosen
-        if goal.measure == "clique" and k > 2 and not (included.size or cloud.has_copies):
+        if is_clique and k > 2 and not (included.size or cloud.has_copies):
             value = measure.value(cloud.between(job, chosen, chosen))
             bound = min(bound, 2 * value * (1 + LEAST_GAIN) + 2 * coreset.radius * k * (k - 1))
-    if quotas and len(chosen) == goal.k:
-        chosen[len(included) :] = [quotas.remove(row) for row in chosen[len(included) :].tolist()]
-    chosen, pairs = _ranked(job, cloud, chosen, len(included), goal.measure)
+    if quotas:
+        chosen[len(included) :] = quotas.assigned_copies(chosen[len(included) :])
+    chosen, pairs, value = _ranked(job, cloud, chosen, len(included), goal.measure)
     limit = len(pairs[0]) * cloud.diameter if len(chosen) > 1 else 0
-    return Selection(chosen, pairs, float(min(bound * _MARGIN, limit)))
+    return Selection(chosen, pairs, float(min(bound * _MARGIN, limit)), value)
+
+
+def _spaced_within_quotas(
+    job: Job, coreset: Coreset, goal: Goal, included: Ints, quotas: Quotas, k: int
+) -> tuple[Ints, float]:
+    """As `by_farthest_first`. The quotas then hold the chosen rows."""
+    cloud, bound = coreset.cloud, np.inf
+    if goal.min_distance:
+        chosen = most_at_distance(job, cloud, quotas, included, k, goal.min_distance)
+    else:
+        chosen, bound = widest_spacing(job, cloud, quotas, included, k)
+    for row in chosen[len(included) :].tolist():
+        quotas.add(row)
+    if len(chosen) < 2:
+        return chosen, 0
+    _, without_quotas = by_farthest_first(job, coreset, "edge", len(chosen), included[:0])
+    return chosen, min(without_quotas, np.inf if included.size else bound + 2 * coreset.radius)
 
 
 def _farthest_pair(job: Job, cloud: Cloud, quotas: Quotas) -> Ints:
@@ -108,14 +132,18 @@ def _within_quotas(
     return np.array(chosen, np.int64)
 
 
-def _ranked(job: Job, cloud: Cloud, chosen: Ints, fixed: int, measure: str) -> tuple[Ints, Pairs]:
-    """The rows in farthest-first order after the first `fixed`, and the pairs that count."""
+def _ranked(
+    job: Job, cloud: Cloud, chosen: Ints, fixed: int, measure: str
+) -> tuple[Ints, Pairs, float]:
+    """The rows in farthest-first order after the first `fixed`; the pairs that count; their sum."""
     if len(chosen) < 2:
-        return chosen, (chosen[:0], chosen[:0])
+        return chosen, (chosen[:0], chosen[:0]), 0.0
     order, gaps, _ = cloud.take(chosen).farthest_first(job, len(chosen), np.arange(max(1, fixed)))
     chosen = chosen[order]
     if measure != "edge":
-        return chosen, MEASURES[measure].pairs(cloud.between(job, chosen, chosen))
+        pairs = MEASURES[measure].pairs(distances := cloud.between(job, chosen, chosen))
+        return chosen, pairs, float(distances[pairs].sum())
     # The order has found the closest pair, with no need of all the distances.
     last = gaps.argmin(axis=0, keepdims=True)
-    return chosen, (cloud.between(job, chosen[last], chosen[: last[0]]).argmin(axis=1), last)
+    distances = cloud.between(job, chosen[last], chosen[: last[0]])
+    return chosen, (distances.argmin(axis=1), last), float(distances.min())

@@ -21,15 +21,15 @@ from ductda.io.source import ROW, Pick, Source
 from ductda.kernels.diversity.choice import MOST_HELD_DISTANCES
 from ductda.kernels.diversity.sequential import Coreset, match
 from ductda.kernels.job import Ints
+from ductda.options import By
 from ductda.runtime.result import Result, Summary
 from ductda.runtime.run import Run
-from ductda.tools.diversity import columns, delegates
-from ductda.tools.diversity.candidates import Candidates, gather
-from ductda.tools.diversity.problem import DiversityProblem
+from ductda.tools.diversity import columns, delegates, strata
+from ductda.tools.diversity.candidates import Candidates, check_found, gather
+from ductda.tools.diversity.lookups import extended, joined, shifted
+from ductda.tools.diversity.problem import FEW_POINTS, DiversityProblem
 from ductda.tools.ids import find_ids
 
-# An input this small is its own core-set.
-_FEW_POINTS = 2048
 # The matching measures every pair of centres, so it takes this many pairs times coordinates.
 _MATCHING_WORK = 2e8
 _MOST_DELEGATE_VALUES = 1 << 23
@@ -41,64 +41,148 @@ class PartsSummary(Summary):
     coreset_rounds: int
 
 
-def table_candidates(
-    run: Run, problem: DiversityProblem, source: Source, reading: InputOptions
-) -> Candidates:
+class TableInput:
     """`source` must stay open until the chosen rows have been delivered."""
-    engine, source = run.engine, columns.reserving_category(source, problem.options.category)
-    space = read_space(run, source, reading)
-    problem.check_rows(space.count, source.name)
-    metric, settings, ids = space.metric, _settings(problem, space), space.vertices.table
-    # The input's other columns are read when they are needed, and matched by this key.
-    key, picks = ROW, {}
-    if space.id_column:
-        key, picks = "id", {"id": Pick(as_key(source, source.find(space.id_column, "id")), "key")}
 
-    allowed, categories, memberships, names = space, None, None, set[str]()
-    if problem.quotas:
-        pick = columns.category_pick(source)
-        picked = source.select(picks | {"category": pick}, reading.where)
-        lists = source.store("lists", columns.with_categories(source.engine, picked, pick, [key]))
-        lists = lists if source.engine is engine else engine.adopt(lists)
-        categories = engine.store("categories", _joined(engine, lists, ids, ["vertex"], key, "id"))
-        memberships, names = delegates.memberships_of(engine, categories, problem.quotas)
+    def __init__(
+        self, run: Run, problem: DiversityProblem, source: Source, reading: InputOptions, by: By
+    ) -> None:
+        engine, source = run.engine, columns.reserving_category(source, problem.options.category)
+        self._run, self._source, self._where = run, source, reading.where
+        self.space = space = read_space(run, source, reading, by)
+        if by is None:
+            problem.check_rows(space.count, source.name)
+        ids, self._labels = space.vertices.table, list(space.vertices.key_names)
+        # The input's other columns are read when they are needed, and matched by this key.
+        self._key, self._picks = ROW, {}
+        if space.id_column:
+            column = as_key(source, source.find(space.id_column, "id"))
+            self._key, self._picks = "id", {"id": Pick(column, "key")}
+        if by is not None:
+            self._picks["grp"] = Pick(source.find(by, "by"), "exact")
+        self._in_group = by is not None
+
+        self._categories, self._memberships, self._names = None, None, set[str]()
+        if problem.quotas:
+            pick, keys = columns.category_pick(source), [self._key, *["grp"] * self._in_group]
+            picked = source.select(self._picks | {"category": pick}, reading.where)
+            lists = source.store(
+                "lists", columns.with_categories(source.engine, picked, pick, keys)
+            )
+            lists = lists if source.engine is engine else engine.adopt(lists)
+            query = joined(engine, lists, ids, ["vertex"], self._key, "id", self._in_group)
+            self._categories = lists = engine.store("categories", query)
+            self._memberships, self._names = delegates.memberships_of(engine, lists, problem.quotas)
+        self.included: pa.Table | None = None
+        """Columns: written, vertex, group_number and the metric's."""
+        if problem.include:
+            self.included = _points(
+                engine, find_ids(engine, space.vertices, problem.include), space
+            )
+            check_found(problem.include, set(self.included["written"].to_pylist()), space.described)
+
+    def candidates(self, problem: DiversityProblem, vertices: range | None = None) -> Candidates:
+        """The core-set of all the rows, or of one group's `vertices`."""
+        engine, space, included = self._run.engine, self.space, self.included
+        categories: Relation | None = self._categories
+        memberships: Relation | None = self._memberships
+        if vertices:
+            points = self._range(space.table, vertices, space.metric.columns)
+            space = replace(space, table=points, count=len(vertices))
+            if categories and memberships:
+                categories = self._range(categories, vertices, ["categories"])
+                memberships = self._range(memberships, vertices, ["category", "quota"])
+            if included is not None:
+                is_own = np.isin(numpy_values(included["vertex"]), vertices)
+                included = shifted(included.filter(arrow_values(is_own)), -vertices.start)
+        if problem.needs_strata and categories:
+            rows, coreset, parts = _from_strata(self._run, problem, space, categories, included)
+        else:
+            rows, coreset, parts = _from_centres(self._run, problem, space, memberships, included)
+        rows = shifted(rows, vertices.start if vertices else 0)
+        rows = extended(engine, rows, space.vertices.table, self._labels)
+        if self._categories:
+            rows = extended(engine, rows, self._categories, ["categories"])
+        return self.described(rows, coreset, parts)
+
+    def fetch(self, vertices: range) -> pa.Table:
+        """Some rows in order, with the columns of `Candidates.rows`."""
+        engine, space = self._run.engine, self.space
+        rows = centres.parts_of(engine, space.table, space.metric, None)
+        rows = joined(engine, rows, space.vertices.table, self._labels)
+        names = [*space.metric.columns, *self._labels]
+        if self._categories:
+            rows = joined(engine, rows, self._categories, ["categories"])
+            names.append("categories")
+        return shifted(
+            centres.by_vertex(engine.fetch(self._range(rows, vertices, names))), vertices.start
+        )
+
+    def described(self, rows: pa.Table, coreset: Coreset, *sections: Summary) -> Candidates:
+        metric, described = self.space.metric, self.space.described + Result(sections)
+        return Candidates(
+            rows, coreset, metric, metric.is_metric, described, self._names, self.whole_rows
+        )
+
+    def whole_rows(self, chosen: pa.Table) -> dict[str, Any]:
+        source, wanted = self._source, columns.whole_row_picks(self._source)
+        rows = source.select(self._picks | wanted, self._where)
+        cells = extended(source.engine, chosen, rows, list(wanted), "id", self._key, self._in_group)
+        return columns.whole_rows(
+            source, self.space.id_column, cells, self.space.vertices.group_column
+        )
+
+    def _range(self, rows: Relation, vertices: range, names: list[str]) -> Query:
+        ends = {"start": vertices.start, "stop": vertices.stop}
+        return self._run.engine.sql("diversity/1_range", rows=rows, columns=names, **ends)
+
+
+def _from_strata(
+    run: Run,
+    problem: DiversityProblem,
+    space: Space,
+    categories: Relation,
+    included: pa.Table | None,
+) -> tuple[pa.Table, Coreset, PartsSummary]:
+    engine, metric, size = run.engine, space.metric, _settings(problem, space).part_size
+    parts = centres.parts_of(engine, space.table, metric, size)
+    with run.phase("centres"):
+        labelled = joined(engine, parts, categories, ["categories"])
+        found = strata.reduce_table(run, problem, metric, labelled, space.count, size)
+    rows, clusters = gather(found.rows.drop_columns("categories"), None, included)
+    coreset = Coreset(centres.cloud_of_rows(metric, rows), clusters, found.radius)
+    return rows, coreset, PartsSummary(-(-space.count // size), 1 + (space.count > size))
+
+
+def _from_centres(
+    run: Run,
+    problem: DiversityProblem,
+    space: Space,
+    memberships: Relation | None,
+    included: pa.Table | None,
+) -> tuple[pa.Table, Coreset, PartsSummary]:
+    engine, metric, settings, allowed = run.engine, space.metric, _settings(problem, space), space
+    if memberships:
         # Rows that no quota allows would use up the centres.
         rows = engine.store("allowed", engine.sql("diversity/4_allowed", memberships=memberships))
         allowed = space.subset(engine, rows) if 0 < rows.rows < space.count else space
     with run.phase("centres"):
         # Parts are ranges of vertex numbers, so they depend on the count of all rows.
         found = centres.find_centres(run, replace(allowed, count=space.count), settings)
-
-    def with_coordinates(rows: Relation) -> pa.Table:
-        return centres.by_vertex(engine.fetch(_joined(engine, rows, space.table, metric.columns)))
-
-    def whole_rows(chosen: pa.Table) -> dict[str, Any]:
-        wanted = columns.whole_row_picks(source)
-        rows = source.select(picks | wanted, reading.where)
-        cells = _extended(source.engine, chosen, rows, list(wanted), "id", key)
-        return columns.whole_rows(source, space.id_column, cells)
-
     with run.phase("core-set"):
         heads = found.rows.select(["vertex", *metric.columns])
-        included = heads[:0]
-        if problem.include:
-            included = with_coordinates(find_ids(engine, space.vertices, problem.include))
+        included = heads[:0] if included is None else included
         passes: Iterable[pa.Table | None] = [None]
         if problem.needs_delegates and len(heads) < allowed.count:
             tables = _delegates(run, problem, allowed, settings, found, memberships, included)
-            passes = map(with_coordinates, tables)
+            passes = (_points(engine, table, space) for table in tables)
         for kept in passes:
             members, clusters = gather(heads, kept, included)
             cloud = centres.cloud_of_rows(metric, members)
             if kept is None or not cloud.has_copies:
                 break
-        members = _extended(engine, members, ids, ["id"])
-        if categories:
-            members = _extended(engine, members, categories, ["categories"])
-    coreset = Coreset(cloud, clusters, found.radius, found.is_prefix)
     parts = PartsSummary(-(-space.count // settings.part_size), found.rounds)
-    described = space.described + Result([parts])
-    return Candidates(members, coreset, metric, metric.is_metric, described, names, whole_rows)
+    return members, Coreset(cloud, clusters, found.radius, found.is_prefix), parts
 
 
 def _settings(problem: DiversityProblem, space: Space) -> centres.CentreSettings:
@@ -109,13 +193,14 @@ def _settings(problem: DiversityProblem, space: Space) -> centres.CentreSettings
         is_whole = space.count <= part_size and not problem.include
         cap, finest = options.coreset_size or part_size, goal.min_distance / (1 if is_whole else 2)
         return centres.CentreSettings(0, cap, math.inf, part_size, goal.seed, finest)
-    least_cap = _FEW_POINTS if space.count <= _FEW_POINTS else 0
+    least_cap = FEW_POINTS if space.count <= FEW_POINTS else 0
     cap = options.coreset_size or max(centres.default_cap(goal.k), least_cap)
     most = min(part_size, MOST_HELD_DISTANCES / goal.k)
     if problem.needs_delegates:
         most = min(most, math.sqrt(_MATCHING_WORK / space.metric.dimensions))
     # Quotas can force many rows into one small cluster, so the centres never stop early.
-    return centres.CentreSettings(0 if problem.quotas else goal.k, cap, most, part_size, goal.seed)
+    stops_early = not (problem.quotas or options.epsilon)
+    return centres.CentreSettings(goal.k if stops_early else 0, cap, most, part_size, goal.seed)
 
 
 def _delegates(
@@ -124,7 +209,7 @@ def _delegates(
     space: Space,
     settings: centres.CentreSettings,
     found: centres.Centres,
-    memberships: Table | None,
+    memberships: Relation | None,
     included: pa.Table,
 ) -> Iterator[Table]:
     """Yields delegates as if all rows were distinct; then, for another pass, with copies last."""
@@ -168,23 +253,5 @@ def _delegate_counts(
     return np.maximum(1, uses)
 
 
-def _joined(
-    engine: Engine, rows: Relation, others: Relation, added: list[str], *keys: str
-) -> Query:
-    """`rows` with columns of `others`. `keys` are the two columns to match; by default, vertex."""
-    key, other_key = keys or ("vertex", "vertex")
-    values = {"columns": added, "key": key, "other_key": other_key}
-    return engine.sql("diversity/6_with_columns", rows=rows, others=others, **values)
-
-
-def _extended(
-    engine: Engine, rows: pa.Table, others: Relation, added: list[str], *keys: str
-) -> pa.Table:
-    """As `_joined`, for rows in memory, which keep their order."""
-    places, key = np.arange(len(rows)), keys[0] if keys else "vertex"
-    wanted = engine.upload("keys", pa.table({"place": arrow_values(places), key: rows[key]}))
-    found = engine.fetch(_joined(engine, wanted, others, added, *keys))
-    found = centres.find_rows(found, "place", places)
-    for column in added:
-        rows = rows.append_column(column, found[column])
-    return rows
+def _points(engine: Engine, rows: Relation, space: Space) -> pa.Table:
+    return centres.by_vertex(engine.fetch(joined(engine, rows, space.table, space.metric.columns)))

@@ -26,7 +26,7 @@ from ductda.kernels.job import Ints
 from ductda.options import flag
 from ductda.runtime.result import Result
 from ductda.runtime.run import Run
-from ductda.tools.diversity.problem import DiversityProblem, QuotaLimits
+from ductda.tools.diversity.problem import FEW_POINTS, DiversityProblem, QuotaLimits
 from ductda.tools.ids import as_sql_text
 
 
@@ -43,6 +43,10 @@ class Candidates:
     """The input's categories that `--quota` names, and a few others. The core-set may lack them."""
     whole_rows: Callable[[pa.Table], dict[str, Any]] = lambda _: {}
     """Gives the user's columns for some of `rows`."""
+
+
+Reducer = Callable[[DiversityProblem], Candidates]
+"""Makes a core-set of an open input. It may be called again, for a larger one."""
 
 
 def gather(
@@ -80,12 +84,7 @@ def choose_rows(run: Run, problem: DiversityProblem, candidates: Candidates) -> 
     rows, coreset, goal = candidates.rows, candidates.coreset, problem.goal
     ids = rows["id"].to_pylist() if problem.include else []
     places = {as_sql_text(id_): place for place, id_ in enumerate(ids)}
-    if missing := [id_ for id_ in problem.include if id_ not in places]:
-        source = candidates.described.section(InputSummary).input
-        raise InputError(
-            f"no row of {source} has the id {listed(missing)}, or --where leaves it out; "
-            "correct --include"
-        )
+    check_found(problem.include, places, candidates.described)
     quotas, names = _empty_quotas(candidates, problem.quotas) if problem.quotas else (None, [])
     for id_ in problem.include:
         if quotas and not quotas.include(places[id_]):
@@ -96,8 +95,10 @@ def choose_rows(run: Run, problem: DiversityProblem, candidates: Candidates) -> 
     included = np.array([places[id_] for id_ in problem.include], np.int64)
     work = partial(choose, coreset=coreset, goal=goal, included=included, quotas=quotas)
     held = rows.nbytes + coreset.cloud.points.nbytes
-    selection = run.resources.compute(work, ADVICE, held=held, threads=1)
-    if quotas and len(selection.points) != goal.k:
+    resources = run.resources if len(rows) > FEW_POINTS else run.resources.detached
+    advice = ADVICE if isinstance(candidates.geometry, Metric) else "a smaller -k, or more --memory"
+    selection = resources.compute(work, advice, held=held, threads=1)
+    if quotas and problem.needs_k and len(selection.points) != goal.k:
         full = [name for name, free in zip(names, quotas.free, strict=True) if not free]
         reason = f", or only {listed(full)}, which are full or have quota 0" if full else ""
         raise InputError(
@@ -106,6 +107,14 @@ def choose_rows(run: Run, problem: DiversityProblem, candidates: Candidates) -> 
             "or lower k"
         )
     return selection
+
+
+def check_found(include: list[str], found: Collection[str], described: Result) -> None:
+    if missing := [id_ for id_ in include if id_ not in found]:
+        raise InputError(
+            f"no row of {described.section(InputSummary).input} has the id {listed(missing)}, or "
+            "--where leaves it out; correct --include"
+        )
 
 
 def _empty_quotas(candidates: Candidates, limits: QuotaLimits) -> tuple[Quotas, list[str]]:

@@ -38,13 +38,17 @@ def whole_row_picks(source: Source) -> dict[str, Pick]:
     return picks
 
 
-def whole_rows(source: Source, id_column: str | None, cells: pa.Table) -> dict[str, Any]:
-    """The columns that `whole_row_picks` gave, by the user's names."""
+def whole_rows(
+    source: Source, id_column: str | None, cells: pa.Table, group_column: str | None = None
+) -> dict[str, Any]:
+    """The columns that `whole_row_picks` gave, by the user's names; those of the result apart."""
     names, columns = ["rank", "id"], []
     for at, column in enumerate(source.columns):
         values = cells[f"cell{at}"]
         text = cells[f"cell{at}_text"] if f"cell{at}_text" in cells.column_names else values
-        if column.name != id_column or column.name.lower() != "id":
+        if (
+            column.name != id_column or column.name.lower() != "id"
+        ) and column.name != group_column:
             names.append(column.name)
             columns.append(text if text.null_count < values.null_count else values)
     return dict(zip(distinct_names(names)[2:], columns, strict=True))

@@ -7,7 +7,14 @@ import pyarrow as pa
 
 from ductda.engine.base import Engine, Query, Relation, Table
 from ductda.engine.columns import numpy_values
-from ductda.geometry.centres import Centres, by_vertex, cloud_of_rows, parts_of, take_rows
+from ductda.geometry.centres import (
+    Centres,
+    by_vertex,
+    cloud_of_rows,
+    find_rows,
+    parts_of,
+    take_rows,
+)
 from ductda.geometry.space import Metric
 from ductda.io.formats.arrays import arrow_values
 from ductda.kernels.job import Ints, Job
@@ -56,6 +63,19 @@ def with_copies(engine: Engine, assigned: Relation, hashes: Relation | None) -> 
     return engine.sql("diversity/4_copies", assigned=assigned, identities=hashes)
 
 
+def in_clusters(engine: Engine, metric: Metric, rows: pa.Table) -> Query:
+    """As `with_copies`, for rows in memory that have a column `centre`."""
+    clusters = engine.upload("assigned", rows.select(["vertex", "centre"]))
+    hashes = hashes_of(metric, rows)
+    has_copies = len(hashes["point"].unique()) < len(rows)
+    return with_copies(engine, clusters, engine.upload("hashes", hashes) if has_copies else None)
+
+
+def among(engine: Engine, rows: pa.Table, delegates: Query) -> pa.Table:
+    """Those of `rows` that are delegates."""
+    return find_rows(rows, "vertex", np.sort(numpy_values(engine.fetch(delegates)["vertex"])))
+
+
 def first_of_each(engine: Engine, assigned: Relation, centres: pa.Table, counts: Ints) -> Query:
     """As many delegates of each centre as its count says."""
     table = pa.table({"centre": centres["vertex"], "wanted": arrow_values(counts)})
@@ -64,7 +84,7 @@ def first_of_each(engine: Engine, assigned: Relation, centres: pa.Table, counts:
 
 
 def by_quota(
-    engine: Engine, assigned: Relation, memberships: Table, k: int, *, spares: bool
+    engine: Engine, assigned: Relation, memberships: Relation, k: int, *, spares: bool
 ) -> Query:
     """With `spares`, also the rows that might be needed in place of a copy."""
     values = {"assigned": assigned, "memberships": memberships, "k": k}

@@ -1,5 +1,6 @@
 """What `diverse` is asked to find: its options, checked against each other."""
 
+import copy
 import math
 import re
 from collections.abc import Mapping
@@ -7,15 +8,18 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from ductda.errors import InputError, LimitError
+from ductda.geometry.vertices import MOST_VERTICES
 from ductda.io.options import split_list
 from ductda.kernels.diversity.choice import Goal
 from ductda.kernels.diversity.measures import MEASURES
-from ductda.options import DISTANCE, Count, InputFile, Option
+from ductda.options import DISTANCE, Count, InputFile, Number, Option, flag
 from ductda.tools.ids import as_sql_text, check_no_repeats, typed_ids
 
 # Every measure but `edge` holds all the distances among the chosen points.
 _MOST_SUMMED = 4096
 _OTHERS = "*"
+FEW_POINTS = 2048
+"""An input this small is its own core-set."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,11 @@ class DiversityOptions:
         Option("Stop when the next row would be closer than this to a chosen row.", DISTANCE),
     ] = None
     whole_rows: Annotated[bool, Option("Give the chosen rows with all their columns.")] = False
-    stream: Annotated[bool, Option("Read the input once, in bounded memory; - is stdin.")] = False
+    stream: Annotated[bool, Option("Read block by block, in bounded memory; - is stdin.")] = False
+    epsilon: Annotated[
+        float | None,
+        Option("Enlarge the core-set until it costs at most a factor of 1 + this.", Number()),
+    ] = None
     coreset_size: Annotated[
         int | None, Option("The most centres to keep of each part, or of a stream.", Count(least=1))
     ] = None
@@ -67,36 +75,70 @@ class DiversityProblem:
         self.options, self.include = options, typed_ids(options.include)
         check_no_repeats("--include", self.include)
         self.quotas = None if options.category is None else _quotas(options.quota)
-        measure, distance = measure or ("clique" if self.quotas else "edge"), options.min_distance
+        distance = options.min_distance
         if options.quota is not None and not self.quotas:
             raise InputError("--quota needs --category, the column that holds the categories")
-        if self.quotas and measure != "clique":
-            raise InputError(f"quotas work with --measure clique, not {measure}")
-        if distance is not None and measure != "edge":
-            raise InputError(f"--min-distance works with --measure edge, not {measure}")
         if distance in (0, math.inf):
             raise InputError(f"--min-distance must be finite and above 0; got {distance}")
+        self.only_scores = k is None and distance is None and not self._sum_of_quotas()
         if k is None and distance is None:
-            k = self._default_count()
+            k = self._sum_of_quotas() or self._included_count(measure)
         if k and len(self.include) > k:
             raise InputError(f"--include has {len(self.include):,} ids, more than k = {k:,}")
-        if k and measure != "edge" and k > _MOST_SUMMED:
-            raise LimitError(f"k is at most {_MOST_SUMMED:,} for {measure}; use --measure edge")
+        measure = _checked_measure(measure, k, options)
         if options.coreset_size is not None:
             Count(least=k or 1).check("coreset_size", options.coreset_size)
+        _check_epsilon(options)
         self.goal = Goal(measure, k, distance or 0, options.effort, options.seed)
         self.needs_delegates = MEASURES[measure].by_matching
+        self.needs_strata = bool(self.quotas) and measure == "edge"
+        self.needs_k = distance is None
+        """Whether it is an error that the quotas allow fewer rows."""
+
+    def changed(self, **attributes: Any) -> "DiversityProblem":
+        """A copy for one group, or for a larger core-set."""
+        problem = copy.copy(self)
+        vars(problem).update(attributes)
+        return problem
 
     def check_rows(self, count: int, source: str) -> None:
         if (k := self.goal.k) and k > count:
             raise InputError(f"k is {k:,}, but {source} gives {count:,} rows; ask for fewer")
 
-    def _default_count(self) -> int:
+    def _sum_of_quotas(self) -> int | None:
         if self.quotas and self.quotas.named and not self.quotas.rest:
             return Count(least=1).check("k", sum(self.quotas.named.values()))
+        return None
+
+    def _included_count(self, measure: str | None) -> int:
         if not self.include:
-            raise InputError("k is needed: give -k, the number of rows to pick, or --min-distance")
+            other = ", or --min-distance" * (measure in (None, "edge") and not self.options.epsilon)
+            raise InputError(f"k is needed: give -k, the number of rows to pick{other}")
         return len(self.include)
+
+
+def _checked_measure(measure: str | None, k: int | None, options: DiversityOptions) -> str:
+    """`edge` takes every option, so an error may always advise it."""
+    has_quotas, is_large = options.category is not None, (k or 0) > _MOST_SUMMED
+    if measure is None:
+        return "clique" if has_quotas and options.min_distance is None and not is_large else "edge"
+    if measure != "edge" and options.min_distance is not None:
+        raise InputError(f"--min-distance works with --measure edge, not {measure}")
+    if measure != "edge" and is_large:
+        raise LimitError(f"k is at most {_MOST_SUMMED:,} for {measure}; use --measure edge")
+    if has_quotas and measure not in ("edge", "clique"):
+        raise InputError(f"quotas work with --measure edge or clique, not {measure}")
+    return measure
+
+
+def _check_epsilon(options: DiversityOptions) -> None:
+    if options.epsilon is None:
+        return
+    if options.epsilon in (0, math.inf):
+        raise InputError(f"--epsilon must be finite and above 0; got {options.epsilon}")
+    for name in ("coreset_size", "min_distance"):
+        if getattr(options, name) is not None:
+            raise InputError(f"--epsilon and {flag(name)} both size the core-set; leave one out")
 
 
 def _quotas(given: int | str | Mapping[Any, int] | None) -> QuotaLimits:
@@ -113,7 +155,7 @@ def _quotas(given: int | str | Mapping[Any, int] | None) -> QuotaLimits:
     else:
         pairs = [(_OTHERS, 1 if given is None else given)]
     # No larger quota can bind, and this one fits any integer type.
-    named = {name: min(Count().check("quota", n), _MOST_SUMMED) for name, n in pairs}
+    named = {name: min(Count().check("quota", n), MOST_VERTICES) for name, n in pairs}
     if len(named) < len(pairs):
         raise InputError(f"--quota names a category twice; got {given!r}")
     rest = named.pop(_OTHERS, 0)

@@ -83,7 +83,7 @@ def test_a_bad_row_late_in_a_stream_is_named(cell, options, message):
         ({"k": 2, "measure": "sum"}, "measure must be one of"),
         ({"k": 2, "coreset_size": 1}, "coreset_size must be"),
         ({"k": 2, "quota": 1}, "needs category="),
-        ({"k": 2, "category": "c", "measure": "edge"}, "quotas work with"),
+        ({"k": 2, "category": "c", "measure": "star"}, "quotas work with"),
         ({"category": "c", "quota": "a:1"}, "quota= takes"),
         ({"category": "c", "quota": "a=1,bb=1"}, "no row has the category 'bb'"),
         ({"category": "c", "include": [0, 1]}, "no room for the included id '1'"),

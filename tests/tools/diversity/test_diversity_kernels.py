@@ -75,7 +75,7 @@ def test_value_ratio_and_bound_with_any_included_rows(measure):
         values = []
         for effort in (0, 1)[: 1 + (seed < 16)]:
             goal = Goal(measure, k, 0, effort, 0)
-            rows, pairs, bound = choose(JOB, coreset, goal, included, None)
+            rows, pairs, bound, _ = choose(JOB, coreset, goal, included, None)
             values.append(distances[rows[pairs[0]], rows[pairs[1]]].sum())
             assert len(set(rows)) == k and rows[: len(included)].tolist() == included.tolist()
             assert oracle.distinct(distances, rows) == distinct
@@ -114,7 +114,7 @@ def test_sets_under_quotas_are_allowed_distinct_and_within_the_ratio():
             return set(included) <= set(chosen) and meets_quotas(chosen)
 
         goal = Goal("clique", k, 0, int(seed % 7 == 0), 0)
-        rows, _, bound = choose(JOB, coreset, goal, included, quotas)
+        rows, _, bound, _ = choose(JOB, coreset, goal, included, quotas)
         best = oracle.best_without_needless_copies("clique", distances, k, is_allowed)
         if best is None:
             infeasible += 1

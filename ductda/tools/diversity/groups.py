@@ -1,0 +1,65 @@
+"""Picks rows in each group of a table."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
+
+import numpy as np
+import pyarrow as pa
+
+from ductda.geometry import centres
+from ductda.kernels.diversity.sequential import Coreset
+from ductda.runtime.run import Run
+from ductda.tools.diversity.batch import TableInput
+from ductda.tools.diversity.candidates import Candidates, Reducer
+from ductda.tools.diversity.picking import Picked, pick
+from ductda.tools.diversity.problem import FEW_POINTS, DiversityProblem
+
+
+def pick_in_groups(run: Run, problem: DiversityProblem, table: TableInput) -> Iterator[Picked]:
+    """In the order of the groups. A group that cannot give k rows gives all that it can."""
+    included, ranks = defaultdict(list), {id_: rank for rank, id_ in enumerate(problem.include)}
+    if table.included is not None:
+        for row in table.included.select(["group_number", "written"]).to_pylist():
+            included[row["group_number"]].append(row["written"])
+    for number, (vertices, reduce) in enumerate(_reducers(run, problem, table)):
+        own = sorted(included[number], key=ranks.__getitem__)
+        k = len(own) if problem.only_scores else problem.goal.k
+        if k != 0:
+            goal = replace(problem.goal, k=k and min(k, len(vertices)))
+            yield pick(run, problem.changed(goal=goal, include=own, needs_k=False), reduce)[0]
+
+
+def _reducers(
+    run: Run, problem: DiversityProblem, table: TableInput
+) -> Iterator[tuple[range, Reducer]]:
+    """Small groups are their own core-sets, and are fetched many at a time."""
+    engine, space, options = run.engine, table.space, problem.options
+    query = engine.sql("diversity/1_groups", vertices=space.vertices.table)
+    groups = [range(row["first_vertex"], row["last_vertex"] + 1) for row in engine.rows(query)]
+    part_size = options.part_size or centres.default_part_size(space.metric)
+    few = min(FEW_POINTS, part_size, options.coreset_size or FEW_POINTS)
+    centres.require_memory(run, "a part", min(space.count, part_size), space.metric)
+    for _, members in groupby(groups, lambda group: group.start // part_size):
+        part = list(members)
+        small = [group for group in part if len(group) <= few]
+        if small:
+            rows = table.fetch(range(small[0].start, small[-1].stop))
+        for group in part:
+            if len(group) > few:
+                yield group, partial(table.candidates, vertices=group)
+            else:
+                own = rows.slice(group.start - small[0].start, len(group))
+                yield group, partial(_all_rows, run, table, own)
+
+
+def _all_rows(run: Run, table: TableInput, rows: pa.Table, problem: DiversityProblem) -> Candidates:
+    """In farthest-first order, as the core-set of a small table is."""
+    cloud, count = centres.cloud_of_rows(table.space.metric, rows), len(rows)
+    first = [centres.start_of(problem.goal.seed, count)]
+    compute = run.resources.detached.compute
+    order = compute(lambda job: cloud.farthest_first(job, count, first).order, threads=1)
+    coreset = Coreset(cloud.take(order), np.arange(count), 0.0)
+    return table.described(centres.take_rows(rows, order), coreset)
