@@ -249,11 +249,11 @@ def compare(
     """
 
 def diverse(
-    data: Any, k: int | None = None, measure: str | None = None, *,
+    data: Any, k: int | None = None, measure: str | None = None, *, by: str | int | None = None,
     category: str | int | None = None, quota: int | str | Mapping[Any, int] | None = None,
     include: Any = None, min_distance: float | None = None, whole_rows: bool = False,
-    stream: bool = False, coreset_size: int | None = None, part_size: int | None = None,
-    effort: int = 1, seed: int = 0, id: str | int | None = None,
+    stream: bool = False, epsilon: float | None = None, coreset_size: int | None = None,
+    part_size: int | None = None, effort: int = 1, seed: int = 0, id: str | int | None = None,
     columns: str | Sequence[str | int] | None = None, where: str | None = None,
     kind: str | None = None, absolute: bool = False, layout: str | None = None,
     metric: str | None = None, period: str | float | Sequence[float] | None = None,
