@@ -1,10 +1,14 @@
-"""The one way from a graph's edges to a kernel: as adjacency lists, if they fit in memory."""
+"""From a graph's edges to a kernel, as adjacency lists, and from its arrays back to a table."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
 
 from ductda.engine.base import Table
+from ductda.engine.columns import numpy_values
+from ductda.io.formats.arrays import arrow_values
 from ductda.runtime.resources import Needs
 from ductda.tools.graph.input import Graph
 
@@ -36,13 +40,13 @@ def read_adjacency(graph: Graph, edges: Table) -> "Adjacency":
     from ductda.kernels.graph.adjacency import group_by_head, sorted_lists
 
     engine, resources = graph.engine, graph.run.resources
-    columns = {"src": np.empty(edges.rows, np.int32), "dst": np.empty(edges.rows, np.int32)}
+    columns: dict[str, Any] = {end: np.empty(edges.rows, np.int32) for end in ("src", "dst")}
     columns["value"] = np.empty(0 if graph.merge is None else edges.rows, np.float64)
     size, filled = sum(column.nbytes for column in columns.values()), 0
     with resources.beside_queries(size):
         for batch in engine.batches(engine.sql("output/all_rows", rows=edges)):
             for name in ("src", "dst") if graph.merge is None else columns:
-                columns[name][filled : filled + batch.num_rows] = batch[name].to_numpy()
+                columns[name][filled : filled + batch.num_rows] = numpy_values(batch[name])
             filled += batch.num_rows
     count, directed = graph.vertices.count, graph.directed
     by_head = resources.compute(
@@ -53,3 +57,10 @@ def read_adjacency(graph: Graph, edges: Table) -> "Adjacency":
     )
     columns.clear()
     return resources.compute(lambda job: sorted_lists(job, by_head, directed), held=by_head.nbytes)
+
+
+def upload_arrays(graph: Graph, phase: str, columns: dict[str, NDArray[Any]], held: float) -> Table:
+    """A kernel's result as a table. `held` is the bytes of the other arrays still in use."""
+    rows = pa.table([arrow_values(column) for column in columns.values()], list(columns))
+    with graph.run.resources.beside_queries(held + rows.nbytes):
+        return graph.engine.upload(phase, rows)

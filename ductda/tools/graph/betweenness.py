@@ -1,15 +1,22 @@
 """The vertices and edges that most shortest paths cross: by a kernel, or else in rounds of SQL."""
 
 import math
+from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from ductda.engine.base import Relation, Table
+from ductda.engine.columns import numpy_values
 from ductda.errors import LimitError
-from ductda.tools.graph.adjacency import adjacency_needs, arc_count, fits_in_kernel, read_adjacency
+from ductda.tools.graph.adjacency import (
+    adjacency_needs,
+    arc_count,
+    fits_in_kernel,
+    read_adjacency,
+    upload_arrays,
+)
 from ductda.tools.graph.input import Graph
-from ductda.tools.graph.loop import Loop
+from ductda.tools.graph.loop import MEMORY_ADVICE, Loop
 
 MOST_VISITS = 1e11
 """Of edges, in one command. Exact betweenness visits every edge from every vertex."""
@@ -52,27 +59,25 @@ def _by_kernel(graph: Graph, edges: Table, sources: Table, of_edges: bool) -> tu
     from ductda.kernels.graph.brandes import betweenness
 
     engine, resources = graph.engine, graph.run.resources
-    drawn = engine.fetch(engine.sql("output/all_rows", rows=sources)).sort_by("vertex")
-    starts = drawn["vertex"].to_numpy().astype(np.int32)
+    drawn = engine.fetch(engine.sql("graph/betweenness/1_sources_in_order", sources=sources))
+    starts = numpy_values(drawn["vertex"]).astype(np.int32)
     # An undirected pair is met from both of its ends.
-    scales = drawn["scale"].to_numpy() / (1 if graph.directed else 2)
+    scales = numpy_values(drawn["scale"]) / (1 if graph.directed else 2)
     arcs = read_adjacency(graph, edges)
     scores, reached = resources.compute(
         lambda job: betweenness(job, arcs, starts, scales, of_edges, edges.rows), held=arcs.nbytes
     )
+    columns: dict[str, Any]
     if of_edges:
         listed = resources.compute(
             lambda job: sum_by_edge(job, arcs, scores, graph.directed),
             held=arcs.nbytes + scores.nbytes,
         )
-        lengths = {"length": listed.values} if graph.merge else {}
-        rows = pa.table(
-            {"src": listed.src, "dst": listed.dst, "betweenness": listed.sums} | lengths
-        )
+        columns = {"src": listed.src, "dst": listed.dst, "betweenness": listed.sums}
+        columns |= {"length": listed.values} if graph.merge else {}
     else:
-        rows = pa.table({"vertex": np.arange(len(scores), dtype=np.int32), "betweenness": scores})
-    with resources.beside_queries(arcs.nbytes + scores.nbytes + rows.nbytes):
-        return engine.upload("betweenness", rows), reached
+        columns = {"vertex": np.arange(len(scores), dtype=np.int32), "betweenness": scores}
+    return upload_arrays(graph, "betweenness", columns, arcs.nbytes + scores.nbytes), reached
 
 
 def _in_rounds(
@@ -86,7 +91,7 @@ def _in_rounds(
     scores, reached = back.store("5_add", scores=bare, flows=[], bare=True, **scored), 0
     size = math.ceil(_VISITS_PER_BATCH / max(edges.rows, 1))
     for start in range(0, graph.statistics(sources, "place")["greatest"] + 1, size):
-        out = Loop(graph, "betweenness", cap)
+        out = Loop(graph, "betweenness", cap, MEMORY_ADVICE)
         levels = [out.store("2_first_level", sources=sources, start=start, size=size)]
         while levels[-1].rows:
             out.next_round(*levels)

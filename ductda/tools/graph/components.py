@@ -3,12 +3,11 @@
 from functools import partial
 
 import numpy as np
-import pyarrow as pa
 
 from ductda.engine.base import Query, Relation, Table
-from ductda.tools.graph.adjacency import fits_in_kernel, read_adjacency
+from ductda.tools.graph.adjacency import fits_in_kernel, read_adjacency, upload_arrays
 from ductda.tools.graph.input import Graph
-from ductda.tools.graph.loop import Loop
+from ductda.tools.graph.loop import MEMORY_ADVICE, Loop
 
 _SEARCH_BYTES = 28
 """For each vertex, in Tarjan's algorithm."""
@@ -44,14 +43,13 @@ def strong_components(graph: Graph, cap: int | None) -> tuple[Table, int]:
     labels = graph.run.resources.compute(
         partial(label_strong_components, arcs=arcs), held=arcs.nbytes
     )
-    del arcs
-    rows = pa.table({"vertex": np.arange(count, dtype=np.int32), "label": labels})
-    return graph.engine.upload("labels", rows), 1
+    columns = {"vertex": np.arange(count, dtype=np.int32), "label": labels}
+    return upload_arrays(graph, "labels", columns, arcs.nbytes), 1
 
 
 def _strong_in_rounds(graph: Graph, cap: int | None) -> tuple[Table, int]:
     """Each pass finds some components, and cuts the other edges that lie on no cycle with them."""
-    loop = Loop(graph, "strong", cap)
+    loop = Loop(graph, "strong", cap, MEMORY_ADVICE)
     start = labels = graph.engine.store("labels", _own_labels(graph))
 
     def push(states: Table, edges: Table, backward: bool) -> Query:

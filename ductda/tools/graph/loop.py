@@ -8,6 +8,9 @@ from ductda.errors import LimitError
 from ductda.runtime.result import Summary
 from ductda.tools.graph.input import Graph
 
+_ADVICE = "raise --max-iterations"
+MEMORY_ADVICE = f"{_ADVICE}, or give enough --memory to search the graph without rounds"
+
 
 class Rounds(Summary):
     rounds: int
@@ -16,17 +19,17 @@ class Rounds(Summary):
     """The vertices whose label changed back and forth at the end."""
 
 
-def unfinished(rounds: int) -> LimitError:
-    return LimitError(
-        f"not finished after {rounds:,} rounds, so there is no result; raise --max-iterations"
-    )
+def unfinished(rounds: int, advice: str = _ADVICE) -> LimitError:
+    return LimitError(f"not finished after {rounds:,} rounds, so there is no result; {advice}")
 
 
 class Loop:
     """Runs the files of one folder of sql/graph."""
 
-    def __init__(self, graph: Graph, folder: str, cap: int | None = None) -> None:
-        self.rounds = 0
+    def __init__(
+        self, graph: Graph, folder: str, cap: int | None = None, advice: str = _ADVICE
+    ) -> None:
+        self.rounds, self._advice = 0, advice
         self._engine, self._folder, self._cap = graph.engine, folder, cap
         self._made: set[Table] = set()
 
@@ -43,7 +46,7 @@ class Loop:
 
     def next_round(self, *needed: object) -> None:
         if self.rounds == self._cap:
-            raise unfinished(self.rounds)
+            raise unfinished(self.rounds, self._advice)
         self.rounds += 1
         self.free(*needed)
 

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-import pyarrow as pa
 
 from ductda.engine.base import Table
+from ductda.engine.columns import numpy_values
 from ductda.kernels.job import Ints
 from ductda.runtime.resources import Needs
 from ductda.runtime.result import Summary
-from ductda.tools.graph.adjacency import fits_in_kernel, read_adjacency
+from ductda.tools.graph.adjacency import fits_in_kernel, read_adjacency, upload_arrays
 from ductda.tools.graph.input import Graph
-from ductda.tools.graph.loop import Loop
+from ductda.tools.graph.loop import MEMORY_ADVICE, Loop
 
 # Bytes for a vertex in one search, for the same in a heap, and for a row of the result.
-_SEARCH_BYTES, _HEAP_BYTES, _ROW_BYTES = 16, 16, 21
+_SEARCH_BYTES, _HEAP_BYTES, _ROW_BYTES = 16, 16, 20
 _ROWS_PER_BATCH = 10_000_000
 
 
@@ -67,7 +67,7 @@ def _by_kernel(
     listed = engine.fetch(
         engine.sql("graph/distances/0_groups", sources=sources, members=graph.members)
     )
-    starts = Sources(*(column.to_numpy().astype(np.int64) for column in listed.columns))
+    starts = Sources(*(numpy_values(column).astype(np.int64) for column in listed.columns))
     arcs = read_adjacency(graph, edges)
     room = resources.kernel_memory - arcs.nbytes
     threads = int(np.clip(room / (search_bytes + count * _ROW_BYTES), 1, resources.threads))
@@ -78,12 +78,12 @@ def _by_kernel(
         chosen = Sources(*(column[batch] for column in starts))
         work = partial(find_distances, arcs=arcs, sources=chosen, threads=threads)
         rows, hops = resources.compute(work, held=arcs.nbytes)
-        columns = {"source": rows.source, "vertex": rows.vertex, "distance": rows.distance}
-        via = {"via": pa.array(rows.via, mask=rows.via < 0)} if with_via else {}
-        with resources.beside_queries(arcs.nbytes + len(rows.via) * _ROW_BYTES):
-            parts.append(engine.upload("distances", pa.table(columns | via)))
+        columns = rows._asdict()
+        if not with_via:
+            del columns["via"]
+        parts.append(upload_arrays(graph, "distances", columns, arcs.nbytes))
         most_hops = max(most_hops, hops)
-        del rows, columns, via
+        del rows, columns
     if len(parts) == 1:
         return parts[0], most_hops + 1
     del arcs, work
@@ -103,7 +103,7 @@ def _batches(sizes: Ints, most: float) -> Iterator[slice]:
 
 
 def _in_rounds(graph: Graph, sources: Table, with_via: bool, cap: int | None) -> tuple[Table, int]:
-    loop = Loop(graph, "distances", cap)
+    loop = Loop(graph, "distances", cap, MEMORY_ADVICE)
     arcs = {"arcs": graph.arcs(), "weighted": graph.merge is not None}
     reached = loop.pregel(
         loop.store("1_start", sources=sources, with_via=False),

@@ -114,7 +114,7 @@ def test_a_graph_past_the_kernels_memory_is_searched_in_rounds(monkeypatch):
     [(graph.distances, {"sources": "A"}), (graph.betweenness, {}), (graph.strong_components, {})],
 )
 def test_unfinished_rounds_give_no_result(in_sql, command, options):
-    with pytest.raises(ductda.LimitError, match="not finished after 1 round"):
+    with pytest.raises(ductda.LimitError, match=r"not finished after 1 round.*memory="):
         command([*SEVEN, ("G", "A")], max_iterations=1, **options)
 
 
