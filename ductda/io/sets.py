@@ -5,6 +5,7 @@ very many items, the items' numbers come instead: negative, ascending, and perha
 `jaccard` in kernels/distances.py and in sql/expressions/distance.sql reads both.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -27,8 +28,8 @@ SIZE = "set_size"
 """The one coordinate by which a set is described."""
 _WORD_BYTES = 6
 _WORD_BITS = 8 * _WORD_BYTES
-# So many words are compared about as quickly as two short lists are merged.
-_FEW_WORDS = 64
+# Bits serve if they take few words, or so many for each item of the largest set.
+_FEW_WORDS, _WORDS_PER_ITEM = 64, 2
 _PART_VALUES = 1 << 22
 _REMEDY = "correct it, or leave it out with --where or --columns"
 _SAY_WHICH = "give flags as booleans, or items as text"
@@ -61,7 +62,8 @@ class Sets:
 
     def pack(self, rows: pa.Table) -> pa.Table:
         """With x1 (the size), xs and is_faulty in place of `cells`."""
-        cells = rows["cells"].combine_chunks()
+        chunks = rows["cells"]
+        cells = chunks.chunk(0) if chunks.num_chunks == 1 else chunks.combine_chunks()
         is_text = cells.type in (pa.string(), pa.large_string())
         cells = cells.cast(pa.string() if is_text else pa.list_(cells.type.value_type))
         pack = self._flags if self.items is None else self._items
@@ -105,20 +107,20 @@ class Sets:
             else:
                 given = _numbers(cells.values[starts[0] : starts[-1]])
             flags = given.reshape(count, -1)
-            if given.dtype.kind == "f" or given.min() < 0 or given.max() > 1:
+            if given.dtype.kind == "f" or given.view(f"u{given.itemsize}").max() > 1:
                 is_faulty = ((flags != 0) & (flags != 1)).any(axis=1)
                 flags = flags == 1
         return *self._words(np.packbits(flags, axis=1, bitorder="little")), is_faulty
 
     def _words(self, packed: Array, sizes: Array | None = None) -> tuple[Array, Array]:
         count, words = len(packed), self.dimensions - 1
-        padded = np.zeros((count, words * _WORD_BYTES), np.uint8)
+        padded = np.zeros((count, words * _WORD_BYTES + 8), np.uint8)
         padded[:, : packed.shape[1]] = packed
-        spaced = np.zeros((count, 1 + words, 8), np.uint8)
-        spaced[:, 1:, :_WORD_BYTES] = padded.reshape(count, words, _WORD_BYTES)
-        values = spaced.view("<u8")[:, :, 0]
-        values[:, 0] = np.bitwise_count(values).sum(axis=1) if sizes is None else sizes
-        return values.astype(np.float64).ravel(), np.full(count, 1 + words)
+        overlapping = np.ndarray((count, words), "<u8", padded, 0, (padded.shape[1], _WORD_BYTES))
+        values = np.empty((count, 1 + words))
+        values[:, 1:] = bits = overlapping & (1 << _WORD_BITS) - 1
+        values[:, 0] = np.bitwise_count(bits).sum(axis=1) if sizes is None else sizes
+        return values.ravel(), np.full(count, 1 + words)
 
     def _items(self, cells: pa.Array) -> tuple[Array, Array, Array]:
         import pyarrow.compute as pc  # Slow to import.
@@ -217,7 +219,7 @@ def _of_items(source: Source, columns: list[Column], form: Form, where: str | No
     items = _as_items(found["item"].combine_chunks())
     shortest, longest = (numpy_values(found[end]) for end in ("shortest", "longest"))
     most = int(longest.max(initial=0))
-    are_numbered = len(items) > _WORD_BITS * max(_FEW_WORDS, 2 * most)
+    are_numbered = len(items) > _WORD_BITS * max(_FEW_WORDS, _WORDS_PER_ITEM * most)
     return Sets(
         form, most, items.drop_null(), are_numbered, bool(shortest.min(initial=most) == most)
     )
@@ -231,8 +233,11 @@ def load_sets(
     size = max(1, _PART_VALUES // max(sets.longest, sets.dimensions))
     schema = sets.pack(no_rows(engine.schema(rows))).schema
     with blamed_on_input(source.name):
-        if engine is engine.local:
-            table = _packed_in_one_pass(source, rows, sets, size, schema)
+        if source.batches and not (keys or where) and columns == source.columns:
+            table = _packed_in_one_pass(source, source.batches(), sets, schema)
+        elif engine is engine.local:
+            with engine.local.connection.sql(rows.text).to_arrow_reader(size) as batches:
+                table = _packed_in_one_pass(source, batches, sets, schema)
         else:
             parts = engine.sql("input/set_parts", rows=rows, size=size)
             table = engine.map_parts("sets", parts, "part", sets.pack, schema)
@@ -242,16 +247,13 @@ def load_sets(
 
 
 def _packed_in_one_pass(
-    source: Source, rows: Query, sets: Sets, size: int, schema: pa.Schema
+    source: Source, batches: Iterable[pa.RecordBatch], sets: Sets, schema: pa.Schema
 ) -> Table:
     """By way of a file, as a connection can run no other query while it streams."""
     engine = source.engine.local
     with TemporaryDirectory(dir=engine.database.scratch.path) as folder:
         path = str(Path(folder) / "sets.arrows")
-        with (
-            engine.connection.sql(rows.text).to_arrow_reader(size) as batches,
-            pa.ipc.new_stream(path, schema) as writer,
-        ):
+        with pa.ipc.new_stream(path, schema) as writer:
             for batch in batches:
                 writer.write_table(sets.pack(pa.Table.from_batches([batch])).cast(schema))
         with pa.OSFile(path) as file:

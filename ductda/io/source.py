@@ -118,6 +118,8 @@ class Source:
     """What speaks against the way that a text file's first row was read."""
     unpack: Unpack | None = None
     """Set if the table is so wide that its relation holds lists of cells; see packing.py."""
+    batches: Callable[[], Iterator[pa.RecordBatch]] | None = None
+    """For a wide array of numbers: `ROW` and the list `cells` of all columns, without a query."""
     in_numbers: Sequence[Column] = ()
     """The columns of a wide table that `NUMBERS` stands for."""
     as_written: "Source | None" = None

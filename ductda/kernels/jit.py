@@ -18,6 +18,7 @@ from ductda.kernels.job import Flags, Stopped, worker
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+VECTOR_WORDS = 8
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
@@ -76,7 +77,34 @@ def _popcount(_typing_context: Any, word: Any) -> Any:
     return word(word), lambda _context, builder, _signature, words: builder.ctpop(words[0])
 
 
+def _shared_bits(_typing_context: Any, one: Any, other: Any, start: Any) -> Any:
+    """Count the 1s that two rows of 64-bit words share, in `VECTOR_WORDS` words from `start`."""
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        ir, size = cgutils.ir, 8 * VECTOR_WORDS
+        octets, short = ir.VectorType(ir.IntType(8), size), ir.IntType(16)
+
+        def load(kind: Any, row: Any) -> Any:
+            data = context.make_array(kind)(context, builder, row).data
+            words = builder.gep(data, [arguments[2]])
+            return builder.load(builder.bitcast(words, octets.as_pointer()), align=8)
+
+        def call(name: str, result: Any, value: Any) -> Any:
+            signature = ir.FunctionType(result, [value.type])
+            function = cgutils.get_or_insert_function(builder.module, signature, name)
+            return builder.call(function, [value])
+
+        both = builder.and_(load(one, arguments[0]), load(other, arguments[1]))
+        counts = call(f"llvm.ctpop.v{size}i8", octets, both)
+        widened = builder.zext(counts, ir.VectorType(short, size))
+        total = call(f"llvm.vector.reduce.add.v{size}i16", short, widened)
+        return builder.zext(total, ir.IntType(64))
+
+    return numba.int64(one, other, numba.int64), generate
+
+
 popcount = intrinsic(_popcount)
+shared_bits = intrinsic(_shared_bits)
 _is_raised = intrinsic(_atomic_load)
 prefetch = intrinsic(_prefetch)
 

@@ -15,6 +15,11 @@ from scipy.spatial.distance import cdist
 import ductda
 from ductda.errors import InputError
 from ductda.geometry.search import block_join, nearest
+from ductda.geometry.space import Metric
+from ductda.io.sets import Sets
+from ductda.kernels.diversity import bitsets
+from ductda.kernels.diversity.cloud import flat
+from ductda.runtime.resources import Resources
 
 JACCARD = {"metric": "jaccard"}
 
@@ -90,19 +95,17 @@ def test_files_with_ids_and_a_condition(tmp_path, cells, ending):
     assert edges_of(found) == scipy_edges(flags[:40], 0.5)
 
 
-def rare_items(seed, count=90):
-    """Small sets among so many items that they are stored as numbers and not as bits."""
-    rng = np.random.default_rng(seed)
-    flags = rng.random((count, 30_000)) < 0.0015
-    flags[:, :40] = fingerprints(seed, count, 40, 0.5)
-    flags[[3, 7]] = False
-    return flags
+@pytest.fixture(params=["bits", "numbers"])
+def packing(request, monkeypatch):
+    """Items are stored as numbers where they are very many, and here also where they are few."""
+    if request.param == "numbers":
+        monkeypatch.setattr("ductda.io.sets._FEW_WORDS", 0)
+        monkeypatch.setattr("ductda.io.sets._WORDS_PER_ITEM", 0)
 
 
-@pytest.mark.parametrize("make", [fingerprints, rare_items])
-def test_edges_in_stripes_and_against_another_table(make, monkeypatch):
+def test_edges_in_stripes_and_against_another_table(packing, monkeypatch):
     monkeypatch.setattr(block_join, "_MOST_STRIPE_POINTS", 48)
-    flags, others = make(2), make(3)[:25]
+    flags, others = fingerprints(2, density=0.1), fingerprints(3)[:25]
     others[0, :90] = True
     assert edges_of(ductda.edges(tags(flags), 1, **JACCARD)) == scipy_edges(flags, 1)
     found = ductda.edges(on_bits(flags), 0.93, against=on_bits(others), **JACCARD)
@@ -116,11 +119,10 @@ def assert_neighbours(found, distances, k):
     assert found["distance"].to_pylist() == np.take_along_axis(distances, order, 1).ravel().tolist()
 
 
-@pytest.mark.parametrize("make", [fingerprints, rare_items])
 @pytest.mark.parametrize("part_bytes", [2e9, 30_000])
-def test_neighbours_whole_and_in_slabs(make, part_bytes, monkeypatch):
+def test_neighbours_whole_and_in_slabs(packing, part_bytes, monkeypatch):
     monkeypatch.setitem(nearest._MOST_PART_BYTES, "duckdb", part_bytes)
-    flags, others = make(4), make(5)
+    flags, others = fingerprints(4, density=0.1), fingerprints(5)
     distances = cdist(flags, flags, "jaccard") + 2 * np.eye(len(flags))
     assert_neighbours(ductda.neighbours(tags(flags), 4, **JACCARD), distances, 4)
     found = ductda.neighbours(tags(flags), 4, against=tags(others), **JACCARD)
@@ -133,9 +135,8 @@ def bars(barcode):
     )
 
 
-@pytest.mark.parametrize("make", [fingerprints, rare_items])
-def test_barcodes_are_those_of_the_matrix(make, tmp_path):
-    flags = make(6)
+def test_barcodes_are_those_of_the_matrix(packing, tmp_path):
+    flags = fingerprints(6)
     expected = ductda.barcode(cdist(flags, flags, "jaccard"), kind="matrix")
     with ductda.connect(tmp_path / "sets.duckdb") as workspace:
         assert bars(workspace.barcode(tags(flags), **JACCARD)) == bars(expected)
@@ -169,6 +170,33 @@ def test_diverse_rows_are_farthest_first(form, stream):
     flags = fingerprints(8, 300, 1024, 0.05)
     found = ductda.diverse(form(flags), 20, effort=0, stream=stream, **JACCARD)
     assert found["id"].to_pylist() == farthest_first(cdist(flags, flags, "jaccard"), 20)
+
+
+@pytest.mark.parametrize(("bits", "first"), [(5, [0]), (49, [7, 3, 50]), (513, [11]), (1056, [0])])
+def test_the_whole_order_with_ties_copies_and_given_points(bits, first, monkeypatch):
+    monkeypatch.setattr(bitsets, "_LEFT", 4)
+    monkeypatch.setattr(bitsets, "_TASK_POINTS", 8)
+    flags = fingerprints(bits, 150, bits)
+    distances, order = cdist(flags, flags, "jaccard"), list(first)
+    while len(order) < len(flags):
+        gaps = distances[order].min(axis=0)
+        gaps[order] = -1
+        order.append(gaps.argmax())
+    sets = Sets("bits", bits)
+    packed = sets.pack(pa.table({"cells": bit_strings(flags)}))
+    cloud = flat(Metric("jaccard", sets.dimensions, listed=True).matrix(packed), "jaccard")
+    found = Resources(threads=2).compute(lambda job: cloud.farthest_first(job, 150, first))
+    assert found.order.tolist() == order
+    assert found.distances[1:].tolist() == [
+        distances[order[n], order[:n]].min() for n in range(1, 150)
+    ]
+    assert found.radius == 0
+
+
+def test_diverse_rows_among_items(packing):
+    flags = fingerprints(12)
+    found = ductda.diverse(tags(flags), 9, effort=0, **JACCARD)
+    assert found["id"].to_pylist() == farthest_first(cdist(flags, flags, "jaccard"), 9)
 
 
 @pytest.mark.parametrize("stream", [False, True])
@@ -251,3 +279,9 @@ def test_a_stream_names_its_bad_row_and_refuses_items_that_it_cannot_read_twice(
 
 def test_sets_that_are_all_empty_are_equal():
     assert edges_of(ductda.edges([set(), set()], 0, **JACCARD)) == {(0, 1): 0}
+
+
+def test_small_sets_among_very_many_items():
+    sets = [[f"own {n}", f"pair {n // 2}"] for n in range(5000)]
+    expected = {(n, n + 1): 2 / 3 for n in range(0, 5000, 2)}
+    assert edges_of(ductda.edges(sets, 0.9, **JACCARD)) == expected

@@ -154,7 +154,8 @@ def _source(engine: DuckDBEngine, name: str, loads: Sequence[Load]) -> Source:
     fields = heads[0].dtype.names
     names = distinct_names(fields or [""] * len(_columns(heads[0])))
     is_wide = not fields and len(names) > MOST_UNPACKED_COLUMNS
-    step = max(1 if is_wide else _LEAST_BLOCK_ROWS, _BLOCK_VALUES // len(names))
+    block_values = _BLOCK_VALUES * (8 if heads[0].dtype == np.uint8 else 1)
+    step = max(1 if is_wide else _LEAST_BLOCK_ROWS, block_values // len(names))
 
     def block(part: NDArray[Any], first: int) -> pa.RecordBatch:
         rows = arrow_values(np.arange(first, first + len(part)))
@@ -182,7 +183,8 @@ def _source(engine: DuckDBEngine, name: str, loads: Sequence[Load]) -> Source:
     relation = engine.register(ArrowStream(schema, blocks))
     size = sum(len(load()) for load in loads)
     unpack = unpack_lists(engine, {"cells": names}) if is_wide else None
-    return Source(engine, relation, name, columns, named=bool(fields), size=size, unpack=unpack)
+    source = Source(engine, relation, name, columns, named=bool(fields), size=size, unpack=unpack)
+    return replace(source, batches=blocks) if is_wide and heads[0].dtype.kind in "iuf" else source
 
 
 def _checked(array: NDArray[Any], name: str) -> NDArray[Any]:

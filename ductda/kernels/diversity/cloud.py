@@ -112,7 +112,7 @@ class Cloud:
         radius is at most that share of the k-th point's distance.
         """
         from ductda.kernels.distances import NORMS
-        from ductda.kernels.diversity import boxes, lazy
+        from ductda.kernels.diversity import bitsets, boxes, lazy
         from ductda.kernels.diversity.stopping import TraversalState
 
         count = min(max(count, len(first)), len(self))
@@ -125,6 +125,8 @@ class Cloud:
         )
         is_boxed = self.has_coordinates and self.points.shape[1] <= _MOST_BOXED_AXES
         traverse = boxes.traverse if is_boxed else lazy.traverse
+        if self.norm == "jaccard" and self.points[:, 1].min() >= 0:
+            traverse = bitsets.traverse
         taken = traverse(job, self.points, NORMS[self.norm], self.periods, state)
         gaps = np.append(math.inf, self.from_norm(gaps[1 : taken + 1]))
         taken -= int(np.count_nonzero(gaps[len(first) : taken] < min_distance))

@@ -1,4 +1,4 @@
-"""What both farthest-first kernels fill in, and the rule by which they stop."""
+"""What the farthest-first kernels fill in, and the rule by which they stop."""
 
 from typing import NamedTuple
 
