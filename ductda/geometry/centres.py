@@ -53,8 +53,9 @@ class Centres:
     """Whether they begin the farthest-first order of all the points."""
 
 
-def default_cap(k: int) -> int:
-    return max(256, min(8 * k, k + 1024))
+def default_cap(k: int, of_sets: bool = False) -> int:
+    """Among sets, further centres hardly shrink the radius, and each costs more than the last."""
+    return max(256, min(8 * k, k + (256 if of_sets else 1024)))
 
 
 def default_part_size(metric: Metric) -> int:

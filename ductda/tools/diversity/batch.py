@@ -194,7 +194,7 @@ def _settings(problem: DiversityProblem, space: Space) -> centres.CentreSettings
         cap, finest = options.coreset_size or part_size, goal.min_distance / (1 if is_whole else 2)
         return centres.CentreSettings(0, cap, math.inf, part_size, goal.seed, finest)
     least_cap = FEW_POINTS if space.count <= FEW_POINTS else 0
-    cap = options.coreset_size or max(centres.default_cap(goal.k), least_cap)
+    cap = options.coreset_size or max(centres.default_cap(goal.k, space.metric.of_sets), least_cap)
     most = min(part_size, MOST_HELD_DISTANCES / goal.k)
     if problem.needs_delegates:
         most = min(most, math.sqrt(_MATCHING_WORK / space.metric.dimensions))
