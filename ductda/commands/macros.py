@@ -11,15 +11,16 @@ from ductda.engine import functions, sqlfiles
 from ductda.engine.macros import MARK, install
 from ductda.geometry.search.grid import WIDENING, lay_out
 from ductda.geometry.space import EARTH_RADIUS, Metric
-from ductda.io import column_names
-from ductda.io.metric_options import NORMS
+from ductda.io import column_names, set_columns
+from ductda.io.metric_options import METRICS, NORMS
 from ductda.tools.colouring.function import FIRST_FIT
 from ductda.tools.diversity.function import FARTHEST_FIRST
 from ductda.version import __version__
 
 _HELPER = "ductda_"
 _AXES = 3
-METRICS = (*NORMS, "haversine", "cosine", "angular")
+# Correlation is measured as cosine, and sets have queries of their own.
+_FORMULAS = (*NORMS, "haversine", "cosine", "angular")
 
 
 def _phase(name: str, /, **values: object) -> str:
@@ -27,7 +28,7 @@ def _phase(name: str, /, **values: object) -> str:
 
 
 def _metric(
-    name: str, dimensions: int | None = None, among: Sequence[str] = METRICS, extreme: bool = True
+    name: str, dimensions: int | None = None, among: Sequence[str] = _FORMULAS, extreme: bool = True
 ) -> dict[str, object]:
     """The metric that the SQL expression `name` chooses, on so many columns or on a list."""
     choices = [Metric(one, dimensions or 0, not dimensions, extreme=extreme) for one in among]
@@ -39,6 +40,7 @@ def definitions(temporary: bool) -> dict[str, str]:
     """Each macro's statements by its name."""
     grid = lay_out(dict.fromkeys(range(1, _AXES + 1), math.inf))
     values = {"phase": _phase, "metric_named": _metric, "metrics": METRICS, "radius": EARTH_RADIUS}
+    values |= {"set_patterns": set_columns.WRITTEN, "set_rows": set_columns.SAMPLED_ROWS}
     statements, kind = {}, "TEMP MACRO" if temporary else "MACRO"
     bodies: dict[str, tuple[list[str], str]] = {}
     for file in sqlfiles.names_in("macros"):

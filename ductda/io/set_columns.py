@@ -22,7 +22,7 @@ SAMPLED_ROWS = 100
 # With more columns of numbers than this, none of them is taken for a bit string.
 _MOST_EXAMINED = 32
 _COLLECTIONS = (str, set, frozenset, list, tuple, np.ndarray)
-_WRITTEN: dict[Form, str] = {
+WRITTEN: dict[Form, str] = {
     "flag": r"(?i)true|false",
     "bits": r"[01]{2,}",
     "written list": r"(?s)\[.*\]",
@@ -66,7 +66,7 @@ def set_forms(source: Source, columns: Sequence[Column]) -> dict[Column, Form]:
     rows = source.span(picks, SAMPLED_ROWS) if picks else []
     for alias, (column, _, _) in picks.items():
         cells = [row[alias] for row in rows if row[alias]]
-        for form, pattern in _WRITTEN.items():
+        for form, pattern in WRITTEN.items():
             if 2 * sum(bool(re.fullmatch(pattern, cell)) for cell in cells) > len(cells):
                 forms[column] = form
     return forms

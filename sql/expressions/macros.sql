@@ -1,9 +1,19 @@
 -- Expressions that the point macros of sql/macros share. DuckDB only.
--- Version: 1
+-- Version: 2
 
-{# The macro's argument `metric`, with its default. #}
+{# The macro's argument `metric`, with its default. Correlation is cosine on centred rows. #}
 {% macro metric_argument() %}
-coalesce(metric, 'euclidean')
+replace(coalesce(metric, 'euclidean'), 'correlation', 'cosine')
+{% endmacro %}
+
+{# The name of one of two tables, as the metric asks. The query behind the other is never planned. #}
+{% macro by_metric(of_sets, of_coordinates) %}
+query_table(if(metric = 'jaccard', '{{ of_sets }}', '{{ of_coordinates }}'))
+{% endmacro %}
+
+{# Between the rows `a` and `b`, whose `xs` list the numbers of their items. #}
+{% macro set_distance() %}
+{{ jaccard_of("len(a.xs) + len(b.xs)", "len(list_intersect(a.xs, b.xs))") }}
 {% endmacro %}
 
 {# The argument `eps`. Compared with NULL, a whole query would be optimised away with its checks. #}

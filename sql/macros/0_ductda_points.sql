@@ -1,8 +1,9 @@
 -- The points of a table, view or file, each with its coordinates as one list. The columns get their
 -- roles as in ductda/io/roles.py. Refuses what the other macros could not answer exactly.
--- Produces: vertex (the row, from 1), grp (0 with no groups), id, names, xs
+-- Produces: vertex (the row, from 1), grp (0 with no groups), id, names, xs; for jaccard, set_form and
+--     the text of the cells in place of xs
 -- Macro: ductda_points(source, eps, id_column, coordinates, metric, group_column)
--- Version: 4
+-- Version: 5
 -- The tables below share no column but place, so most names need no table.
 -- noqa: disable=references.qualification,references.consistent,structure.using,PRS,AL04,RF06
 {% set is_csv = "regexp_matches(source, '(?i)\\.[ct]sv(\\.gz|\\.zst)?$')" %}
@@ -69,7 +70,8 @@ listed AS MATERIALIZED (
         END)) AS lists,
         if({{ is_csv }}, list_value(unpack(CASE
             WHEN typeof({{ given }}) = 'VARCHAR' THEN trim(CAST({{ given }} AS VARCHAR))
-        END)), NULL) AS texts
+        END)), NULL) AS texts,
+        if(metric = 'jaccard', list_value(unpack(CAST({{ given }} AS VARCHAR))), NULL) AS all_texts
     FROM ductda_source
 ),
 
@@ -147,12 +149,37 @@ cloud_names AS (
     ) AS triples
 ),
 
+-- As in ductda/io/set_columns.py.
+set_columns AS (
+    SELECT
+        place,
+        CASE
+            {% for form, pattern in set_patterns.items() %}
+            WHEN 2 * count(*) FILTER (regexp_full_match(cell, {{ literal(pattern) }})) > count(cell) THEN '{{ form }}'
+            {% endfor %}
+        END AS written_form
+    FROM (
+        SELECT generate_subscripts(all_texts, 1) AS place, nullif(unnest(all_texts), '') AS cell
+        FROM listed
+        WHERE metric = 'jaccard' AND row_place <= {{ set_rows }}
+    ) AS cells
+    GROUP BY place
+),
+
 described AS MATERIALIZED (
     SELECT
         * EXCLUDE (run),
         regexp_full_match(column_type, 'U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER') AS is_integer,
         is_integer OR regexp_full_match(column_type, 'FLOAT|DOUBLE|DECIMAL\(\d+,\d+\)') AS is_number,
         regexp_matches(column_type, {{ list_type }}) OR has_lists IS TRUE AS is_list,
+        CASE
+            WHEN metric IS DISTINCT FROM 'jaccard' THEN NULL
+            WHEN is_list THEN 'numbers'
+            WHEN starts_with(column_type, 'BOOLEAN[') THEN 'booleans'
+            WHEN suffix(column_type, ']') THEN 'written list'
+            WHEN (column_type = 'VARCHAR' OR {{ is_csv }}) AND written_form IS NOT NULL THEN written_form
+            WHEN is_number OR has_numbers OR column_type = 'BOOLEAN' THEN 'flag'
+        END AS set_form,
         {{ is_named("name") }} OR (id_column IS NULL AND lower(name) = 'id') OR place <= window_place AS is_taken,
         regexp_matches(name, {{ literal(patterns.UNNAMED_INDEX) }}) OR is_saved_index IS TRUE AS is_index,
         regexp_matches(name, {{ literal(patterns.PERHAPS_KEY) }}) AS perhaps_key,
@@ -176,6 +203,7 @@ described AS MATERIALIZED (
     CROSS JOIN cloud_names
     INNER JOIN first_values USING (place)
     LEFT JOIN csv_columns USING (place)
+    LEFT JOIN set_columns USING (place)
     LEFT JOIN (SELECT DISTINCT name, TRUE AS is_saved_index FROM pandas_index) AS saved USING (name)
 ),
 
@@ -208,7 +236,7 @@ measured AS MATERIALIZED (
         CASE
             WHEN coordinates IS NOT NULL THEN list_position({{ named }}, lower(name))
             WHEN takes_degrees THEN CASE WHEN is_taken THEN NULL WHEN is_latitude THEN 1 WHEN is_longitude THEN 2 END
-            WHEN is_free AND (is_number OR is_list OR has_numbers) THEN place
+            WHEN is_free AND (is_number OR is_list OR has_numbers OR set_form IS NOT NULL) THEN place
         END AS turn
     FROM described
     CROSS JOIN degrees
@@ -268,7 +296,7 @@ list_columns AS (
             AND greatest(list_max(lists[place]), -list_min(lists[place])) >= 2 ** 53
         ) AS has_large_items
     FROM listed
-    CROSS JOIN (SELECT place, column_type FROM measured WHERE is_list) AS chosen
+    CROSS JOIN (SELECT place, column_type FROM measured WHERE is_list AND set_form IS NULL) AS chosen
     GROUP BY place
 ),
 
@@ -312,12 +340,16 @@ faults (priority, fault) AS (
         ' holds no numbers; choose other coordinates'
     )
     FROM measured
-    WHERE NOT is_number AND NOT is_list
+    WHERE NOT is_number AND NOT is_list AND set_form IS NULL
     UNION ALL
     SELECT 3, 'there are lists of numbers beside other numbers; say with coordinates which of '
         || string_agg(name, ', ' ORDER BY place) || ' to measure'
     FROM measured
     HAVING count(*) > 1 AND bool_or(is_list AND by_default)
+    UNION ALL
+    SELECT 3, 'the sets could be in any of ' || string_agg(name, ', ' ORDER BY place) || '; choose one with coordinates'
+    FROM measured
+    HAVING count(*) > 1 AND bool_or(set_form <> 'flag')
     UNION ALL
     SELECT 3, 'the lists in the column ' || name || ' have from ' || shortest || ' to ' || longest
         || ' numbers; every point needs the same number, and at least one'
@@ -361,6 +393,7 @@ layout AS MATERIALIZED (
             ORDER BY turn
         )) AS names,
         bool_or(is_list) AS reads_lists,
+        min(set_form) AS set_form,
         (SELECT min(best_keys.place) FROM best_keys) AS key_place,
         (SELECT arg_min(fault, (priority, fault)) FROM faults) AS fault
     FROM measured
@@ -388,6 +421,7 @@ identified AS NOT MATERIALIZED (
             END
         ) AS id,
         CASE
+            WHEN metric = 'jaccard' THEN [0e0]
             WHEN NOT reads_lists THEN list_select(numbers, places)
             ELSE flatten(list_transform(places, lambda p: coalesce(lists[p], [numbers[p]])))
         END AS xs
@@ -405,7 +439,9 @@ SELECT
     ductda_group AS grp,
     id,
     names,
-    xs
+    xs,
+    set_form,
+    list_select(all_texts, places) AS cells
 FROM identified
 CROSS JOIN repeats
 WHERE
@@ -425,5 +461,7 @@ WHERE
             THEN error('the latitude of the point ' || id || ' is outside -90 to 90')
         WHEN metric IN ('cosine', 'angular') AND list_max(xs) = 0 AND list_min(xs) = 0
             THEN error('the point ' || id || ' is a zero vector, which has no direction')
+        WHEN metric = 'correlation' AND {{ is_constant(["xs"]) }}
+            THEN error('the values of the point ' || id || ' are all equal, so it has no correlation')
         ELSE TRUE
     END

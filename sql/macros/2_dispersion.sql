@@ -2,11 +2,12 @@
 -- comes first.
 -- Produces: the group if any, name, axis, intervals, non_dispersion
 -- Macro: dispersion(source, eps, id_column := NULL, coordinates := NULL, metric := NULL, group_column := NULL)
--- Version: 2
+-- Version: 3
 -- The linter cannot see into the phases, nor which table the last line reads.
 -- noqa: disable=ST03,references.from
 WITH ductda_read AS NOT MATERIALIZED (
     FROM ductda_points(source, eps, id_column, coordinates, metric, group_column)
+    WHERE if(metric = 'jaccard', error('dispersion needs coordinates, and jaccard reads sets'), TRUE)
 ),
 
 point_coordinates AS (

@@ -4,14 +4,14 @@
 -- because a shell warns about any OFFSET.
 -- Produces: v0, v1, grp, src < dst (the ids of v0 and v1, in either order), distance
 -- Macro: ductda_pairs(read_points, eps, metric, group_column)
--- Version: 1
+-- Version: 2
 -- The linter cannot see into the phases.
 -- noqa: disable=ST03,PRS,references.qualification
 {% set eps, name, most_axes = eps_argument(), metric_argument(), 16 %}
 {# How far apart two points within eps can be on one coordinate, as in `Metric.axis_reach`. #}
 {% set reach %}
 (CASE
-    WHEN metric = 'cosine' THEN sqrt(2 * least(abs({{ eps }}), 2)) + 1e-30
+    WHEN metric IN ('cosine', 'correlation') THEN sqrt(2 * least(abs({{ eps }}), 2)) + 1e-30
     WHEN metric = 'angular' THEN 2 * sin(least(abs({{ eps }}), pi()) / 2) + 1e-30
     WHEN metric = 'haversine' THEN 2 * sin(least(abs({{ eps }}) / {{ radius }}, pi()) / 2) + 1e-30
     ELSE {{ eps }}
@@ -100,6 +100,42 @@ wide_pairs AS MATERIALIZED (
     INNER JOIN wide AS a ON near_pairs.v0 = a.vertex
     INNER JOIN wide AS b ON near_pairs.v1 = b.vertex
     WHERE {{ name }} = 'chebyshev' OR list_distance(a.xs, b.xs) <= {{ with_margin(reach) }}
+),
+
+coordinate_pairs AS (
+    FROM narrow_pairs
+    UNION ALL
+    FROM wide_pairs
+    WHERE filtration <= {{ eps }}
+),
+
+-- A set within eps of another has at most that share of its items to itself, so the rarest item
+-- that they share is among the first few of each. Sets that need share nothing meet under 0.
+rarest AS MATERIALIZED (
+    SELECT
+        vertex,
+        grp,
+        unnest(if(
+            {{ eps }} >= 1 OR len(xs) = 0, [0], xs[:1 + CAST(floor(least({{ eps }}, 1) * len(xs) + 1e-6) AS BIGINT)]
+        )) AS item
+    FROM read_points
+),
+
+set_pairs AS (
+    SELECT
+        v0,
+        v1,
+        {{ set_distance() }} AS filtration
+    FROM (
+        SELECT DISTINCT
+            a.vertex AS v0,
+            b.vertex AS v1
+        FROM rarest AS a
+        INNER JOIN rarest AS b ON a.grp = b.grp AND a.item = b.item AND a.vertex < b.vertex
+    ) AS met
+    INNER JOIN read_points AS a ON v0 = a.vertex
+    INNER JOIN read_points AS b ON v1 = b.vertex
+    WHERE filtration <= {{ eps }}
 )
 
 SELECT
@@ -109,7 +145,7 @@ SELECT
     least(a.id, b.id) AS src,
     greatest(a.id, b.id) AS dst,
     pairs.filtration AS distance
-FROM (FROM narrow_pairs UNION ALL FROM wide_pairs WHERE filtration <= {{ eps }}) AS pairs
+FROM {{ by_metric("set_pairs", "coordinate_pairs") }} AS pairs
 -- With inner joins, DuckDB might first pair all the points of a group.
 LEFT JOIN read_points AS a ON pairs.v0 = a.vertex
 LEFT JOIN read_points AS b ON pairs.v1 = b.vertex

@@ -6,7 +6,7 @@
 -- differ in the last digits; the exact one then ranks every point that may be among the k.
 -- Produces: the group if any, id, neighbour, rank (from 0; ties by id), distance
 -- Macro: nearest_neighbours(source, k := 15, id_column := NULL, coordinates := NULL, metric := NULL, group_column := NULL)
--- Version: 1
+-- Version: 2
 -- The linter cannot see which table the last line reads.
 -- noqa: disable=ST03,PRS,references.qualification,references.consistent,structure.using
 {% set count = "CAST(greatest(k, 1) AS BIGINT)" %}
@@ -210,11 +210,30 @@ measured AS (
     INNER JOIN ductda_read AS b ON contenders.neighbour = b.vertex
 ),
 
+-- No box bounds the distance between sets, so every pair is measured.
+measured_sets AS (
+    SELECT
+        grp,
+        vertex,
+        id,
+        unnest(nearest, recursive := TRUE)
+    FROM (
+        SELECT
+            a.grp,
+            a.vertex,
+            a.id,
+            min({'distance': {{ set_distance() }}, 'neighbour': b.id}, {{ count }}) AS nearest
+        FROM ductda_read AS a
+        INNER JOIN ductda_read AS b ON a.grp = b.grp AND a.vertex <> b.vertex
+        GROUP BY ALL
+    ) AS best
+),
+
 ranked AS (
     SELECT
         *,
         CAST(row_number() OVER (PARTITION BY vertex ORDER BY distance, neighbour) - 1 AS INT) AS rank
-    FROM measured
+    FROM {{ by_metric("measured_sets", "measured") }}
     QUALIFY rank < {{ count }}
 )
 

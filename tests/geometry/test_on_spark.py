@@ -44,3 +44,18 @@ def test_long_vectors_are_standardized_and_profiled(parity):
     assert parity(ductda.edges, table, 12, by="g", standardize=True).num_rows
     found = ductda.summary(ductda.profile(points, engine="spark"))
     assert found["suggestions"] == ductda.summary(ductda.profile(points))["suggestions"]
+
+
+def test_sets_are_packed_on_the_cluster_and_rows_are_centred(spark, parity):
+    flags = np.random.default_rng(0).random((30, 60)) < 0.3
+    flags[:2] = False
+    rows = [
+        (at, "".join(map(str, row * 1)), row.tolist(), [f"t{bit}" for bit in np.flatnonzero(row)])
+        for at, row in enumerate(flags)
+    ]
+    frame = spark.createDataFrame(rows, "id long, bits string, flags array<boolean>, tags array<string>")
+    expected = edges_of(ductda.edges(flags, 0.8, metric="jaccard"))
+    for column in ("bits", "flags", "tags"):
+        found = ductda.edges(frame, 0.8, metric="jaccard", columns=column, engine="spark")
+        assert edges_of(found) == expected
+    assert parity(ductda.edges, cloud(0, "cosine", 70, count=30), 0.3, metric="correlation").num_rows

@@ -5,11 +5,12 @@ import json
 import duckdb
 import numpy as np
 import pyarrow as pa
+import pyarrow.csv
 import pyarrow.parquet as pq
 import pytest
 
 import ductda
-from ductda.commands.macros import METRICS
+from ductda.io.metric_options import METRICS
 
 COMMANDS = {
     "rips_edges": ductda.edges,
@@ -21,6 +22,7 @@ COMMANDS = {
 }
 ARGUMENTS = {"id": "id_column", "columns": "coordinates", "metric": "metric", "by": "group_column"}
 EPS = {"euclidean": 2, "manhattan": 3, "chebyshev": 1, "cosine": 0.05, "angular": 0.3}
+EPS["correlation"] = 0.002
 XY = {"x": [0.0, 0.5, 9.0], "y": [0.25, 0.25, 7.5]}
 
 
@@ -39,13 +41,14 @@ def workspace():
         yield opened
 
 
-@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize("metric", [metric for metric in METRICS if metric != "jaccard"])
 def test_each_macro_gives_the_rows_of_its_command(shell, tmp_path, metric):
     """On a lattice, with copies and ties, in groups of 1 to 200 rows that share their ids."""
     random, count = np.random.default_rng(METRICS.index(metric)), 240
     groups = np.repeat(["a", "b", "c", "d"], [200, 36, 3, 1])
     lattice = random.integers(1, 9, (count, 3)) * random.choice([-1.0, 1.0], (count, 3))
     lattice[:12] = lattice[0]
+    lattice[:, 0] += 0.5 if metric == "correlation" else 0  # No row is constant.
     embedding = lattice @ random.normal(size=(3, 20)) / 5 + random.normal(size=(count, 20)) / 50
     columns = {
         "the group": groups,
@@ -80,6 +83,41 @@ def test_each_macro_gives_the_rows_of_its_command(shell, tmp_path, metric):
     shared = ["the group", "name", "non_dispersion"]
     profile = ductda.profile(path, eps=2, sample=0, **ways[0]).select(shared)
     assert rows(pq.read_table(tmp_path / "spread.parquet", columns=shared)) == rows(profile)
+
+
+def test_sets_give_the_rows_of_the_command_in_each_form(shell, tmp_path):
+    flags = np.random.default_rng(0).random((50, 9)) < 0.3
+    flags[:2] = False
+    items = [np.flatnonzero(row) for row in flags]
+    forms = {
+        "bits": ["".join(map(str, row)) for row in flags.astype(int)],
+        "booleans": flags.tolist(),
+        "floats": flags.astype(float).tolist(),
+        "hashes": [row + 2**62 for row in items],
+        "tags": [[f"it's [{item}], \\ NULL" for item in [*row, *row[:1]]] for row in items],
+    }
+    loose = {f"has_{at}": row if at % 2 else row * 1 for at, row in enumerate(flags.T)}
+    keys = {"code": [f"{i * 7 % 50:02d}" for i in range(50)], "g": np.arange(50) // 35}
+    pq.write_table(pa.table(keys | forms | loose), tmp_path / "all.parquet")
+    pq.write_table(pa.table(loose), tmp_path / "flags.parquet")
+    pa.csv.write_csv(pa.table({"name": ["a"] * 50, "fp": forms["bits"]}), tmp_path / "bits.csv")
+    grouped = {"id": "code", "by": "g"}
+    cases = [
+        ("rips_edges", "flags.parquet", 0.5, {}),
+        ("rips_edges", "bits.csv", 1, {}),
+        ("rips_edges", "all.parquet", 2 / 3, grouped | {"columns": ["floats"]}),
+        ("rips", "all.parquet", 0.6, grouped | {"columns": ["booleans"]}),
+        ("point_components", "all.parquet", 0.4, grouped | {"columns": ["hashes"]}),
+        ("nearest_neighbours", "all.parquet", 20, grouped | {"columns": ["tags"]}),
+    ]
+    cases = [(macro, tmp_path / f, size, o | {"metric": "jaccard"}) for macro, f, size, o in cases]
+    script = [f"COPY ({call(*case)}) TO '{n}.parquet';" for n, case in enumerate(cases)]
+    done = shell("\n".join([ductda.macros(), *script]))
+    assert (done.returncode, done.stderr) == (0, "")
+    for number, (macro, path, size, options) in enumerate(cases):
+        expected = COMMANDS[macro](path, size, **options)
+        assert len(expected) >= 50
+        assert rows(pq.read_table(tmp_path / f"{number}.parquet")) == rows(expected), number
 
 
 @pytest.mark.parametrize(
@@ -123,6 +161,12 @@ def test_a_csv_file_may_hold_lists(workspace, file):
         ("id,x\n1,0\n", {"id": "code"}, "code"),
         ("id,x\n1,0\n", {"metric": "taxi"}, "metric must be one of"),
         ("id,x\n1,0\n", {"metric": "cosine"}, "zero vector"),
+        ("id,x,y\n1,0,1\n2,3,3\n", {"metric": "correlation"}, "point 2 are all equal"),
+        ("id,x,y\n1,0,1\n2,3,1\n", {"metric": "jaccard"}, "point 2 is not a row of 2 flags"),
+        ("id,fp\n1,010\n2,011\n3,01\n", {"metric": "jaccard"}, "point 3 is not a row of 3"),
+        ("id,fp,mass\n1,010,1\n2,011,5\n", {"metric": "jaccard"}, "any of fp, mass"),
+        ('id,v\n1,"[0, 1]"\n2,"[1, 0]"\n', {"metric": "jaccard"}, "flags or items"),
+        ('id,v\n1,"[3, 3]"\n2,"[1, 2]"\n', {"metric": "jaccard"}, "point 1 .* flags or counts"),
         ("id,src,x\n1,a,0\n", {"by": "src"}, "its own column src"),
         ("id,x,y\n1,0,0\n", {"metric": "haversine"}, "latitude first"),
         ("lat,lon\n5,0\n", {"metric": "haversine", "columns": ["lon", "lat"]}, "latitude first"),
