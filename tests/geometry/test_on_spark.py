@@ -1,7 +1,9 @@
 import math
 
+import numpy as np
 import pytest
 from metric_oracle import assert_edges, cloud, eps_between, formula, grouped
+from oracle import edges_of
 
 import ductda
 from ductda.geometry.search import block_join
@@ -53,9 +55,13 @@ def test_sets_are_packed_on_the_cluster_and_rows_are_centred(spark, parity):
         (at, "".join(map(str, row * 1)), row.tolist(), [f"t{bit}" for bit in np.flatnonzero(row)])
         for at, row in enumerate(flags)
     ]
-    frame = spark.createDataFrame(rows, "id long, bits string, flags array<boolean>, tags array<string>")
+    frame = spark.createDataFrame(
+        rows, "id long, bits string, flags array<boolean>, tags array<string>"
+    )
     expected = edges_of(ductda.edges(flags, 0.8, metric="jaccard"))
     for column in ("bits", "flags", "tags"):
         found = ductda.edges(frame, 0.8, metric="jaccard", columns=column, engine="spark")
         assert edges_of(found) == expected
-    assert parity(ductda.edges, cloud(0, "cosine", 70, count=30), 0.3, metric="correlation").num_rows
+    assert parity(
+        ductda.edges, cloud(0, "cosine", 70, count=30), 0.3, metric="correlation"
+    ).num_rows
