@@ -125,15 +125,16 @@ def _callback(command: Command) -> Callable[..., None]:
 def _declared(parameter: Parameter) -> tuple[str, Any, Any]:
     """Typer gets only flags and text. The command has the defaults, and checks the values."""
     name, default, option = parameter.name, parameter.default, parameter.option
-    is_flag, metavar = default is False, parameter.values.metavar or None
-    unset = ... if default is REQUIRED else False if is_flag else None
+    is_flag, metavar = isinstance(default, bool), parameter.values.metavar or None
+    unset = ... if default is REQUIRED else default if is_flag else None
     if option.positional:
         declared = typer.Argument(unset, help=option.help, metavar=metavar, rich_help_panel="Input")
         return name, list[str] if str(metavar).endswith("...") else str, declared
     has_default = unset is None and default is not None
+    spelling = f"{flag(name)}/{flag(f'no_{name}')}" if default is True else flag(name)
     declared = typer.Option(
         unset,
-        *filter(None, [option.short, flag(name)]),
+        *filter(None, [option.short, spelling]),
         help=f"{option.help} Default: {default}." if has_default else option.help,
         metavar=metavar,
         show_default=False,

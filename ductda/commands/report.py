@@ -1,14 +1,16 @@
 """The `report` command."""
 
 import math
+from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any
 
+import pyarrow as pa
+
 from ductda.commands.declaring import command
 from ductda.commands.shared import Data, Landmarks, Seed
-from ductda.geometry.search.edges import plan_edges
 from ductda.geometry.space import Space
 from ductda.io.options import InputOptions
 from ductda.io.points import open_points
@@ -17,9 +19,9 @@ from ductda.kernels.homology.result import HomologyOptions
 from ductda.options import DISTANCE, Count, Option, OutputFile
 from ductda.reporting.cloud import find_groups
 from ductda.reporting.columns import profile_columns
-from ductda.reporting.excerpt import barcode_excerpt, picture_excerpt
+from ductda.reporting.excerpt import angles_excerpt, barcode_excerpt, picture_excerpt
 from ductda.reporting.labels import read_labels
-from ductda.reporting.page.content import Content, Report
+from ductda.reporting.page.content import UNITS, Content, Report
 from ductda.reporting.page.file import Page, render
 from ductda.reporting.recipe import recipe
 from ductda.reporting.scale import Scale, choose_scale
@@ -27,7 +29,8 @@ from ductda.reporting.structure import build_structure
 from ductda.reporting.verdict import judge
 from ductda.runtime.result import Lines, Preview, Result, Summary
 from ductda.runtime.run import Run
-from ductda.runtime.text import as_text
+from ductda.runtime.text import as_text, table_lines
+from ductda.topology.angles import loop_edges
 from ductda.topology.bulk import bulk_barcode, read_bulk
 
 _CYCLES = 2000
@@ -36,9 +39,11 @@ _SHOWN_BARS = 10
 
 class ScaleSummary(Summary):
     scale: float
+    unit: str | None = None
 
     def lines(self) -> Lines:
-        yield "scale", f"{as_text(self.scale)}, the distance at which the complex was built"
+        unit = f" {self.unit}" if self.unit else ""
+        yield "scale", f"{as_text(self.scale)}{unit}, the distance at which the complex was built"
 
 
 class PageSummary(Summary):
@@ -88,11 +93,7 @@ def report(
     barcode = bulk_barcode(
         run, bulk, HomologyOptions(homology, cycles=_CYCLES, cycles_by_ratio=True)
     )
-    part, edges = bulk.parts[1], barcode.edges
-    if edges is None:  # A kernel measured the pairs itself.
-        search = plan_edges(run, part.within_eps(engine), eps)
-        with run.phase("edges"):
-            edges = engine.keep("edges", search.edges)
+    part, edges = bulk.parts[1], loop_edges(run, bulk, barcode)
     clusters, clustered = find_groups(run, bulk, seed)
     vertices, read = bulk.parts[1].space.vertices, clustered + bulk.described
     profile: list[dict[str, Any]] = []
@@ -102,25 +103,27 @@ def report(
     with run.phase("judge"):
         verdict = judge(engine, bulk, barcode, edges)
         standing, judged, limits = verdict.standing, verdict.judged, verdict.limits
-        scale, radius = Scale(eps, "given"), part.radius
+        scale, radius, joined = Scale(eps, "given"), part.radius, edges
         if eps == math.inf:
             scale = choose_scale(engine, vertices.count, edges, barcode.bars, standing, radius)
             near = engine.sql("diversity/9_within", edges=edges, eps=scale.distance)
-            edges = engine.keep("edges", near)
-    structure = build_structure(run, vertices, edges, seed)
-    found = verdict.counts
-    preview = Preview(lambda: standing.slice(0, _SHOWN_BARS))
+            joined = engine.keep("edges", near)
+    structure = build_structure(run, vertices, joined, seed)
+    found, unit = verdict.counts, UNITS.get(reading.metric_name)
+    preview = Preview(lambda: standing.slice(0, _SHOWN_BARS), lines=partial(_bar_lines, unit))
     result = Result([verdict.findings], {"barcode": judged}, judged, preview) + read
-    result += Result([ScaleSummary(scale.distance)]) + structure
+    result += Result([ScaleSummary(scale.distance, unit)]) + structure
     result += Result([PageSummary(page.name if page else None)])
     if not (page or run.resources.collects):
         return result
     with run.phase("page"):
         summary = result.summary_dict()
         followed = {0: eps} | {dim: part.eps for dim, part in bulk.parts.items()}
-        bars = barcode_excerpt(engine, judged, followed, dict(enumerate(found, start=1)))
+        counts = dict(enumerate(found, start=1))
+        bars = barcode_excerpt(engine, judged, followed, counts, max(1, len(clusters.sizes)))
         groups = clusters, bulk.strays
         picture = picture_excerpt(engine, bulk.rows, *groups, labels, bars.bars, summary)
+        picture = replace(picture, angles=angles_excerpt(run, bulk, edges, bars.bars, picture))
         asked = {"homology": homology, "landmarks": landmarks, "seed": seed, "label": label}
         commands = recipe(run, data, reading, summary, asked, _CYCLES)
         is_filtered = reading.where is not None
@@ -129,3 +132,8 @@ def report(
         if page:
             page.write(text(), run.database.scratch)
     return replace(result, page=text)
+
+
+def _bar_lines(unit: str | None, bars: pa.Table) -> Iterator[str]:
+    names = ["dim", *(f"{end} ({unit})" if unit else end for end in ("birth", "death"))]
+    return table_lines(bars.rename_columns(names))

@@ -7,13 +7,18 @@ from typing import Any
 import pyarrow as pa
 
 from ductda.engine.base import Engine, Relation, Table
+from ductda.engine.columns import numpy_values
+from ductda.errors import LimitError
 from ductda.geometry.distances import Distances
+from ductda.geometry.sampling import upload_vertices
 from ductda.geometry.space import Space
+from ductda.kernels.job import Floats
 from ductda.reporting.features import share_room
 from ductda.reporting.labels import Labels
 from ductda.reporting.page.content import (
     CURVE_STEPS,
     DIAGRAM_STEPS,
+    MOST_ANGLES,
     MOST_FEATURES,
     MOST_SAMPLED_ROWS,
     STRAY,
@@ -23,9 +28,12 @@ from ductda.reporting.page.content import (
     Picture,
 )
 from ductda.reporting.projection import axes_of
+from ductda.runtime.run import Run
 from ductda.tools.clusters.density import Clusters
+from ductda.topology.angles import Loop, landmark_angles, spread_angles
+from ductda.topology.bulk import Bulk
 
-_SHOWN_PIECES = 5
+_SHOWN_PIECES, _MOST_PIECES = 5, 20
 # Beside those that stand out, for comparison.
 _OTHER_BARS = 12
 # One far row makes a long piece, so the charts end at this multiple of the last hole's end.
@@ -33,17 +41,27 @@ _PAST_HOLES = 1.5
 
 
 def barcode_excerpt(
-    engine: Engine, judged: Relation, eps: Mapping[int, float], standing: Mapping[int, int]
+    engine: Engine,
+    judged: Relation,
+    eps: Mapping[int, float],
+    standing: Mapping[int, int],
+    clusters: int = 0,
 ) -> Barcode:
-    """For each dimension, `eps` tells how far it was followed and `standing` how many stand out."""
+    """For each dimension, `eps` tells how far it was followed and `standing` how many stand out.
+
+    In dimension 0, the longest bars stand out: one for each of the `clusters`, if they were counted.
+    """
     bars: list[Bar] = []
     for dim, end in eps.items():
-        most = min(MOST_FEATURES, standing.get(dim, 0) + _OTHER_BARS) if dim else _SHOWN_PIECES
+        most = min(MOST_FEATURES, standing.get(dim, 0) + _OTHER_BARS)
+        if not dim:
+            most = min(max(_SHOWN_PIECES, clusters + 2), _MOST_PIECES)
         shown = engine.sql("report/5_shown_bars", judged=judged, dim=dim, eps=end, most=most)
-        bars += [
-            Bar(dim, at, row["birth"], row["death"], end, row["stands_out"], row["cycle"] or [])
-            for at, row in enumerate(engine.rows(shown), start=1)
-        ]
+        for at, row in enumerate(engine.rows(shown), start=1):
+            stands_out = row["stands_out"] if dim else at <= clusters if clusters else None
+            bars.append(
+                Bar(dim, at, row["birth"], row["death"], end, stands_out, row["cycle"] or [])
+            )
     ends = engine.row(engine.sql("report/5_extent", bars=judged, infinity=math.inf))
     low = min(ends["first_birth"] or 0.0, 0.0)
     cut = [bar.eps for bar in bars if bar.death == math.inf > bar.eps and bar.dim + bar.number > 1]
@@ -99,3 +117,24 @@ def picture_excerpt(
     ]
     header = [summary.get("id") or "id", *([labels.column] if labels else [])]
     return Picture(points, header, holes + groups, axes_of(engine, rows, points, summary))
+
+
+def angles_excerpt(
+    run: Run, bulk: Bulk, edges: Table, bars: list[Bar], picture: Picture
+) -> dict[str, Floats]:
+    """What `angles` gives the picture's rows, by the name of each loop that stands out."""
+    engine, standing = run.engine, [bar for bar in bars if bar.dim == 1 and bar.stands_out]
+    if len(standing) > MOST_ANGLES:
+        return {}
+    loops = [Loop(bar.birth, min(bar.death, bar.eps)) for bar in standing]
+    try:
+        known = landmark_angles(run, bulk, edges, loops, len(loops))
+    except LimitError:  # The colours are not worth the report.
+        return {}
+    if known is None:
+        return {}
+    shown = upload_vertices(engine, numpy_values(picture.rows["vertex"]))
+    found = engine.fetch(engine.sql("output/all_rows", rows=spread_angles(run, bulk, known, shown)))
+    ordered = found.sort_by([("loop", "ascending"), ("vertex", "ascending")])
+    angles = numpy_values(ordered["angle"]).reshape(len(known.loops), -1)
+    return {standing[loop].name: each for loop, each in zip(known.loops, angles, strict=True)}

@@ -16,6 +16,7 @@ from ductda.geometry.search.nearest import find_neighbours
 from ductda.geometry.space import Space
 from ductda.io.formats.arrays import arrow_values
 from ductda.kernels.job import Floats, Ints, Job
+from ductda.runtime.resources import Needs
 from ductda.runtime.run import Run
 from ductda.topology.barcode import Barcode
 from ductda.topology.bulk import Bulk
@@ -28,6 +29,8 @@ _ANGLES = pa.schema({"vertex": pa.int32(), "loop": pa.int32(), "angle": pa.float
 _LEAST_OVERLAP = 1.1
 # The scale is halfway through that range, unless the mean landmark has more neighbours there.
 _MOST_NEIGHBOURS, _LEAST_SHARE = 150, 0.1
+_BYTES_PER_EDGE, _TEMPORARY_BYTES_PER_EDGE = 40, 100
+_ADVICE = "fewer --landmarks"
 _NEAREST_LANDMARKS = 8
 _ANGLES_PER_SLICE = 1_000_000
 
@@ -73,7 +76,10 @@ def landmark_angles(
         if members[0] >= wanted:
             continue
         middle = shared.birth + (shared.death - shared.birth) / 2
-        rows = engine.fetch(engine.sql("angles/1_edges", edges=edges, scale=middle))
+        shorter = engine.sql("angles/1_edges", edges=edges, scale=middle)
+        size = engine.count(shorter)
+        run.resources.require(Needs(kernel=size * _BYTES_PER_EDGE), f"{size:,} edges", _ADVICE)
+        rows = engine.fetch(shorter)
         ends = np.column_stack([numpy_values(rows[end]) for end in ("v0", "v1")])
         lengths, scale = numpy_values(rows["filtration"]), middle
         if len(lengths) > (most := count * _MOST_NEIGHBOURS // 2):
@@ -83,7 +89,7 @@ def landmark_angles(
         numbers = [number for number in members if number < wanted]
         births = np.array([loops[number].birth for number in numbers])
         work = partial(_circles, count, ends[:kept], lengths[:kept], scale, births)
-        circles = run.resources.compute(work, "fewer --landmarks")
+        circles = run.resources.compute(work, _ADVICE, held=kept * _TEMPORARY_BYTES_PER_EDGE)
         found |= {at: (one, scale) for at, one in zip(numbers, circles, strict=True) if one}
     if not found:
         return None

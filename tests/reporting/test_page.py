@@ -168,7 +168,9 @@ def test_a_cluster_is_highlighted_and_listed(visit, three_clusters, width):
     assert ids(reader) == strays
     assert strays[-1] == 720
     assert len(reader.spots("crosses")) == len(strays)
-    reader.tap_bar("barcode", "Piece 2")
+    bars = reader.source("bars", "barcode")
+    assert bars["alpha"][:5] == [1, 1, 1, 0.35, 0.35]
+    reader.tap_bar("barcode", "Cluster bar 2")
     assert reader.chosen() == "cluster"
 
 

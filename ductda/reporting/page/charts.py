@@ -96,6 +96,10 @@ def _label(content: Content, name: str) -> str:
     return f"{name} ({content.unit})" if content.unit else name
 
 
+def _plural(content: Content, dim: int) -> str:
+    return "clusters" if content.report and not dim else f"{kind_of(dim)}s"
+
+
 def _sources(content: Content) -> tuple[ColumnDataSource, ColumnDataSource]:
     """The bars, and the chosen ones among them, which `bars.js` fills."""
     bars = content.barcode.bars
@@ -106,8 +110,8 @@ def _sources(content: Content) -> tuple[ColumnDataSource, ColumnDataSource]:
         "death": [min(bar.death, _at(content, _ENDLESS)) for bar in bars],
         "life": [f"{bar.birth:.4g} to {bar.death:.4g} {content.unit}" for bar in bars],
         "colour": [_colour(bar.dim) for bar in bars],
-        "alpha": [0.35 if bar.stands_out is False and bar.dim else 1.0 for bar in bars],
-        "size": [10 if bar.stands_out else 6 for bar in bars],
+        "alpha": [0.35 if bar.stands_out is False else 1.0 for bar in bars],
+        "size": [10 if bar.stands_out and bar.dim else 6 for bar in bars],
     }
     empty: dict[str, Any] = {key: [] for key in columns}
     return ColumnDataSource(columns, name="bars"), ColumnDataSource(empty, name="chosen")
@@ -128,7 +132,7 @@ def _barcode(content: Content) -> Any:
     endless = places[[bar.death > end for bar in bars]]
     chart.scatter(end, endless, marker="triangle", angle=-math.pi / 2, size=7, color="#333")
     middles = {
-        int(places[[bar.dim == dim for bar in bars]].mean()): f"{kind_of(dim)}s"
+        int(places[[bar.dim == dim for bar in bars]].mean()): _plural(content, dim)
         for dim in {bar.dim for bar in bars}
     }
     chart.yaxis[0].update(ticker=list(middles), major_label_overrides=middles)
@@ -171,7 +175,7 @@ def _curves(content: Content) -> Any:
             mode="after",
             color=_colour(dim),
             width=2,
-            legend_label=f"{kind_of(dim)}s",
+            legend_label=_plural(content, dim),
         )
     ticks = {math.log1p(n): f"{n:,}" for n in (0, 1, 2, 5, *(10**power for power in range(1, 10)))}
     chart.yaxis[0].update(ticker=list(ticks), major_label_overrides=ticks)

@@ -12,6 +12,8 @@ from ductda.topology.noise import Limit
 
 MOST_FEATURES = 300
 """Of each kind: loops, voids or clusters."""
+MOST_ANGLES = 12
+"""With more loops, none colours the points."""
 MOST_FEATURE_ROWS = 10_000
 MOST_CORNERS = 60_000
 """Of all the holes' edges and triangles."""
@@ -19,13 +21,15 @@ MOST_SAMPLED_ROWS = 8000
 MOST_TEXT_BYTES = 1_000_000
 """Of the rows' ids and labels."""
 MOST_ROW_BYTES = 2_300_000
-"""Of that text and the coordinates together."""
+"""Of that text, the angles and the coordinates together."""
 MOST_NAMES = 40
 LONGEST_TEXT = 200
 DIAGRAM_STEPS = 120
 CURVE_STEPS = 400
 STRAY = -1
 """In place of a cluster's number."""
+UNITS = {"haversine": "km", "angular": "radians"}
+"""Of the distances of a metric."""
 
 Id = int | str
 
@@ -51,6 +55,9 @@ class Bar:
 
     @property
     def name(self) -> str:
+        if not self.dim and self.stands_out is not None:
+            # The clusters themselves are numbered by their size.
+            return f"Cluster bar {self.number}"
         return f"{kind_of(self.dim).capitalize()} {self.number}"
 
 
@@ -109,6 +116,8 @@ class Picture:
     features: list[Feature]
     axes: list[Axis] = field(default_factory=list)
     """The first three are shown at the start. For places: latitude, longitude."""
+    angles: dict[str, Floats] = field(default_factory=dict)
+    """Of the rows, by the name of a loop."""
 
 
 @dataclass(frozen=True)
@@ -135,5 +144,4 @@ class Content:
 
     @property
     def unit(self) -> str:
-        units = {"haversine": "km", "angular": "radians"}
-        return units.get(self.summary.get("metric", ""), "") if self.measure == "distance" else ""
+        return UNITS.get(self.summary.get("metric", ""), "") if self.measure == "distance" else ""

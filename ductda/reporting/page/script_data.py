@@ -5,8 +5,10 @@ from base64 import b64encode
 from itertools import chain, zip_longest
 from typing import Any
 
+import numpy as np
 from jinja2.utils import htmlsafe_json_dumps
 
+from ductda.kernels.job import Floats
 from ductda.reporting.page import content as bounds
 from ductda.reporting.page.content import Content, Feature, Id, Picture
 
@@ -24,6 +26,8 @@ def script_data(content: Content) -> dict[str, Any]:
     picture, summary = content.picture, content.summary
     points = {id_: point for point, id_ in enumerate(picture.rows["id"].to_pylist())}
     names, used = _names(picture, points)
+    angles = {name: _as_bytes(values) for name, values in picture.angles.items()}
+    used += sum(map(len, angles.values()))
     # Base64 takes 4 bytes for every 3, which is half the size of decimals.
     axes = picture.axes[: (bounds.MOST_ROW_BYTES - used) * 3 // (4 * 8 * len(points) or 1)]
     marks = {"is_sampled", "is_stray"} & {*picture.rows.column_names}
@@ -31,6 +35,7 @@ def script_data(content: Content) -> dict[str, Any]:
         "header": list(map(clipped, picture.header)),
         "names": names,
         "features": [_feature(feature, points) for feature in picture.features],
+        "angles": angles,
         "isMap": summary.get("metric") == "haversine",
         "hasUnit": "columns" in summary
         and summary.get("metric") != "jaccard"
@@ -52,6 +57,11 @@ def script_data(content: Content) -> dict[str, Any]:
 def clipped(value: object) -> str:
     text = str(value)
     return text if len(text) <= bounds.LONGEST_TEXT else f"{text[: bounds.LONGEST_TEXT]}…"
+
+
+def _as_bytes(angles: Floats) -> str:
+    """In 256ths of a turn, which is finer than the eye tells colours apart."""
+    return b64encode((np.rint(angles / math.tau * 256) % 256).astype(np.uint8).tobytes()).decode()
 
 
 def _feature(feature: Feature, points: dict[Id, int]) -> dict[str, Any]:

@@ -23,7 +23,7 @@ class BarCharts {
       const gap = (bar) => Math.hypot(x_scale.compute(birth[bar]) - x, y_scale.compute(death[bar]) - y);
       const reach = Math.min(gap(nearestFirst(gap)[0]) + SAME_SPOT, SPOT_REACH);
       const near = [...name.keys()].filter((bar) => gap(bar) <= reach);
-      const holes = near.filter((bar) => !name[bar].startsWith("Piece"));
+      const holes = near.filter((bar) => !/^(Piece|Cluster)/.test(name[bar]));
       const here = holes.length ? holes : near;
       const current = this.names.length === 1 ? here.findIndex((bar) => name[bar] === this.names[0]) : -1;
       element("shared").textContent = holes[1] ? `${holes.length} bars are here: click again for the next.` : "";

@@ -1,6 +1,8 @@
 // Links the parts: choosing a feature marks its bar, draws it among the points and lists its rows.
 
-const decoded = (text) => new Float64Array(Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0)).buffer);
+const bytes = (text) => Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0));
+const decoded = (text) => new Float64Array(bytes(text).buffer);
+const angles = new Map(Object.entries(data.angles).map(([name, text]) => [name, bytes(text)]));
 const axes = data.axes.map((axis) => ({ ...axis, values: decoded(axis.values) }));
 const columns = axes.filter((axis) => axis.isColumn);
 const features = new Map(data.features.map((feature) => [feature.name, feature]));
@@ -9,7 +11,8 @@ const buttons = [...document.querySelectorAll("button[data-choice]")];
 function describe(point) {
   const coordinates = columns.slice(0, 3).map(({ name, values }) => `${shortened(name)} ${rounded(values[point])}`);
   const [id, name] = data.names[point] ?? ["(no room for its id)"];
-  return [name, `${shortened(data.header[0])} ${id}`, coordinates.join(", ")].filter(Boolean).join("\n");
+  const angle = picture.angles && `angle ${((picture.angles[point] * Math.PI) / 128).toFixed(1)}`;
+  return [name, `${shortened(data.header[0])} ${id}`, coordinates.join(", "), angle].filter(Boolean).join("\n");
 }
 
 // A choice is a feature's name, a kind for all of that kind that stand out, or "all".
@@ -42,7 +45,7 @@ function choose(wanted) {
   if (element("others").selectedIndex < 0) element("others").value = "";
   barCharts.mark(chosen.map(({ name }) => name));
   listRows(choice, chosen);
-  picture?.show(chosen, choice === "all" ? [] : chosen);
+  picture?.show(chosen, choice === "all" ? [] : chosen, angles.get(choice));
 }
 
 // On a narrow screen the choice may have been made far from the picture.

@@ -2,6 +2,12 @@
 
 const [PLAIN, STRAY] = ["#8a919b", "#5b636e"];
 const MOST_MARKS = 400;
+// For each 256th of a turn. The hues are equally light, so that no angle looks special.
+const WHEEL = Array.from({ length: 256 }, (_, step) => {
+  const [across, up] = [Math.cos, Math.sin].map((of) => of((step * Math.PI) / 128));
+  const channels = [128 + 100 * across + 45 * up, 138 - 45 * across - 3 * up, 146 + 12 * across - 105 * up];
+  return `#${channels.map((value) => Math.round(value).toString(16).padStart(2, "0")).join("")}`;
+});
 
 class Picture {
   constructor(chart, axes, describe) {
@@ -22,7 +28,8 @@ class Picture {
     on("farther", () => this.zoom(1 / 1.5));
     on("fit", () => this.reset());
     on("whole", () => this.view.focus([], this.everything));
-    element("slice").oninput = () => this.stage.redraw();
+    element("slice").oninput = element("by-angle").onchange = () => this.stage.redraw();
+    element("wheel").style.background = `linear-gradient(to right, ${WHEEL.filter((_, step) => step % 15 === 0)})`;
     element("axes").hidden = this.axes.length < 3;
     this.menus.forEach((menu, at) => {
       this.axes.forEach((axis, number) => menu.add(new Option(axis.name, number)));
@@ -40,9 +47,10 @@ class Picture {
     });
   }
 
-  // `framed` are those of the features that the view should fit.
-  show(features, framed) {
-    Object.assign(this, { chosen: features, framed: framed.filter(({ points }) => points.length) });
+  // `framed` are those of the features that the view should fit. `angles` are those round a chosen loop.
+  show(features, framed, angles) {
+    element("angles").hidden = !angles;
+    Object.assign(this, { chosen: features, angles, framed: framed.filter(({ points }) => points.length) });
     if (!this.hasOwnAxes && this.axes.length > 3) this.#pickAxes();
     this.reset();
     this.stage.redraw();
@@ -100,21 +108,22 @@ class Picture {
   }
 
   #addPoints(shapes) {
-    const colours = new Map(this.sample.map((point) => [point, null]));
+    const angles = element("by-angle").checked && this.angles;
+    const colours = new Map(this.sample.map((point) => [point, angles ? WHEEL[angles[point]] : null]));
     for (const { points, simplices, colour } of this.chosen) {
       if (!simplices.length) for (const point of points) colours.set(point, colour);
     }
     const size = clamp(130 / Math.sqrt(this.sample.length), 3, 7);
     // Pale clusters let the holes on top of them be seen.
-    const hasHoles = this.chosen.some(({ simplices }) => simplices.length);
+    const hasHoles = !angles && this.chosen.some(({ simplices }) => simplices.length);
     for (const [point, colour] of colours) {
       const spot = this.view.spot(this.view.position(point));
       if (!this.#isSeen(spot)) continue;
       const [x, y, depth] = spot;
       // Nearer points are darker.
       const alpha = (colour ? (hasHoles ? 0.3 : 0.75) : 0.5) + 0.22 * clamp(depth, -1, 1);
-      const isStray = data.is_stray[point] === "1";
-      const shape = { x, y, point, size: (isStray ? Math.max(size + 2, colour ? 9 : 6) : size) + (colour ? 1.5 : 0) };
+      const [isStray, isChosen] = [data.is_stray[point] === "1", colour && !angles];
+      const shape = { x, y, point, size: (isStray ? Math.max(size + 2, isChosen ? 9 : 6) : size) + (isChosen ? 1.5 : 0) };
       shapes[isStray ? "crosses" : "dots"].push({ ...shape, colour: isStray ? ink(colour ?? STRAY) : ink(colour ?? PLAIN, alpha) });
     }
   }
