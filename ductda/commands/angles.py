@@ -73,7 +73,7 @@ def angles(
                 data = opened.enter_context(open_points(engine, data, reading))
             reading = on_globe_if_degrees(data, reading)
         bulk = read_bulk(run, data, reading, 1, eps, landmarks, seed)
-    barcode = bulk_barcode(run, bulk, HomologyOptions(cycles=1))
+    barcode = bulk_barcode(run, bulk, HomologyOptions(cycles=math.inf))
     edges = loop_edges(run, bulk, barcode)
     with run.phase("judge"):
         verdict = judge(engine, bulk, barcode, edges)

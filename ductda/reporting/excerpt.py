@@ -126,7 +126,7 @@ def angles_excerpt(
     engine, standing = run.engine, [bar for bar in bars if bar.dim == 1 and bar.stands_out]
     if len(standing) > MOST_ANGLES:
         return {}
-    loops = [Loop(bar.birth, min(bar.death, bar.eps)) for bar in standing]
+    loops = [Loop(bar.birth, min(bar.death, bar.eps), bar.cycle) for bar in standing]
     try:
         known = landmark_angles(run, bulk, edges, loops, len(loops))
     except LimitError:  # The colours are not worth the report.

@@ -1,9 +1,10 @@
 """An angle round each of some loops: first for the landmarks, and from them for any row."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -14,8 +15,9 @@ from ductda.geometry.sampling import upload_vertices
 from ductda.geometry.search.edges import plan_edges
 from ductda.geometry.search.nearest import find_neighbours
 from ductda.geometry.space import Space
+from ductda.geometry.vertices import renamed
 from ductda.io.formats.arrays import arrow_values
-from ductda.kernels.job import Floats, Ints, Job
+from ductda.kernels.job import Ints, Job
 from ductda.runtime.resources import Needs
 from ductda.runtime.run import Run
 from ductda.topology.barcode import Barcode
@@ -39,6 +41,8 @@ class Loop(NamedTuple):
     birth: float
     death: float
     """At most the distance up to which it was followed."""
+    cycle: list[list[Any]]
+    """Its edges in walking order, as ids."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,7 @@ class LandmarkAngles:
 
 def ranked_loops(engine: Engine, judged: Relation, eps: float, most: int) -> list[Loop]:
     rows = engine.rows(engine.sql("angles/0_loops", judged=judged, eps=eps, most=most))
-    return [Loop(row["birth"], min(row["death"], eps)) for row in rows]
+    return [Loop(row["birth"], min(row["death"], eps), row["cycle"]) for row in rows]
 
 
 def loop_edges(run: Run, bulk: Bulk, barcode: Barcode) -> Table:
@@ -70,27 +74,23 @@ def landmark_angles(
     run: Run, bulk: Bulk, edges: Relation, loops: Sequence[Loop], wanted: int
 ) -> LandmarkAngles | None:
     """For the first `wanted` loops, if any has one. The other loops have a say in the scales."""
-    engine, count = run.engine, bulk.parts[1].space.vertices.count
+    engine, vertices = run.engine, bulk.parts[1].space.vertices
+    named = engine.rows(renamed(engine, vertices.table, {"id": "id", "vertex": "vertex"}))
+    numbers = {row["id"]: row["vertex"] for row in named}
+    cycles = [np.array([[numbers[id_] for id_ in step] for step in loop.cycle]) for loop in loops]
     found: dict[int, tuple[Circle, float]] = {}
-    for members, shared in _alive_together(loops):
-        if members[0] >= wanted:
-            continue
-        middle = shared.birth + (shared.death - shared.birth) / 2
-        shorter = engine.sql("angles/1_edges", edges=edges, scale=middle)
-        size = engine.count(shorter)
-        run.resources.require(Needs(kernel=size * _BYTES_PER_EDGE), f"{size:,} edges", _ADVICE)
-        rows = engine.fetch(shorter)
-        ends = np.column_stack([numpy_values(rows[end]) for end in ("v0", "v1")])
-        lengths, scale = numpy_values(rows["filtration"]), middle
-        if len(lengths) > (most := count * _MOST_NEIGHBOURS // 2):
-            least = shared.birth + (shared.death - shared.birth) * _LEAST_SHARE
-            scale = max(float(lengths[most]), least)
-        kept = np.searchsorted(lengths, scale)
-        numbers = [number for number in members if number < wanted]
-        births = np.array([loops[number].birth for number in numbers])
-        work = partial(_circles, count, ends[:kept], lengths[:kept], scale, births)
-        circles = run.resources.compute(work, _ADVICE, held=kept * _TEMPORARY_BYTES_PER_EDGE)
-        found |= {at: (one, scale) for at, one in zip(numbers, circles, strict=True) if one}
+    for members, birth, death in _alive_together(loops):
+        if asked := [at for at in members if at < wanted]:
+            shorter, scale = _edges_to_smooth_on(run, edges, vertices.count, birth, death)
+            alive = [at for at, loop in enumerate(loops) if loop.birth < scale <= loop.death]
+            alive.sort(key=lambda at: (loops[at].death, loops[at].birth))
+            work = partial(
+                _circles, vertices.count, shorter, scale, {at: cycles[at] for at in alive}, asked
+            )
+            circles = run.resources.compute(
+                work, _ADVICE, held=len(shorter) * _TEMPORARY_BYTES_PER_EDGE
+            )
+            found |= {at: (circle, scale) for at, circle in circles.items()}
     if not found:
         return None
     joined = np.flatnonzero(np.any([circle.is_joined for circle, _ in found.values()], axis=0))
@@ -107,26 +107,41 @@ def landmark_angles(
     return LandmarkAngles(sorted(found), upload_vertices(engine, joined), uploaded)
 
 
-def _circles(
-    count: int, ends: Ints, lengths: Floats, scale: float, births: Floats, job: Job
-) -> "list[Circle | None]":
-    from ductda.kernels.angles import circles
-
-    return circles(job, count, ends, lengths, scale, births)
-
-
-def _alive_together(loops: Sequence[Loop]) -> Iterator[tuple[list[int], Loop]]:
+def _alive_together(loops: Sequence[Loop]) -> Iterator[tuple[list[int], float, float]]:
     """Groups of loops, each with the range in which all of them are alive."""
     waiting = list(range(len(loops)))
     while waiting:
-        members, shared = waiting[:1], loops[waiting[0]]
-        for number in waiting[1:]:
-            loop = loops[number]
-            both = Loop(max(shared.birth, loop.birth), min(shared.death, loop.death))
-            if both.death > _LEAST_OVERLAP * both.birth:
-                members, shared = [*members, number], both
-        yield members, shared
-        waiting = [number for number in waiting if number not in members]
+        members, (birth, death, _) = waiting[:1], loops[waiting[0]]
+        for at in waiting[1:]:
+            later, sooner = max(birth, loops[at].birth), min(death, loops[at].death)
+            if sooner > _LEAST_OVERLAP * later:
+                members, birth, death = [*members, at], later, sooner
+        yield members, birth, death
+        waiting = [at for at in waiting if at not in members]
+
+
+def _edges_to_smooth_on(
+    run: Run, edges: Relation, count: int, birth: float, death: float
+) -> tuple[pa.Table, float]:
+    """A scale between birth and death, and the edges that are shorter."""
+    engine, scale = run.engine, max(birth + (death - birth) / 2, math.nextafter(birth, math.inf))
+    shorter = engine.sql("angles/1_edges", edges=edges, scale=scale)
+    size = engine.count(shorter)
+    run.resources.require(Needs(kernel=size * _BYTES_PER_EDGE), f"{size:,} edges", _ADVICE)
+    rows = engine.fetch(shorter)
+    lengths, most = numpy_values(rows["filtration"]), count * _MOST_NEIGHBOURS // 2
+    if size > most and (least := birth + (death - birth) * _LEAST_SHARE) > birth:
+        scale = max(float(lengths[most]), least)
+    return rows.slice(0, np.searchsorted(lengths, scale)), scale
+
+
+def _circles(
+    count: int, edges: pa.Table, scale: float, cycles: dict[int, Ints], wanted: list[int], job: Job
+) -> "dict[int, Circle]":
+    from ductda.kernels.angles import Edges, circles
+
+    src, dst, lengths = map(numpy_values, edges.columns)
+    return circles(job, Edges(count, np.column_stack([src, dst]), lengths), scale, cycles, wanted)
 
 
 def spread_angles(

@@ -4,15 +4,24 @@ Importing this package imports numba.
 """
 
 import math
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from ductda.kernels.angles.classes import Classes
-from ductda.kernels.angles.graph import graph_of
+from ductda.kernels.angles.graph import arcs_of, graph_of
 from ductda.kernels.angles.separating import separate
 from ductda.kernels.angles.smoothing import turns_of
 from ductda.kernels.job import Flags, Floats, Ints, Job
+
+
+class Edges(NamedTuple):
+    """All that are shorter than the scale, the shortest first."""
+
+    vertex_count: int
+    ends: Ints
+    lengths: Floats
 
 
 class Circle(NamedTuple):
@@ -22,31 +31,41 @@ class Circle(NamedTuple):
 
 
 def circles(
-    job: Job, count: int, ends: Ints, lengths: Floats, scale: float, births: Floats
-) -> list[Circle | None]:
-    """One for each of these bars, which are alive at `scale` and come the longest first.
+    job: Job, edges: Edges, scale: float, cycles: Mapping[int, Ints], wanted: Collection[int]
+) -> dict[int, Circle]:
+    """For the `wanted` ones among some numbered bars that are alive at `scale`.
 
-    The edges are those shorter than `scale`, the shortest first. A bar gets None if it exists only
-    modulo 2, as one loop of a Klein bottle does.
+    The bars come in the order of their deaths, each as the rows (from, to) of its cycle. One that
+    exists only modulo 2, as a loop of a Klein bottle does, gets no circle.
     """
-    graph = graph_of(job, count, ends, lengths)
+    graph = graph_of(job, *edges)
     classes = Classes(job, graph)
-    born, cocycles = separate(job, graph, classes)
-    unused, found = lengths[born], list[Circle | None]()
-    for birth in births:
-        matches = np.flatnonzero(np.isclose(unused, birth, rtol=1e-9, atol=0))
-        if not len(matches):
-            found.append(None)
-            continue
-        unused[matches[0]], cocycle = math.nan, classes.cochain(cocycles[matches[0]])
-        is_joined = classes.components == classes.components[ends[born[matches[0]], 0]]
-        angles = np.zeros(count)
-        angles[is_joined] = _oriented(math.tau * turns_of(job, graph, cocycle, scale)[is_joined])
-        found.append(Circle(angles, is_joined))
+    cocycles, found = separate(job, graph, classes), {}
+    walks = (classes.in_generators(arcs_of(graph, steps)) for steps in cycles.values())
+    for bar, own in zip(cycles, _own_cocycles(cocycles @ walk for walk in walks), strict=True):
+        if bar in wanted and own is not None:
+            cocycle, angles = classes.cochain(cocycles[own]), np.zeros(edges.vertex_count)
+            is_joined = classes.components == classes.components[graph.tails[cocycle.argmax()]]
+            angles[is_joined] = _oriented(turns_of(job, graph, cocycle, scale)[is_joined])
+            found[bar] = Circle(angles, is_joined)
     return found
 
 
-def _oriented(angles: Floats) -> Floats:
+def _own_cocycles(windings: Iterable[Ints]) -> Iterator[int | None]:
+    """A bar's cycle goes round its own hole, and perhaps round smaller ones that fill sooner."""
+    taken: dict[int, Ints] = {}
+    for counts in windings:
+        odd = counts % 2
+        for cocycle, earlier in taken.items():
+            odd = odd ^ earlier if odd[cocycle] else odd
+        own = int(np.flatnonzero(odd)[-1]) if odd.any() else None
+        if own is not None:
+            taken[own] = odd
+        yield own
+
+
+def _oriented(turns: Floats) -> Floats:
     """The first vertex gets 0, and the angles tend to rise from each vertex to the next."""
+    angles = math.tau * turns
     direction = 1 if np.sin(np.diff(angles)).sum() >= 0 else -1
     return direction * (angles - angles[0]) % math.tau

@@ -26,7 +26,7 @@ class _Derivation(NamedTuple):
 
 
 class Classes:
-    """A basis of the cocycles, the oldest first. Modulo 2, they are those of the living bars."""
+    """A basis of the cocycles, one for each class."""
 
     def __init__(self, job: Job, graph: Graph) -> None:
         count, edges = len(graph.start) - 1, len(graph.lengths)
@@ -44,8 +44,8 @@ class Classes:
         self.basis = job.full((len(self._generators),) * 2, 0, np.int64)
         """For each class, its values on the generators."""
         np.fill_diagonal(self.basis, 1)
-        self.born = self._generators >> 1
-        """For each class, the edge that gave birth to it."""
+        self.places = graph.tails[self._generators]
+        """For each class, a vertex at which it was born."""
         self._fill_triangles()
 
     def cochain(self, on_generators: Ints) -> Ints:
@@ -65,19 +65,18 @@ class Classes:
         _retract(self._steps, counts)
         return counts[self._generators] - counts[self._generators ^ 1]
 
-    def fill(self, cycle: Ints) -> int | None:
-        """Keeps the classes that are 0 on a cycle in generators. Returns the lost one's birth."""
+    def fill(self, cycle: Ints) -> bool:
+        """Keeps the classes that are 0 on a cycle, given in generators. False if all were."""
         used = np.flatnonzero(cycle)
         values = self.basis[:, used] @ cycle[used]
         if not values.any():
-            return None
+            return False
         values //= np.gcd.reduce(values)
-        # The youngest with an odd value is the one that dies in the barcode, which is over Z/2.
-        dying, changed = np.flatnonzero(values % 2)[-1], np.flatnonzero(values)
-        basis, edge = self.basis.copy(), int(self.born[dying])
+        changed, basis = np.flatnonzero(values)[::-1], self.basis.copy()
+        dying = changed[np.abs(values[changed]).argmin()]  # The youngest of those with the least.
         basis[changed] = values[dying] * basis[changed] - np.outer(values[changed], basis[dying])
-        self.basis, self.born = np.delete(basis, dying, axis=0), np.delete(self.born, dying)
-        return edge
+        self.basis, self.places = np.delete(basis, dying, axis=0), np.delete(self.places, dying)
+        return True
 
     def _fill_triangles(self) -> None:
         triangles = self._job.empty((len(self._steps), 3))

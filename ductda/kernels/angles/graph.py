@@ -30,3 +30,12 @@ def graph_of(job: Job, count: int, ends: Ints, lengths: Floats) -> Graph:
     heads[:] = tails[arcs ^ 1]
     start = np.r_[0, np.cumsum(np.bincount(tails, minlength=count))]
     return Graph(tails, np.array(lengths), start, arcs, heads, job.stop)
+
+
+def arcs_of(graph: Graph, steps: Ints) -> Ints:
+    """For rows of (from, to), each of which is an edge."""
+    places = [
+        graph.start[a] + np.searchsorted(graph.heads[graph.start[a] : graph.start[a + 1]], b)
+        for a, b in steps.tolist()
+    ]
+    return graph.arcs[places]

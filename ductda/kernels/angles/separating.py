@@ -28,25 +28,23 @@ class _Tree(NamedTuple):
     is_queued: Flags
 
 
-def separate(job: Job, graph: Graph, classes: Classes) -> tuple[Ints, Ints]:
-    """For each cycle, the longest first: a birth edge, and a cocycle's values on the generators.
+def separate(job: Job, graph: Graph, classes: Classes) -> Ints:
+    """For each short cycle, the shortest first, its cocycle's values on the generators.
 
-    The cycles are filled from the shortest on, and each takes the birth of the class that it ends.
     `classes` is used up.
     """
-    basis, born = classes.basis, classes.born
+    basis = classes.basis
     if len(basis) > 1:
-        cycles, births = [], []
+        cycles = []
         for cycle in map(classes.in_generators, _short_cycles(job, graph, classes)):
-            if (edge := classes.fill(cycle)) is not None:
+            if classes.fill(cycle):
                 cycles.append(cycle)
-                births.append(edge)
             if not len(classes.basis):
                 break
-        born, windings = np.array(births[::-1]), basis @ np.transpose(cycles[::-1])
+        windings = basis @ np.transpose(cycles)
         dual = np.linalg.solve(windings, basis) * np.linalg.det(windings)
         basis = np.rint(dual).astype(np.int64)
-    return born, basis // np.gcd.reduce(basis, axis=1, keepdims=True)
+    return basis // np.gcd.reduce(basis, axis=1, keepdims=True)
 
 
 def _short_cycles(job: Job, graph: Graph, classes: Classes) -> Iterator[Ints]:
@@ -63,7 +61,7 @@ def _short_cycles(job: Job, graph: Graph, classes: Classes) -> Iterator[Ints]:
     edges = len(graph.lengths)
     closing = job.empty(edges), job.empty(edges, np.int64), job.empty(edges, np.float64)
     shortest: dict[int, tuple[float, Ints]] = {}
-    for root in np.union1d(graph.tails[2 * classes.born], others).tolist():
+    for root in np.union1d(classes.places, others).tolist():
         _grow(graph, values, root, tree)
         found = _close(graph, values, tree, *closing)
         arcs, kinds, lengths = (column[:found] for column in closing)
