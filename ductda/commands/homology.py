@@ -51,7 +51,7 @@ Longest = Annotated[
     int | None, Option("Add that column only for the N longest bars.", Count(least=1))
 ]
 Denoise = Annotated[
-    bool, Option("First set strays aside, remove noise and even out units, as a report does.")
+    bool, Option("First set sparse rows aside, remove noise and even out units, as a report does.")
 ]
 Value = Annotated[
     str | int | None,

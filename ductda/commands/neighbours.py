@@ -17,6 +17,7 @@ from ductda.runtime.result import Lines, Preview, Result, Summary
 from ductda.runtime.run import Run
 from ductda.runtime.text import as_text
 from ductda.tools.clusters.density import find_clusters
+from ductda.tools.clusters.units import in_fitting_frame
 
 _SHOWN_ROWS, _SHOWN_SIZES = 10, 10
 
@@ -33,12 +34,17 @@ class ClusterCounts(Summary):
     clusters: int
     sizes: list[int]
     strays: int
+    prepared: list[str] | None = None
 
     def lines(self) -> Lines:
         yield "clusters", self.clusters
         more = ", ..." if self.clusters > len(self.sizes) else ""
         yield "sizes", as_text(self.sizes) + more if self.sizes else None
         yield "strays", self.strays
+        for at, step in enumerate(self.prepared or []):
+            yield "" if at else "prepared", step
+        if self.prepared:
+            yield "", "to measure the columns as given, add --metric euclidean"
 
 
 @command(example="ductda neighbours points.csv -k 10 -o neighbours.parquet", without=["plan"])
@@ -96,15 +102,18 @@ def clusters(
     """Group the rows by density, with no scale to choose.
 
     The result has the columns id and cluster. Clusters are numbered from 0, the largest first, and
-    a stray row has none.
+    a stray row has none. Where the data call for it, columns in different units are first evened
+    out, unless --metric names the distance.
     """
     space = read_geometry(run, data, reading, by)
     vertices = space.vertices
     vertices.check_group_column(("id", "cluster"))
-    found = find_clusters(run, space, min_size)
+    framed, steps = in_fitting_frame(run, space, reading)
+    found = find_clusters(run, framed, min_size)
     labels = run.engine.keep_input("clusters", found.labels)
     rows = in_ids(run.engine, vertices, labels, {"vertex": "id"}, ["cluster"])
-    summary = [ClusterCounts(len(found.sizes), found.sizes[:_SHOWN_SIZES], found.strays)]
+    sizes = found.sizes[:_SHOWN_SIZES]
+    summary = [ClusterCounts(len(found.sizes), sizes, found.strays, steps or None)]
     preview = _first_rows(run, vertices, rows, labels.rows)
     return Result(summary, {"clusters": rows}, rows, preview) + space.described
 

@@ -75,7 +75,7 @@ def report(
 ) -> Result:
     """Start here: find the shape of a table, and show it on one page that works offline.
 
-    It counts the loops and the clusters. Where the data call for it, it first sets stray rows
+    It counts the loops and the clusters. Where the data call for it, it first sets sparse rows
     aside, removes noise and evens out the columns' units, and says so. The result is the barcode,
     with the columns dim, birth, death, cut_off, cycle and stands_out.
     """
@@ -94,7 +94,7 @@ def report(
         run, bulk, HomologyOptions(homology, cycles=_CYCLES, cycles_by_ratio=True)
     )
     part, edges = bulk.parts[1], loop_edges(run, bulk, barcode)
-    clusters, clustered = find_groups(run, bulk, seed)
+    clusters, clustered = find_groups(run, bulk.rows, reading, seed)
     vertices, read = bulk.parts[1].space.vertices, clustered + bulk.described
     profile: list[dict[str, Any]] = []
     if isinstance(bulk.rows, Space):
@@ -121,7 +121,7 @@ def report(
         followed = {0: eps} | {dim: part.eps for dim, part in bulk.parts.items()}
         counts = dict(enumerate(found, start=1))
         bars = barcode_excerpt(engine, judged, followed, counts, max(1, len(clusters.sizes)))
-        groups = clusters, bulk.strays
+        groups = clusters, bulk.set_aside
         picture = picture_excerpt(engine, bulk.rows, *groups, labels, bars.bars, summary)
         picture = replace(picture, angles=angles_excerpt(run, bulk, edges, bars.bars, picture))
         asked = {"homology": homology, "landmarks": landmarks, "seed": seed, "label": label}

@@ -1,6 +1,6 @@
 """The steps that can bare the shape of a sample: on its columns, and among its neighbours.
 
-`topology/survey.py` decides which of them the data call for.
+`topology/survey.py` and `tools/clusters/units.py` decide which of them the data call for.
 """
 
 import math
@@ -16,6 +16,8 @@ from ductda.kernels.job import Floats, Ints, Job
 _SPREAD = (0.05, 0.95)
 # Spreads within this factor of each other may well be the cloud's own proportions.
 _SAME_UNIT = 4
+# If one column is so much wider than all the others, the rows as given are hardly more than a line.
+_DOMINANT = 10
 # Stretching a column of a few codes would only split the cloud into copies of itself.
 _MOST_CODES = 10
 # The median of the principal axes is noise only if there are so many.
@@ -44,6 +46,27 @@ class Frame:
     def is_plain(self) -> bool:
         return self.scales is None and self.axes is None
 
+    @property
+    def has_dominant_column(self) -> bool:
+        if self.scales is None:
+            return False
+        second, widest = np.sort(self.scales)[-2:]
+        return bool(widest > _DOMINANT * second)
+
+    def in_words(self) -> list[str]:
+        steps = []
+        if self.scales is not None:
+            uneven = self.scales.max() / self.scales.min()
+            steps += [f"evened out the columns, whose spreads were up to {uneven:,.0f} times apart"]
+        if self.axes is not None:
+            kept, columns = self.axes.shape
+            axes = "axis" if kept == 1 else f"{kept} axes"
+            steps += [f"kept the {axes} of {columns:,} that the rows follow; the rest is noise"]
+        return steps
+
+    def of(self, cloud: Cloud) -> Cloud:
+        return cloud if self.is_plain else flat(self.apply(cloud.points))
+
     def apply(self, points: Floats) -> Floats:
         if self.scales is not None:
             points = points / self.scales
@@ -52,6 +75,19 @@ class Frame:
         along, residual = _split(points - self.centre, self.axes)
         # One more coordinate keeps a row far from the axes from landing among the others.
         return np.column_stack([along, np.maximum(residual - self.most_residual, 0)])
+
+
+def likely_frames(job: Job, cloud: Cloud, may_even: bool, may_project: bool = True) -> list[Frame]:
+    """One in the given units, and one in even units if they differ; each without noisy axes."""
+    frames = [Frame()]
+    is_flat = cloud.norm == "euclidean" and not cloud.chord_to and np.isinf(cloud.periods).all()
+    if not is_flat or cloud.unit != 1:
+        return frames
+    if may_even and np.ptp(units := column_units(cloud.points)):
+        frames.append(Frame(units))
+    if not may_project:
+        return frames
+    return [without_noisy_axes(job, frame, cloud.points) for frame in frames]
 
 
 def column_units(points: Floats) -> Floats:

@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from ductda.engine.base import Engine, Table
 from ductda.engine.columns import numpy_values
+from ductda.geometry.across import Submatrix
 from ductda.geometry.centres import by_vertex, cloud_of, default_part_size, parts_of, with_traversal
 from ductda.geometry.denoising import Frame
 from ductda.geometry.distances import Distances
@@ -34,6 +35,7 @@ from ductda.runtime.run import Run
 _MOST_ROWS, _MOST_VALUES, _LEAST_ROWS = 10_000, 2_000_000, 2000
 # Of a matrix, so many: each preparation that is tried holds a copy of their distances.
 _MATRIX_ROWS = 2500
+_GROUP = pa.field("group_number", pa.int32())
 
 
 def random_vertices(count: int, size: int, seed: int, draw: int = 0) -> Ints:
@@ -104,6 +106,16 @@ class PointRows:
         framed = replace(space, table=table, metric=metric, names=names, ranges=ranges)
         return replace(self, whole=framed)
 
+    def in_group_units(self, starts: Ints, scales: Floats) -> Space:
+        """The groups, which begin at these vertices, each divided by its scales of at least 1."""
+        engine, space, metric = self.run.engine, self.whole, self.whole.metric
+        parts = parts_of(engine, space.table, metric, default_part_size(metric) // 4)
+        schema = _point_rows(metric, np.arange(1), scales[:1]).schema.append(_GROUP)
+        move = partial(_part_in_units, metric, starts, scales)
+        table = engine.map_parts("framed", parts, "part", move, schema)
+        ranges = [(min(low, 0), max(high, 0)) for low, high in space.ranges]
+        return replace(space, table=table, ranges=ranges)
+
     def prepared(self, vertices: Ints, cloud: Cloud, landmarks: Traversal) -> Space:
         """The landmarks of a cloud of moved points, each under the id of the row that it was."""
         points = cloud.points[landmarks.order] * (1 if cloud.chord_to else cloud.unit)
@@ -113,17 +125,24 @@ class PointRows:
         rows = with_traversal(rows, landmarks.distances, landmarks.radius)
         return space_of_landmarks(self.run, space, rows, landmarks.radius, is_bounded=False)
 
-    def strays(self, sampled: Ints, strays: Ints, reach: float) -> Table:
-        """The rows whose nearest sampled row is a stray, or is out of reach."""
+    def sparse(self, sampled: Ints, sparse: Ints, reach: float) -> Table:
+        """The rows whose nearest sampled row is sparse, or is out of reach."""
         engine = self.run.engine
         sample = self.whole.subset(engine, upload_vertices(engine, sampled))
         nearest = find_neighbours(self.run, sample, 1, self.whole)
-        tables = {"nearest": nearest, "sampled_strays": upload_vertices(engine, strays)}
-        return engine.store("strays", engine.sql("denoise/1_strays", reach=reach, **tables))
+        tables = {"nearest": nearest, "sampled_sparse": upload_vertices(engine, sparse)}
+        return engine.store("set_aside", engine.sql("denoise/1_set_aside", reach=reach, **tables))
 
 
 def _part_in_frame(metric: Metric, framed: Metric, frame: Frame, part: pa.Table) -> pa.Table:
     return _point_rows(framed, numpy_values(part["vertex"]), frame.apply(metric.matrix(part)))
+
+
+def _part_in_units(metric: Metric, starts: Ints, scales: Floats, part: pa.Table) -> pa.Table:
+    vertices = numpy_values(part["vertex"])
+    groups = np.searchsorted(starts, vertices, "right").astype(np.int32) - 1
+    rows = _point_rows(metric, vertices, metric.matrix(part) / scales[groups])
+    return rows.append_column(_GROUP, arrow_values(groups))
 
 
 def _point_rows(metric: Metric, vertices: Ints, points: Floats) -> pa.Table:
@@ -146,12 +165,12 @@ class MatrixRows:
         return _MATRIX_ROWS
 
     def sample(self, chosen: Ints) -> tuple[Ints, Cloud]:
-        return _distinct(chosen, self.matrix.cloud.take(self._places[chosen]))
+        return _distinct(chosen, Submatrix.of(self.matrix.cloud, self._places[chosen]))
 
     def cloud(self, space: Space | Distances) -> Cloud:
         cloud, count = self.matrix.cloud, space.vertices.count
         compute = self.run.resources.detached.compute
-        return cloud.take(compute(lambda job: cloud.farthest_first(job, count)).order)
+        return Submatrix.of(cloud, compute(lambda job: cloud.farthest_first(job, count)).order)
 
     def as_given(self, count: int, eps: float) -> Distances:
         if count < self.whole.vertices.count:
@@ -167,12 +186,12 @@ class MatrixRows:
         rows = with_traversal(rows, landmarks.distances, landmarks.radius)
         return distances_of_landmarks(self.run, self.whole, self.matrix, rows, is_bounded=False)
 
-    def strays(self, sampled: Ints, strays: Ints, reach: float) -> Table:
+    def sparse(self, sampled: Ints, sparse: Ints, reach: float) -> Table:
         rows, columns = self._places, self._places[sampled]
         nearest = np.array([self.matrix.cloud.points[row, columns].argmin() for row in rows])
         is_far = self.matrix.cloud.points[rows, columns[nearest]] > reach
-        is_stray = is_far | np.isin(sampled[nearest], strays)
-        return upload_vertices(self.run.engine, np.flatnonzero(is_stray))
+        is_sparse = is_far | np.isin(sampled[nearest], sparse)
+        return upload_vertices(self.run.engine, np.flatnonzero(is_sparse))
 
     @property
     def _places(self) -> Ints:

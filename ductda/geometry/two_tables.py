@@ -76,7 +76,7 @@ def split_space(engine: Engine, space: Space) -> list[Space]:
 def _read_matching(
     engine: Engine, data: Any, reading: InputOptions, by: str | int | None, first: Points
 ) -> Points:
-    """Coordinates are matched by name in any letter case, or by position if no name is in both tables."""
+    """Coordinates are matched by name in any letter case, or by position if they share no name."""
     points = read_points(engine, data, reading, by, first.sets)
     ours, theirs, others = (
         [name.strip().lower() for name in names]

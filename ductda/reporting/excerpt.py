@@ -21,6 +21,7 @@ from ductda.reporting.page.content import (
     MOST_ANGLES,
     MOST_FEATURES,
     MOST_SAMPLED_ROWS,
+    SET_ASIDE,
     STRAY,
     Bar,
     Barcode,
@@ -34,6 +35,7 @@ from ductda.topology.angles import Loop, landmark_angles, spread_angles
 from ductda.topology.bulk import Bulk
 
 _SHOWN_PIECES, _MOST_PIECES = 5, 20
+_APART = {STRAY: "Strays", SET_ASIDE: "Set aside"}
 # Beside those that stand out, for comparison.
 _OTHER_BARS = 12
 # One far row makes a long piece, so the charts end at this multiple of the last hole's end.
@@ -86,10 +88,9 @@ def picture_excerpt(
     summary: dict[str, Any],
 ) -> Picture:
     vertices = rows.vertices.table
-    found = {"clusters": clusters.labels, "set_aside": set_aside, "stray": STRAY}
-    strays = engine.store("strays", engine.sql("report/6_strays", **found))
     sizes = dict(enumerate(clusters.sizes[:MOST_FEATURES] if clusters.sizes[1:] else []))
-    sizes |= {STRAY: strays.rows} if strays.rows else {}
+    apart = {STRAY: clusters.strays, SET_ASIDE: set_aside.rows}
+    sizes |= {group: size for group, size in apart.items() if size}
     holes, shares = share_room(bars, list(sizes.values()))
     id_type = engine.schema(engine.sql("output/all_rows", rows=vertices)).field("id").type
     corners = pa.array(sorted({id_ for hole in holes for id_ in hole.rows}), id_type)
@@ -100,18 +101,20 @@ def picture_excerpt(
         corners=engine.upload("corners", pa.table({"id": corners})),
         room=engine.upload("room", pa.table(room)),
         clusters=clusters.labels,
-        strays=strays,
+        set_aside=set_aside,
+        stray_number=STRAY,
+        set_aside_number=SET_ASIDE,
         labels=labels,
         share=MOST_SAMPLED_ROWS / clusters.labels.rows,
     )
     points = engine.fetch(query)
     members: dict[int, list[Any]] = {group: [] for group in sizes}
-    for row in points.select(["id", "cluster", "is_stray"]).to_pylist():
-        for group in members.keys() & {row["cluster"], STRAY if row["is_stray"] else None}:
+    for row in points.select(["id", "cluster", "is_set_aside"]).to_pylist():
+        for group in members.keys() & {row["cluster"], SET_ASIDE if row["is_set_aside"] else None}:
             members[group].append(row["id"])
     groups = [
-        Feature("strays", "Strays", size, members[group], group=group)
-        if group == STRAY
+        Feature("strays", _APART[group], size, members[group], group=group)
+        if group in _APART
         else Feature("cluster", f"Cluster {group + 1}", size, members[group], group=group)
         for group, size in sizes.items()
     ]

@@ -56,8 +56,8 @@ def judge(engine: Engine, bulk: Bulk, barcode: Barcode, edges: Table) -> Verdict
     standing = engine.fetch(engine.sql("report/3_standing", judged=judged))
     counts = [standing["dim"].to_pylist().count(dim) for dim in bulk.parts]
     advice = None
-    if not bulk.recurs:
-        advice = "a second sample gave another count; try more rows, or compare another --seed"
+    if bulk.doubt:
+        advice = f"{bulk.doubt}; try more rows, or compare another --seed"
     elif not counts[0]:
         advice = _why_no_loop_could_show(engine, bulk, barcode, edges)
     loops = limits.get(1)

@@ -34,7 +34,7 @@ _SECOND_SHARE = 0.75
 
 
 class Preparation(Summary):
-    strays: int
+    set_aside: int
     prepared: list[str] | None = None
     evened: bool | None = None
     void_eps: float | None = None
@@ -71,12 +71,12 @@ class Bulk:
     """All the rows, with their columns evened out or projected as those of the parts are."""
     parts: dict[int, Part]
     """For loops, and for voids if they were asked for."""
-    strays: Table
-    """Columns: vertex."""
+    set_aside: Table
+    """The sparse rows, which take no part in the search for holes. Columns: vertex."""
     trial: Trial | None = None
     """The prepared sample; None if the rows are taken as given."""
-    recurs: bool = True
-    """False if a second sample showed another number of holes."""
+    doubt: str | None = None
+    """Why another sample or seed may give other holes."""
     described: Result = field(default_factory=Result)
 
     @property
@@ -92,7 +92,9 @@ def read_bulk(
     eps: float = math.inf,
     landmarks: int | None = None,
     seed: int = 0,
+    prepare: bool = True,
 ) -> Bulk:
+    """Unless asked to `prepare`, it takes the rows as given."""
     if reading.kind == "edges":
         raise InputError(
             "telling shape from noise needs coordinates or a full --kind matrix; "
@@ -113,6 +115,9 @@ def read_bulk(
     def survey(job: Job) -> Survey:
         return Survey(job, dims[-1], eps, landmarks, seed, may_even)
 
+    bulk = Bulk(whole, whole, parts, upload_vertices(run.engine, np.arange(0)))
+    if not prepare:
+        return _described(run.engine, bulk, eps, is_sampled=False)
     with run.phase("denoise"):
         vertices, sample = rows.sample(random_vertices(count, rows.sample_size, seed))
         given = {
@@ -120,13 +125,14 @@ def read_bulk(
             for dim, part in parts.items()
             if part.space.vertices.count <= MOST_POINTS[dim]
         }
-        trial = run.resources.compute(lambda job: survey(job).choose(sample, given))
-        bulk = Bulk(whole, whole, parts, upload_vertices(run.engine, vertices[:0]))
-        if trial:
+        choice, second = run.resources.compute(lambda job: survey(job).choose(sample, given)), None
+        if choice and choice.trial:
             size = min(rows.sample_size, int(_SECOND_SHARE * count))
             _, second = rows.sample(random_vertices(count, size, seed, draw=1))
-            recurs = run.resources.compute(lambda job: survey(job).recurs(trial, second))
-            bulk = _prepared(replace(bulk, trial=trial, recurs=recurs), rows, vertices, trial)
+            bulk = _prepared(replace(bulk, trial=choice.trial), rows, vertices, choice.trial)
+        if choice and (choice.trial or choice.rivals):
+            doubt = run.resources.compute(lambda job: survey(job).doubt(choice, second))
+            bulk = replace(bulk, doubt=doubt)
         return _described(run.engine, bulk, eps, count > rows.sample_size)
 
 
@@ -150,37 +156,32 @@ def _prepared(bulk: Bulk, rows: PointRows | MatrixRows, vertices: Ints, trial: T
     }
     if len(kept) < len(vertices):
         reach = trial.cloud.from_norm(np.array([trial.sample.stray_reach(trial.step)]))
-        strays = rows.strays(vertices, np.delete(vertices, trial.kept), float(reach[0]))
-        bulk = replace(bulk, strays=strays)
+        sparse = rows.sparse(vertices, np.delete(vertices, trial.kept), float(reach[0]))
+        bulk = replace(bulk, set_aside=sparse)
     return replace(bulk, framed=rows.whole, parts=parts)
 
 
 def _described(engine: Engine, bulk: Bulk, eps: float, is_sampled: bool) -> Bulk:
-    trial, strays = bulk.trial, engine.keep_input("strays", bulk.strays)
+    trial, set_aside = bulk.trial, engine.keep_input("set_aside", bulk.set_aside)
     voids = bulk.parts.get(2)
     summary = Preparation(
-        strays.rows,
-        _steps_in_words(trial, strays.rows, is_sampled) if trial else None,
+        set_aside.rows,
+        _steps_in_words(trial, set_aside.rows, is_sampled) if trial else None,
         bulk.is_evened or None,
         voids.eps if voids and voids.eps < eps else None,
     )
-    view = in_ids(engine, bulk.rows.vertices, strays, {"vertex": "id"}, [])
+    view = in_ids(engine, bulk.rows.vertices, set_aside, {"vertex": "id"}, [])
     read = bulk.parts[1].space.described + Result([EpsSummary(eps)])
-    return replace(bulk, strays=strays, described=Result([summary], {"strays": view}) + read)
+    return replace(
+        bulk, set_aside=set_aside, described=Result([summary], {"set_aside": view}) + read
+    )
 
 
-def _steps_in_words(trial: Trial, strays: int, is_sampled: bool) -> list[str]:
-    frame, step, steps = trial.sample.frame, trial.step, []
-    if frame.scales is not None:
-        uneven = frame.scales.max() / frame.scales.min()
-        steps.append(f"evened out the columns, whose spreads were up to {uneven:,.0f} times apart")
-    if frame.axes is not None:
-        kept, columns = frame.axes.shape
-        axes = "axis" if kept == 1 else f"{kept} axes"
-        steps.append(f"kept the {axes} of {columns:,} that the rows follow; the rest is noise")
-    if strays:
-        rows = "stray row, far from its" if strays == 1 else "stray rows, far from their"
-        steps.append(f"set aside {strays:,} {rows} neighbours")
+def _steps_in_words(trial: Trial, set_aside: int, is_sampled: bool) -> list[str]:
+    step, steps = trial.step, trial.sample.frame.in_words()
+    if set_aside:
+        rows = "row in a sparse place" if set_aside == 1 else "rows in sparse places"
+        steps.append(f"set aside {set_aside:,} {rows}, only while seeking holes")
     if is_sampled:
         steps.append(f"took a random sample of {len(trial.kept):,} rows")
     if step.moves:

@@ -12,18 +12,12 @@ from functools import cached_property
 import numpy as np
 
 from ductda.geometry.centres import start_of
-from ductda.geometry.denoising import (
-    Frame,
-    column_units,
-    nearest_in,
-    smoothed,
-    without_noisy_axes,
-)
-from ductda.kernels.diversity.cloud import Cloud, Traversal, flat
-from ductda.kernels.homology import HomologyOptions, flag_barcode
+from ductda.geometry.denoising import Frame, likely_frames, nearest_in, smoothed
+from ductda.kernels.diversity.cloud import Cloud
 from ductda.kernels.job import Floats, Ints, Job
 from ductda.topology.affordable import MOST_POINTS
-from ductda.topology.noise import near_misses, noise_limit
+from ductda.topology.holes import TOLERANCE, Holes, closed_by, find_holes, standing_cycles
+from ductda.topology.noise import near_misses
 
 LEAST_ROWS = 50
 """With fewer distinct rows, a density means nothing."""
@@ -31,14 +25,10 @@ LEAST_ROWS = 50
 _LANDMARKS, _MANY_LANDMARKS = 700, 2500
 # Voids are followed until the mean point has so many neighbours, or among so few to their end.
 _VOID_NEIGHBOURS, _FEW_FOR_VOIDS = 150, 250
-# If one column is so much wider than all the others, the rows as given are hardly more than a line.
-_DOMINANT = 10
 # Strays matter if holes are so much wider without them, or the landmarks so much finer.
 _WIDER, _FINER = 1.4, 2
 # A loop that only one preparation shows must pass the limit by this factor.
 _CLEAR = 1.15
-# The bars of a second sample may miss the limit by this factor and still agree with the first.
-_TOLERANCE = 1.2
 
 
 @dataclass(frozen=True)
@@ -85,23 +75,6 @@ class Sample:
 
 
 @dataclass(frozen=True)
-class Holes:
-    """What the barcode of some landmarks shows in one dimension."""
-
-    landmarks: Traversal
-    eps: float
-    """How far the bars were followed."""
-    deaths: Floats
-    """Of the bars that stand out."""
-    margins: Floats
-    """For every bar, its death / birth over the limit."""
-
-    @property
-    def count(self) -> int:
-        return len(self.deaths)
-
-
-@dataclass(frozen=True)
 class Trial:
     sample: Sample
     step: Step
@@ -123,6 +96,16 @@ class Trial:
 
 
 @dataclass(frozen=True)
+class Choice:
+    trial: Trial | None
+    """None if no preparation is called for."""
+    loops: Holes
+    """Of that trial, or else of the rows as given."""
+    rivals: list[Holes]
+    """The loops of other preparations, which should be among those."""
+
+
+@dataclass(frozen=True)
 class Survey:
     job: Job
     homology: int
@@ -132,8 +115,8 @@ class Survey:
     may_even: bool
     """Whether the columns may be rescaled."""
 
-    def choose(self, sample: Cloud, given: dict[int, tuple[Cloud, float]]) -> Trial | None:
-        """None if no preparation is called for.
+    def choose(self, sample: Cloud, given: dict[int, tuple[Cloud, float]]) -> Choice | None:
+        """None if the rows are too few to be prepared.
 
         `given` has, for each dimension, the points that would otherwise be analysed and their
         covering radius, unless they are too many.
@@ -159,18 +142,28 @@ class Survey:
                 trial.counts == best.counts and self._is_called_for(trial, best, best is untouched)
             ):
                 best = trial
-        return None if best is untouched else best
+        rivals = _rivals(best, untouched, credible)
+        return Choice(None if best is untouched else best, best.holes[1], rivals)
 
-    def recurs(self, trial: Trial, second: Cloud) -> bool:
-        """Whether another sample, prepared alike, shows as many holes."""
-        frame = trial.sample.frame
-        sample = Sample(self.job, _in_frame(second, frame), frame)
-        again = self._try(sample, trial.step, len(trial.holes[1].landmarks.order))
-        again = self._with_voids(again) if self.homology == 2 else again
-        return all(
-            np.sum(holes.margins > _TOLERANCE) <= count <= np.sum(holes.margins > 1 / _TOLERANCE)
-            for holes, count in zip(again.holes.values(), trial.counts, strict=True)
-        )
+    def doubt(self, choice: Choice, second: Cloud | None) -> str | None:
+        """What speaks against the loops: a second sample, prepared alike, or a rival."""
+        job, cycles = self.job, standing_cycles(self.job, choice.loops)
+        if (trial := choice.trial) and second:
+            frame = trial.sample.frame
+            sample = Sample(job, frame.of(second), frame)
+            again = self._try(sample, trial.step, len(trial.holes[1].landmarks.order))
+            again = self._with_voids(again) if self.homology == 2 else again
+            for holes, count in zip(again.holes.values(), trial.counts, strict=True):
+                if not holes.clear <= count <= np.sum(holes.margins > 1 / TOLERANCE):
+                    return "a second sample gave another count"
+            closed = closed_by(job, cycles, again.holes[1])
+            is_missing = np.sum(closed > 1 / TOLERANCE) < len(cycles)
+            if is_missing or np.sum(closed > TOLERANCE) < again.holes[1].clear:
+                return "a second sample has its loops in other places"
+        for rival in choice.rivals:
+            if np.sum(closed_by(job, cycles, rival) > 1) < rival.count:
+                return "the same rows, prepared in another way, have a loop in another place"
+        return None
 
     def _as_given(self, dim: int, sample: Cloud, given: dict[int, tuple[Cloud, float]]) -> Holes:
         if dim in given:
@@ -178,16 +171,8 @@ class Survey:
         return self._holes(dim, sample, 0, MOST_POINTS[dim])
 
     def _framed(self, plain: Sample) -> Iterator[Sample]:
-        cloud, frames = plain.cloud, [Frame()]
-        if cloud.norm != "euclidean" or cloud.chord_to or cloud.unit != 1:
-            yield plain
-            return
-        if np.isinf(cloud.periods).all():
-            if self.may_even and np.ptp(units := column_units(cloud.points)):
-                frames.append(Frame(units))
-            frames = [without_noisy_axes(self.job, frame, cloud.points) for frame in frames]
-        for frame in frames:
-            yield Sample(self.job, _in_frame(cloud, frame), frame)
+        for frame in likely_frames(self.job, plain.cloud, self.may_even):
+            yield plain if frame.is_plain else Sample(self.job, frame.of(plain.cloud), frame)
 
     def _climb(self, sample: Sample) -> Iterator[Trial]:
         tried = set()
@@ -229,28 +214,18 @@ class Survey:
         landmarks = cloud.farthest_first(job, count or len(cloud), first)
         distances = cloud.between(job, landmarks.order, landmarks.order)
         eps = self.eps if dim == 1 else min(self.eps, void_eps(distances))
-        # Past the enclosing radius, the complex is a cone.
-        src, dst = np.nonzero(np.triu(distances <= min(eps, distances.max(axis=1).min()), 1))
-        order = np.argsort(lengths := distances[src, dst])
-        bounds, wanted = np.array([0, len(distances)]), HomologyOptions(dim)
-        bars = flag_barcode(job, src[order], dst[order], lengths[order], bounds, wanted)
-        birth, death = bars.birth[bars.dim == dim], bars.death[bars.dim == dim]
-        merges = bars.death[bars.dim == 0]
-        limit = noise_limit(dim, birth, death, merges, radius or landmarks.radius, radius is None)
-        margins = limit.margins(birth, death, eps)
-        return Holes(landmarks, eps, np.minimum(death, eps)[margins > 1], margins)
+        return find_holes(job, dim, cloud, landmarks, distances, eps, radius)
 
     def _is_called_for(self, trial: Trial, best: Trial, is_untouched: bool) -> bool:
         """Whether a trial is worth taking although it shows no more holes than the best so far."""
-        if not is_untouched and best.margin < _TOLERANCE < trial.margin:
+        if not is_untouched and best.margin < TOLERANCE < trial.margin:
             return True
         if trial.step.moves or self.eps < math.inf:
             return False
         frame = trial.sample.frame
         if frame.scales is not None and best.sample.frame.scales is None:
-            second, widest = np.sort(frame.scales)[-2:]
-            return not any(best.counts) and bool(widest > _DOMINANT * second)
-        if frame is not best.sample.frame and not (is_untouched and frame.is_plain):
+            return not any(best.counts) and frame.has_dominant_column
+        if frame is not best.sample.frame:
             return is_untouched
         return len(trial.kept) < len(best.kept) and _strays_matter(trial, best)
 
@@ -262,6 +237,16 @@ def _is_credible(trial: Trial, others: list[Trial]) -> bool:
     )
 
 
+def _rivals(best: Trial, untouched: Trial, prepared: list[Trial]) -> list[Holes]:
+    """The rows as given and the strongest preparation, if they have loops in the best frame."""
+
+    def is_rival(trial: Trial) -> bool:
+        return trial.sample.frame is best.sample.frame and trial.holes[1].count > 0
+
+    ends = [*filter(is_rival, [untouched]), *list(filter(is_rival, prepared))[-1:]]
+    return [trial.holes[1] for trial in ends if trial.holes[1] is not best.holes[1]]
+
+
 def _strays_matter(trial: Trial, best: Trial) -> bool:
     for holes, before in zip(trial.holes.values(), best.holes.values(), strict=True):
         if holes.deaths.sum() > _WIDER * before.deaths.sum():
@@ -270,10 +255,6 @@ def _strays_matter(trial: Trial, best: Trial) -> bool:
     last = min(len(gaps), len(gaps_before)) - 1
     # The second landmark tells how wide the cloud is, which a few wild values decide.
     return any(gaps_before[place] > _FINER * gaps[place] for place in (min(1, last), last))
-
-
-def _in_frame(cloud: Cloud, frame: Frame) -> Cloud:
-    return cloud if frame.is_plain else flat(frame.apply(cloud.points))
 
 
 def void_eps(distances: Floats) -> float:

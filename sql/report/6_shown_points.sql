@@ -1,14 +1,18 @@
--- The rows that a page holds: those around its holes, as many of each cluster and of the strays as
--- there is room for, and a sample of all. Multiples of the golden ratio pick evenly, whatever the
--- order of the rows.
--- Reads: vertices (vertex, id), corners (id), clusters and strays (vertex, cluster),
+-- The rows that a page holds: those around its holes; as many of each cluster, of the strays and of
+-- the rows set aside as there is room for; and a sample of all. Multiples of the golden ratio pick
+-- evenly, whatever the order of the rows.
+-- Reads: vertices (vertex, id), corners (id), clusters (vertex, cluster), set_aside (vertex),
 --     room (cluster, most), labels.table (labels.key, label) if there are labels
--- Produces: vertex, id, cluster, is_stray, is_sampled, label if there are labels
--- Version: 2
-WITH members AS (
-    SELECT vertex, cluster FROM {{ clusters }} AS clusters
+-- Produces: vertex, id, cluster, is_stray, is_set_aside, is_sampled, label if there are labels
+-- Version: 3
+WITH labelled AS (
+    SELECT vertex, coalesce(cluster, {{ stray_number }}) AS cluster FROM {{ clusters }} AS clusters
+),
+
+members AS (
+    SELECT vertex, cluster FROM labelled
     UNION ALL
-    SELECT vertex, cluster FROM {{ strays }} AS strays
+    SELECT vertex, {{ set_aside_number }} AS cluster FROM {{ set_aside }} AS set_aside
 ),
 
 queued AS (
@@ -32,11 +36,12 @@ marked AS (
         vertices.vertex,
         vertices.id,
         clusters.cluster,
-        strays.vertex IS NOT NULL AS is_stray,
+        coalesce(clusters.cluster = {{ stray_number }}, FALSE) AS is_stray,
+        set_aside.vertex IS NOT NULL AS is_set_aside,
         coalesce(clusters.vertex * 0.6180339887498949e0 % 1 < {{ share }}, FALSE) AS is_sampled
     FROM {{ vertices }} AS vertices
-    LEFT JOIN {{ clusters }} AS clusters ON vertices.vertex = clusters.vertex
-    LEFT JOIN {{ strays }} AS strays ON vertices.vertex = strays.vertex
+    LEFT JOIN labelled AS clusters ON vertices.vertex = clusters.vertex
+    LEFT JOIN {{ set_aside }} AS set_aside ON vertices.vertex = set_aside.vertex
 )
 
 SELECT

@@ -21,10 +21,10 @@ def found(data, **options):
     return ductda.summary(ductda.report(data, **options))
 
 
-def with_strays_view(data, **options):
+def with_rows_set_aside(data, **options):
     with ductda.connect() as workspace:
         bars = workspace.report(data, **options)
-        return bars, workspace.sql("SELECT id FROM ductda.strays")["id"].to_pylist()
+        return bars, workspace.sql("SELECT id FROM ductda.set_aside")["id"].to_pylist()
 
 
 def off_ring(points):
@@ -40,7 +40,7 @@ def test_spoiled_rows_keep_their_count(rng, shape, loops, spoiler):
 
 def test_clean_rows_are_left_as_they_are(rng):
     points = shapes.ring(rng, 300)
-    bars, strays = with_strays_view(points)
+    bars, strays = with_rows_set_aside(points)
     assert (strays, ductda.summary(bars).get("prepared")) == ([], None)
     ours = sorted((row["birth"], row["death"]) for row in bars.to_pylist() if row["dim"])
     assert np.allclose(ours, sorted(ripser(points)["dgms"][1].tolist()), rtol=1e-5)
@@ -50,9 +50,13 @@ def test_strays_outside_the_sample_are_named_and_cycles_are_real_rows(rng, monke
     monkeypatch.setattr(sampling, "_MOST_ROWS", 900)
     points = shapes.with_strays(rng, shapes.ring(rng, 5000, 0.03), 0.05)
     table = pa.table({"id": [f"r{at}" for at in range(5000)], "x": points[:, 0], "y": points[:, 1]})
-    bars, strays = with_strays_view(table, landmarks=200)
+    bars, strays = with_rows_set_aside(table, landmarks=200)
     summary, places = ductda.summary(bars), [int(name[1:]) for name in strays]
-    assert (summary["loops"], summary["strays"], summary["error_bound"]) == (1, len(strays), None)
+    assert (summary["loops"], summary["set_aside"], summary["error_bound"]) == (
+        1,
+        len(strays),
+        None,
+    )
     assert set(np.flatnonzero(off_ring(points) > 0.35)) <= set(places)
     assert off_ring(points[places]).min() > 0.06
     [loop] = [row["cycle"] for row in bars.to_pylist() if row["stands_out"]]
@@ -89,7 +93,7 @@ def test_a_named_metric_keeps_the_units(rng):
 )
 def test_strays_are_set_aside_under_any_distance(rng, change, options):
     points = shapes.with_strays(rng, shapes.ring(rng, 500, 0.02), 0.1)
-    bars, strays = with_strays_view(change(points), seed=3, **options)
+    bars, strays = with_rows_set_aside(change(points), seed=3, **options)
     assert ductda.summary(bars)["loops"] == 1
     assert len(strays) > 25
     assert max(strays) < 50
@@ -125,6 +129,16 @@ def test_the_groups_are_those_of_clusters(rng, monkeypatch):
     assert sum((sampled := found(points))["cluster_sizes"]) <= sampled["clustered_rows"] == 500
 
 
+@pytest.mark.parametrize("options", [{}, {"metric": "euclidean"}, {"eps": 50}])
+def test_groups_and_strays_are_those_of_clusters_in_mixed_units(rng, options):
+    points = rng.normal(size=(300, 2)) + np.repeat([[0, 0], [0, 8]], 150, axis=0)
+    points = np.vstack([points, [[40, 40]]]) * [500, 1]
+    ours = found(points, **options)
+    theirs = ductda.summary(ductda.clusters(points, metric=options.get("metric")))
+    assert (ours["cluster_sizes"], ours["strays"]) == (theirs["sizes"], theirs["strays"])
+    assert sum(ours["cluster_sizes"]) + ours["strays"] == 301
+
+
 @pytest.mark.parametrize(
     ("make", "options", "advice"),
     [
@@ -149,6 +163,12 @@ def test_it_cannot_tell_if_a_second_sample_disagrees(rng, monkeypatch):
     summary = found(np.vstack([ring, disc]))
     assert not summary["conclusive"]
     assert "second sample" in summary["advice"]
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_four_loops_that_move_with_the_seed_are_not_conclusive(reference, seed):
+    options = {"id": 1, "columns": [7, 8], "metric": "haversine", "seed": seed}
+    assert "place" in found(reference / "points/airports.dat", **options)["advice"]
 
 
 @pytest.mark.parametrize(

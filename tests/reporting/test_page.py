@@ -76,8 +76,8 @@ def three_clusters():
     with ductda.connect() as workspace:
         bars = workspace.report(points)
         labels = workspace.sql("FROM ductda.clusters ORDER BY id")["cluster"].to_pylist()
-        set_aside = workspace.sql("FROM ductda.strays")["id"].to_pylist()
-    return bars, labels, [at for at in range(721) if at in set_aside or labels[at] is None]
+        set_aside = workspace.sql("FROM ductda.set_aside ORDER BY id")["id"].to_pylist()
+    return bars, labels, set_aside
 
 
 @pytest.fixture(scope="module")
@@ -149,7 +149,8 @@ def test_a_far_row_does_not_shrink_a_ring(visit, ring, width):
 
 @on_both_screens
 def test_a_cluster_is_highlighted_and_listed(visit, three_clusters, width):
-    bars, labels, strays = three_clusters
+    bars, labels, set_aside = three_clusters
+    strays = [at for at, label in enumerate(labels) if label is None]
     reader = visit(bars, width)
     reader.press(".headline button")
     assert reader.text(".headline").endswith("which form 3 clusters.")
@@ -168,6 +169,9 @@ def test_a_cluster_is_highlighted_and_listed(visit, three_clusters, width):
     assert ids(reader) == strays
     assert strays[-1] == 720
     assert len(reader.spots("crosses")) == len(strays)
+    reader.choose("Set aside")
+    assert ids(reader) == set_aside != strays
+    assert "may still belong to a cluster" in reader.text(".about:visible")
     bars = reader.source("bars", "barcode")
     assert bars["alpha"][:5] == [1, 1, 1, 0.35, 0.35]
     reader.tap_bar("barcode", "Cluster bar 2")

@@ -42,7 +42,7 @@ def data_of(page):
         (two_rings(), {"where": "x < 9"}, "140 rows that meet --where"),
         (circle(90, 0.05), {"eps": 0.01}, "Cannot tell whether there is a loop among 90 rows."),
         (circle(90, 0.05), {"eps": 0.01}, "try a larger --eps."),
-        (np.vstack([circle(300, 0.04), [999, 999]]), {}, "They were set aside before the search"),
+        (np.vstack([circle(300, 0.04), [999, 999]]), {}, "1 stray row is in no cluster"),
         (np.tile(circle(30, 0.01), (60, 1)), {}, "The rows lie in only 30 places"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -26,7 +26,7 @@ MOST_NAMES = 40
 LONGEST_TEXT = 200
 DIAGRAM_STEPS = 120
 CURVE_STEPS = 400
-STRAY = -1
+STRAY, SET_ASIDE = -1, -2
 """In place of a cluster's number."""
 UNITS = {"haversine": "km", "angular": "radians"}
 """Of the distances of a metric."""
@@ -76,7 +76,7 @@ class Barcode:
 
 @dataclass(frozen=True)
 class Feature:
-    """What a reader can choose: a hole, a cluster or the strays."""
+    """What a reader can choose: a hole, a cluster, the strays or the rows set aside."""
 
     kind: str
     name: str
@@ -87,7 +87,7 @@ class Feature:
     simplices: list[list[Id]] = field(default_factory=list)
     bar: Bar | None = None
     group: int | None = None
-    """A cluster's number, or `STRAY`."""
+    """A cluster's number, `STRAY` or `SET_ASIDE`."""
 
     @property
     def stands_out(self) -> bool:

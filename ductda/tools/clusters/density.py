@@ -18,8 +18,8 @@ from ductda.kernels.job import Ints, Job
 from ductda.runtime.resources import Needs
 from ductda.runtime.run import Run
 
-_NEIGHBOURS = 15
-_BYTES_PER_POINT = 220 + 12 * _NEIGHBOURS
+NEIGHBOURS = 15
+_BYTES_PER_POINT = 220 + 12 * NEIGHBOURS
 _ADVICE = "fewer rows, with --where, or more --memory"
 
 
@@ -46,7 +46,7 @@ def find_clusters(run: Run, space: Space | Distances, min_size: int | None = Non
     searched = space
     if distinct and isinstance(space, Space):
         searched = replace(space, table=distinct, count=count)
-    found = find_neighbours(run, searched, _NEIGHBOURS)
+    found = find_neighbours(run, searched, NEIGHBOURS)
     with run.phase("clusters"):
         with run.resources.beside_queries(needs.kernel):
             neighbours, logs = _fetch_graph(engine, found, vertices)
@@ -70,11 +70,11 @@ def _fetch_graph(engine: Engine, found: Table, vertices: Ints) -> tuple[Ints, ND
     """For each vertex, the places of its neighbours and the logarithms of the distances."""
     place = np.zeros(vertices[-1] + 1, np.int32)
     place[vertices] = np.arange(len(vertices))
-    neighbours = np.full((len(vertices), _NEIGHBOURS), -1, np.int32)
+    neighbours = np.full((len(vertices), NEIGHBOURS), -1, np.int32)
     logs = np.full(neighbours.shape, np.inf, np.float32)
     for batch in engine.batches(engine.sql("output/all_rows", rows=found)):
         vertex, neighbour, position, distance = map(numpy_values, batch.columns)
-        cells = place[vertex] * np.int64(_NEIGHBOURS) + position
+        cells = place[vertex] * np.int64(NEIGHBOURS) + position
         neighbours.ravel()[cells] = place[neighbour]
         with np.errstate(divide="ignore"):
             logs.ravel()[cells] = np.log(distance)

@@ -96,6 +96,40 @@ def test_each_group_is_clustered_as_if_alone():
     assert np.array_equal(found, np.concatenate([labels_of(cloud) for cloud in clouds]))
 
 
+def blobs_at(seed, centres, size=150):
+    truth = np.repeat(np.arange(len(centres)), size)
+    return np.random.default_rng(seed).normal(np.array(centres)[truth]), truth
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_column_in_another_unit_is_evened_out(seed):
+    points, truth = blobs_at(seed, [(0, 0), (0, 8)])
+    assert agreement(labels_of(points * [500, 1]), truth) > 0.97
+    assert "evened out" in ductda.summary(ductda.clusters(points * [500, 1]))["prepared"][0]
+    as_given = labels_of(points * [500, 1], metric="euclidean")
+    assert np.array_equal(as_given, labels_of(cdist(*[points * [500, 1]] * 2), kind="matrix"))
+    ring = labelled.ring(np.random.default_rng(seed), 1000)[0]
+    assert labels_of(ring * [500, 1]).max() == 0
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("along", [[0, 100], range(0, 140, 7)])
+def test_round_clusters_along_one_column_keep_their_units(seed, along):
+    points, truth = blobs_at(seed, [(x, 0) for x in along], 100)
+    assert "prepared" not in ductda.summary(ductda.clusters(points))
+    assert agreement(labels_of(points), truth) > 0.95
+
+
+def test_each_group_has_its_own_units():
+    points, truth = blobs_at(0, [(0, 0), (0, 8)])
+    clouds = [points * [500, 1], points, points[:5], points * [1, 1e-3]]
+    found = ductda.clusters(clouds)
+    assert ductda.summary(found)["prepared"] == ["evened out the columns in 2 of 4 groups"]
+    labels = found.sort_by([("cloud", "ascending"), ("id", "ascending")])["cluster"].fill_null(-1)
+    assert np.array_equal(labels, np.concatenate([labels_of(cloud) for cloud in clouds]))
+    assert agreement(labels.to_numpy()[:300], truth) > 0.97
+
+
 def test_a_matrix_gives_the_clusters_of_its_points():
     points, _ = labelled.three_blobs(np.random.default_rng(46), 300)
     assert np.array_equal(labels_of(cdist(points, points), kind="matrix"), labels_of(points))
@@ -104,3 +138,8 @@ def test_a_matrix_gives_the_clusters_of_its_points():
 def test_the_command_line_names_the_counts(cli, tmp_path):
     np.save(tmp_path / "blobs.npy", labelled.three_blobs(np.random.default_rng(47), 600)[0])
     assert cli("clusters", "blobs.npy").out.split()[:2] == ["clusters", "3"]
+
+
+def test_spark_evens_out_alike(parity):
+    points = blobs_at(0, [(0, 0), (0, 8)], 60)[0]
+    parity(ductda.clusters, [points * [500, 1], points])
