@@ -12,8 +12,9 @@ _PATH_VERTICES = 1_000_000
 
 
 def _votes(path: str, weighted: bool) -> dict[str, np.ndarray]:
-    """Each pair once, so that a peer need not simplify; the lengths are seeded, with many ties."""
-    src, dst = np.unique(np.sort(np.loadtxt(path, np.int64), axis=1), axis=0).T
+    """Each edge once, so that a peer need not simplify. The weighted graph is directed."""
+    pairs = np.loadtxt(path, np.int64)
+    src, dst = np.unique(pairs if weighted else np.sort(pairs, axis=1), axis=0).T
     lengths = np.random.default_rng(0).integers(1, 100, len(src)) / 10
     return {"src": src, "dst": dst} | ({"length": lengths} if weighted else {})
 
@@ -29,7 +30,7 @@ def ductda_betweenness(path: str, weighted: bool) -> Callable[[], Any]:
     graph.betweenness([(1, 2)], of="vertices")
 
     def work() -> Any:
-        found = graph.betweenness(edges, of="vertices", weighted=weighted)
+        found = graph.betweenness(edges, of="vertices", weighted=weighted, directed=weighted)
         return _answer(found["id"].to_numpy(), found["betweenness"].to_numpy())
 
     return work
@@ -41,7 +42,8 @@ def igraph_betweenness(path: str, weighted: bool) -> Callable[[], Any]:
     edges = _votes(path, weighted)
 
     def work() -> Any:
-        graph = igraph.Graph(list(zip(edges["src"].tolist(), edges["dst"].tolist(), strict=True)))
+        pairs = list(zip(edges["src"].tolist(), edges["dst"].tolist(), strict=True))
+        graph = igraph.Graph(pairs, directed=weighted)
         scores = graph.betweenness(weights=edges["length"].tolist() if weighted else None)
         return _answer(np.arange(len(scores)), np.array(scores))
 
@@ -75,7 +77,7 @@ def case_betweenness() -> None:
 
 
 def case_weighted_betweenness() -> None:
-    """the same with seeded lengths"""
+    """the same, directed, with seeded lengths that often tie"""
     _against_igraph(weighted=True)
 
 
