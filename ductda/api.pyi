@@ -32,18 +32,18 @@ __all__ = [
 ]
 
 def angles(
-    data: Any, loops: int | None = None, *, eps: float | None = None, landmarks: int | None = None,
-    seed: int = 0, id: str | int | None = None, columns: str | Sequence[str | int] | None = None,
-    where: str | None = None, kind: str | None = None, absolute: bool = False,
-    layout: str | None = None, metric: str | None = None,
-    period: str | float | Sequence[float] | None = None, standardize: bool = False,
-    plan: str = 'auto', delimiter: str | None = None, decimal: str | None = None,
-    header: bool | str | None = None, skip: int = 0, encoding: str | None = None,
-    sheet: str | None = None, output: str | os.PathLike[str] | None = None, db: Any = None,
-    name: str = 'ductda', replace: bool = False, fetch: str | None = None, quiet: bool = False,
-    show_sql: bool = False, memory: str | int | None = None, threads: int | None = None,
-    temp_dir: Any = None, temp_limit: str | int | None = None, engine: str | None = None,
-    master: str | None = None
+    data: Any, loops: int | None = None, *, denoise: bool = True, eps: float | None = None,
+    landmarks: int | None = None, seed: int = 0, id: str | int | None = None,
+    columns: str | Sequence[str | int] | None = None, where: str | None = None,
+    kind: str | None = None, absolute: bool = False, layout: str | None = None,
+    metric: str | None = None, period: str | float | Sequence[float] | None = None,
+    standardize: bool = False, plan: str = 'auto', delimiter: str | None = None,
+    decimal: str | None = None, header: bool | str | None = None, skip: int = 0,
+    encoding: str | None = None, sheet: str | None = None,
+    output: str | os.PathLike[str] | None = None, db: Any = None, name: str = 'ductda',
+    replace: bool = False, fetch: str | None = None, quiet: bool = False, show_sql: bool = False,
+    memory: str | int | None = None, threads: int | None = None, temp_dir: Any = None,
+    temp_limit: str | int | None = None, engine: str | None = None, master: str | None = None
 ) -> pa.Table:
     """Give every row an angle round each loop, such as its phase in a cycle.
 

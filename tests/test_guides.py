@@ -173,6 +173,10 @@ def test_duplicates_in_sql(guide):
     assert [line.split()[1] for line in guide[2].splitlines()[1:-1]] == ["4", "4", "4"]
 
 
+def test_cycle(guide):
+    assert float(guide[-1].split()[-1]) < 0.6  # Hours, of 24.
+
+
 def test_periods(guide):
     drift, pulse = map(ast.literal_eval, guide[-1].splitlines())
     assert drift["clear_windows"] <= 2 and pulse["clear_windows"] == 8

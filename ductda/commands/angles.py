@@ -53,6 +53,9 @@ def angles(
         Option("Take this many loops, the longest. Default: those that stand out.", Count(least=1)),
     ] = None,
     *,
+    denoise: Annotated[
+        bool, Option("Whether to set strays aside, remove noise and even out units where needed.")
+    ] = True,
     eps: Annotated[
         float | None,
         Option("Look only up to this distance, which lets more points take part.", DISTANCE),
@@ -72,7 +75,7 @@ def angles(
             with run.phase("read"):
                 data = opened.enter_context(open_points(engine, data, reading))
             reading = on_globe_if_degrees(data, reading)
-        bulk = read_bulk(run, data, reading, 1, eps, landmarks, seed)
+        bulk = read_bulk(run, data, reading, 1, eps, landmarks, seed, prepare=denoise)
     barcode = bulk_barcode(run, bulk, HomologyOptions(cycles=math.inf))
     edges = loop_edges(run, bulk, barcode)
     with run.phase("judge"):

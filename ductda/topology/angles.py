@@ -83,7 +83,7 @@ def landmark_angles(
         if asked := [at for at in members if at < wanted]:
             shorter, scale = _edges_to_smooth_on(run, edges, vertices.count, birth, death)
             alive = [at for at, loop in enumerate(loops) if loop.birth < scale <= loop.death]
-            alive.sort(key=lambda at: (loops[at].death, loops[at].birth))
+            alive = sorted({*alive, *members}, key=lambda at: (loops[at].death, loops[at].birth))
             work = partial(
                 _circles, vertices.count, shorter, scale, {at: cycles[at] for at in alive}, asked
             )

@@ -3,7 +3,9 @@
 -- Produces: loop (from 0), birth, death, stands_out, cycle
 -- Version: 1
 SELECT
-    CAST(row_number() OVER (ORDER BY stands_out DESC, birth - least(death, {{ eps }}), birth) - 1 AS INT) AS loop,
+    CAST(row_number() OVER (
+        ORDER BY stands_out DESC, birth - least(death, {{ eps }}) ASC, birth ASC, cycle ASC
+    ) - 1 AS INT) AS loop,
     birth,
     death,
     stands_out,

@@ -41,6 +41,7 @@ CALLS = {
     "features": ("bars.csv", {"method": "landscape", "resolution": 4}),
     "compare": ("bars.csv", {"distance": "wasserstein"}),
     "neighbours": ("ring.csv", {"k": 2}),
+    "angles": ("ring.csv", {"loops": 1}),
     "clusters": ("ring.csv", {}),
     "delays": ("ring.csv", {"dimension": 2, "delay": 1, "window": 4}),
     "mapper": ("ring.csv", {"lens": "x + y", "intervals": 3, "eps": 1.2}),

@@ -185,3 +185,10 @@ def test_a_small_loop_gets_its_cycle_although_noise_is_longer(monkeypatch):
     points = np.vstack([np.random.default_rng(0).random((150, 2)), circle(60, 0.02) / 1000 + 2])
     [loop] = [row for row in ductda.report(points).to_pylist() if row["stands_out"]]
     assert np.min(loop["cycle"]) >= 150
+
+
+def test_the_terminal_gives_distances_on_the_globe_in_kilometres(cli):
+    np.savetxt("places.csv", circle(60, 0.01), delimiter=",", header="lat,lon", comments="")
+    printed = cli("report", "places.csv").out
+    assert " km, the distance at which" in printed
+    assert "birth (km)  death (km)" in printed

@@ -178,6 +178,26 @@ def test_a_cluster_is_highlighted_and_listed(visit, three_clusters, width):
     assert reader.chosen() == "cluster"
 
 
+def test_points_take_the_colour_of_their_angle(visit, ring):
+    reader = visit(ring)
+    dots, spots = reader.source("dots"), reader.spots("dots")
+    colours = (np.array(dots["colour"])[:, None] >> [24, 16, 8]) & 255
+    around = np.argsort(np.angle((spots - spots.mean(axis=0)) @ [1, 1j]))
+    assert np.abs(np.diff(colours[around], axis=0)).max() < 30
+    assert np.ptp(colours, axis=0).max() > 200
+    assert "gradient" in reader.page.get_attribute("#wheel", "style")
+    assert re.search(r"\nangle \d\.\d$", reader.tip_at(spots[0]))
+    reader.press("#by-angle")
+    assert len({colour >> 8 for colour in reader.source("dots")["colour"]}) == 1
+    reader.choose("Strays")
+    assert not reader.page.is_visible("#angles")
+
+
+def test_long_labels_leave_room_for_the_coordinates(visit, airports):
+    reader = visit(airports[0])
+    assert reader.page.evaluate("listing.scrollWidth <= listing.clientWidth")
+
+
 @on_both_screens
 def test_a_void_turns_and_is_sliced(visit, octane, width):
     reader = visit(octane, width)

@@ -9,12 +9,14 @@ from ductda.kernels.job import Floats, Ints, Job
 _TOLERANCE = 1e-9
 # The circle is cut into so many arcs, each of which is stretched by itself.
 _ARCS = 4096
+# Weights fall to 0 a little past the scale, so that the edge that closes a short bar has one.
+_PAST_SCALE = 1.05
 
 
 def turns_of(job: Job, graph: Graph, cocycle: Ints, scale: float) -> Floats:
     """`scale` is greater than every length."""
     count, a, b = len(graph.start) - 1, graph.tails[::2], graph.tails[1::2]
-    weights = 1 - graph.lengths / scale
+    weights = 1 - graph.lengths / (_PAST_SCALE * scale)
     # Dividing by the density at both ends (Coifman and Lafon) leaves only the shape a say.
     density = 1 + np.bincount(a, weights, count) + np.bincount(b, weights, count)
     weights /= density[a] * density[b]
