@@ -52,7 +52,14 @@ def test_parity(spark, case):
     assert found.schema == expected.schema
     order = [(name, "ascending") for name in found.column_names]
     rows = expected.sort_by(order).to_pylist()
-    assert found.sort_by(order).to_pylist() == [pytest.approx(row, rel=1e-12) for row in rows]
+    close = [
+        {
+            name: None if value is None else pytest.approx(value, rel=1e-12)
+            for name, value in row.items()
+        }
+        for row in rows
+    ]
+    assert found.sort_by(order).to_pylist() == close
 
 
 @pytest.mark.parametrize("case", ["betweenness", "distances", "strong_components"])
