@@ -1,5 +1,6 @@
 """Point clouds to a feature matrix, as a step of a scikit-learn pipeline."""
 
+from collections.abc import Mapping
 from typing import Any, Self
 
 import numpy as np
@@ -8,7 +9,7 @@ import pyarrow as pa
 from ductda.commands.diagrams import features
 from ductda.commands.homology import barcode
 from ductda.errors import InputError
-from ductda.io.clouds import are_clouds
+from ductda.io.clouds import are_clouds, is_empty
 from ductda.runtime.result import summary
 
 try:
@@ -18,7 +19,7 @@ except ImportError as error:
     raise ImportError("ductda.sklearn needs scikit-learn; run: pip install scikit-learn") from error
 
 _OF_BARCODE = ("complex", "homology", "eps", "metric", "standardize", "threads", "memory")
-_OF_FEATURES = ("method", "resolution", "layers", "bandwidth", "threads", "memory")
+_OF_FEATURES = ("method", "homology", "resolution", "layers", "bandwidth", "threads", "memory")
 
 
 class ShapeFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -28,6 +29,7 @@ class ShapeFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     `ductda.barcode` and `ductda.features`. With `eps`, the bars still alive there end there.
 
     `fit` learns `span_`, the ends of the grid; it is None for statistics, which have no grid.
+    It also notes `n_coordinates_`, which later clouds must have too.
     """
 
     def __init__(
@@ -63,7 +65,9 @@ class ShapeFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit_transform(self, X: Any, y: Any = None) -> np.ndarray:
         """Computes the barcodes only once."""
-        table = self._features(X, None)
+        bars = self._barcode(_in_order(X))
+        self.n_coordinates_ = len(summary(bars)["columns"])
+        table = self._features(bars, None)
         found = summary(table)
         self.span_ = (found["start"], found["stop"]) if "start" in found else None
         self.feature_names_ = table.column_names[1:]
@@ -71,7 +75,17 @@ class ShapeFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def transform(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
-        return np.column_stack(self._features(X, self.span_).columns[1:])
+        clouds = _in_order(X)
+        if hasattr(clouds, "__len__") and len(clouds) and all(map(is_empty, clouds)):
+            bars: Any = [[np.empty((0, 2))]] * len(clouds)
+        else:
+            bars = self._barcode(clouds)
+            if (count := len(summary(bars)["columns"])) != self.n_coordinates_:
+                raise InputError(
+                    f"these points have {count} coordinates, but those given to fit had "
+                    f"{self.n_coordinates_}"
+                )
+        return np.column_stack(self._features(bars, self.span_).columns[1:])
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         check_is_fitted(self)
@@ -82,14 +96,20 @@ class ShapeFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.two_d_array, tags.input_tags.three_d_array = False, True
         return tags
 
-    def _features(self, clouds: Any, span: tuple[float, float] | None) -> pa.Table:
+    def _barcode(self, clouds: Any) -> pa.Table:
         if not are_clouds(clouds):
             raise InputError(
                 "X must be many clouds: a list of arrays with one row per point, or a 3-D array"
             )
-        given = self.get_params()
-        bars = barcode(clouds, **{name: given[name] for name in _OF_BARCODE})
+        return barcode(clouds, **{name: getattr(self, name) for name in _OF_BARCODE})
+
+    def _features(self, bars: Any, span: tuple[float, float] | None) -> pa.Table:
         start, stop = span or (None, None)
         cap = None if self.eps == np.inf else self.eps
-        options = {name: given[name] for name in _OF_FEATURES}
+        options = {name: getattr(self, name) for name in _OF_FEATURES}
         return features(bars, start=start, stop=stop, cap=cap, **options)
+
+
+def _in_order(clouds: Any) -> Any:
+    """The rows follow a dict's own order, and not that of its keys."""
+    return list(clouds.values()) if isinstance(clouds, Mapping) else clouds

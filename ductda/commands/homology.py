@@ -12,6 +12,7 @@ from ductda.commands.declaring import command
 from ductda.commands.shared import Data, Eps, Landmarks, PlotFile, Seed, needed_eps
 from ductda.errors import InputError
 from ductda.geometry.values import read_values
+from ductda.io.clouds import empty_clouds
 from ductda.io.options import InputOptions
 from ductda.io.output.barcode_plot import MOST_BARS, STEPS, draw_barcode
 from ductda.io.output.plot import Plot
@@ -166,6 +167,7 @@ def barcode(
         filtration.vertices.check_group_column(columns)
         found = persistence(run, filtration, wanted)
     with run.phase("output"):
+        found = found.with_empty_groups(engine, empty_clouds(data))
         rows, counts, alive = found.rows(engine), found.counts, found.alive
     preview = Preview(
         lambda: engine.fetch(
@@ -211,10 +213,11 @@ def betti(
     filtration.vertices.check_group_column(("dim", "betti"))
     found = persistence(run, filtration, wanted)
     with run.phase("output"):
+        found = found.with_empty_groups(engine, empty := empty_clouds(data))
         rows, alive = found.betti_rows(engine), found.alive
     groups = preview = None
     if by is not None:
-        groups = filtration.vertices.group_count
+        groups = filtration.vertices.group_count + len(empty)
         preview = Preview(
             lambda: pa.Table.from_batches([next(engine.batches(rows))[:PREVIEW_ROWS]]),
             groups * (homology + 1),

@@ -87,10 +87,10 @@ def load(connection: duckdb.DuckDBPyConnection) -> None:
 
 
 @cache
-def parameters() -> dict[str, list[str]]:
-    """The names of each macro's parameters."""
+def parameters() -> dict[str, dict[str, bool]]:
+    """For each macro, its parameters in order, and whether each is required."""
     sources = "".join(sqlfiles.load(file).source for file in sqlfiles.names_in("macros"))
     return {
-        macro: re.findall(r"[(,] ?(\w+)", written)
+        macro: {name: not mark for name, mark in re.findall(r"[(,] ?(\w+)( :=)?", written)}
         for macro, written in re.findall(r"^-- Macro: (\w+)(.*)$", sources, re.MULTILINE)
     }

@@ -107,6 +107,8 @@ class _Statement:
 
     def _next_call(self, statement: Tokens) -> Call | None:
         for call in self._calls(statement):
+            if call.repeated:
+                raise InputError(f"{call.name} is given {call.repeated[0]} twice; give it once")
             if not _suits_macro(call) or self._lacks_macros_columns(statement, call):
                 return call
         return None
@@ -275,7 +277,11 @@ class _Statement:
         for at, token in enumerate(statement):
             if token.word == "?":
                 texts[at] = "$" if statement.word(at + 1).isdigit() else f"${next(numbers)} "
-        return Tokens.of("".join(texts))
+        statement = Tokens.of("".join(texts))
+        used = self._parameters_of(statement) or {}
+        if unused := [name for name in self.parameters if name not in used]:
+            raise InputError(f"the statement has no place for parameter ${unused[0]}; leave it out")
+        return statement
 
     def _parameters_of(self, tokens: Tokens) -> dict[str, Any] | None:
         used = {tokens.word(at + 1) for at, token in enumerate(tokens) if token.word == "$"}
@@ -288,9 +294,12 @@ def _readable_ctes(statement: Tokens, place: int) -> list[Cte]:
 
 
 def _suits_macro(call: Call) -> bool:
-    """A few macros have a command's name. They take the calls that have only their arguments."""
+    """A few macros have a command's name. They take the calls that have just their arguments."""
     parameters = macros.parameters().get(call.name)
-    if parameters is None or (not call.positional and "source" not in call.named):
+    if parameters is None or len(call.positional) > len(parameters):
+        return False
+    given = {*list(parameters)[: len(call.positional)], *call.named}
+    if any(is_required and name not in given for name, is_required in parameters.items()):
         return False
     has_subquery = any(argument.is_query for argument in call.positional[:1])
     return call.named.keys() <= {*parameters} and not has_subquery

@@ -99,6 +99,8 @@ class Call:
     """The tokens from `start` up to this one are the call."""
     positional: list[Tokens]
     named: dict[str, Tokens]
+    repeated: list[str]
+    """The names that it gives more than once."""
 
 
 @dataclass(frozen=True)
@@ -185,12 +187,15 @@ def _unquoted(text: str) -> str:
 
 def _call(statement: Tokens, start: int) -> Call:
     end, positional, named = statement.closing(start + 1), [], {}
+    repeated = []
     for argument in Tokens(statement[start + 2 : end]).split(","):
         if argument.word(1) in (":=", "=>", "="):
+            if argument.word(0) in named:
+                repeated.append(argument.word(0))
             named[argument.word(0)] = Tokens(argument[2:])
         else:
             positional.append(argument)
-    return Call(statement.word(start), start, end + 1, positional, named)
+    return Call(statement.word(start), start, end + 1, positional, named, repeated)
 
 
 def _is_table_function(statement: Tokens, call: Call, calls: list[Call]) -> bool:

@@ -13,6 +13,7 @@ from ductda.geometry.space import Space
 from ductda.io.edge_lists import read_edge_list
 from ductda.io.options import InputOptions
 from ductda.io.points import open_points
+from ductda.io.precision import EXACT_INTEGERS, check_digits
 from ductda.io.roles import assign_roles
 from ductda.io.source import ROW, Pick, listed
 from ductda.runtime.run import Run
@@ -70,6 +71,10 @@ def _of_points(
         ):
             remedy = "correct it, or leave the row out with --where"
             raise source.bad_cell(fault[ROW], column, "a number", remedy)
+        span = source.engine.sql("space/2_ranges", points=rows, coordinates=["value"], keys=[])
+        ends = source.engine.row(span)
+        ranges = [(ends["low_value"], ends["high_value"])]
+        check_digits(source, [Pick(column, "number")], ranges, reading.where)
         rows = rows if source.engine is engine else engine.adopt(rows)
     query = engine.sql("values/1_of_points", rows=rows, vertices=space.vertices.table, keys=keys)
     values = engine.store("values", query)
@@ -107,6 +112,12 @@ def _of_graph(
         raise InputError(
             f"vertex {fault['id']!r}{group} has no number as its {value!r}; give it one in the "
             "table of vertices, or inf to leave it out (-inf with --superlevel)"
+        )
+    large = engine.sql("values/2_large", vertices=vertices.table, least=EXACT_INTEGERS, **shape)
+    if engine.row(engine.sql("input/first_rounded", rows=large))["first_row"] is not None:
+        raise InputError(
+            f"the table of vertices has integers as its {value!r} that float64 cannot hold; "
+            "subtract a common offset, or save them as floats to accept the rounding"
         )
     if not has_lengths:
         numbered = engine.sql("values/1_unit_lengths", edges=numbered)

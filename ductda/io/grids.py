@@ -19,6 +19,7 @@ from ductda.io.opening import IMAGE_ENDINGS, open_files, open_source
 from ductda.io.options import InputOptions
 from ductda.io.packing import packed_if_wide
 from ductda.io.points import no_rows, select_points, stored_columns
+from ductda.io.precision import check_array_digits, check_digits, check_listed_integers
 from ductda.io.roles import assign_roles
 from ductda.io.source import ROW, Pick, Source, listed
 
@@ -59,6 +60,7 @@ def read_grid(engine: Engine, data: Any, options: InputOptions, check_fit: Check
             f"{name} has no number at {place} (from 0); fill it in, or write inf for a cell "
             "that never enters (-inf with --superlevel)"
         )
+    check_array_digits(name, np.asarray(values))
     return Grid(name, np.asarray(values))
 
 
@@ -69,6 +71,8 @@ def _from_memory(data: Any) -> NDArray[Any]:
         array: NDArray[Any] = np.asanyarray(data)
     except ValueError:
         raise InputError("the rows of the array differ in length; make them alike") from None
+    if isinstance(data, list | tuple) and array.dtype.kind == "f":
+        check_listed_integers(data, np.where(np.isfinite(array), array, 0))
     return array
 
 
@@ -122,7 +126,8 @@ def _from_table(source: Source, options: InputOptions, check_fit: CheckShape) ->
             "series with --columns, or list them all if they form an image"
         )
     engine, stored = source.engine, stored_columns(len(columns))
-    picked = select_points(source, {}, [Pick(column, "number") for column in columns], None)
+    numbers = [Pick(column, "number") for column in columns]
+    picked = select_points(source, {}, numbers, None)
     table = source.store("grid", picked)
     if not table.rows:
         raise no_rows(source, None)
@@ -130,6 +135,9 @@ def _from_table(source: Source, options: InputOptions, check_fit: CheckShape) ->
     rows = engine.fetch(engine.sql("output/by_part", rows=table, part_column=ROW))
     engine.drop(table)
     if stored == ["xs"]:
-        return numpy_values(rows["xs"].combine_chunks().flatten()).reshape(table.rows, -1)
-    values = [numpy_values(rows[name]) for name in stored]
-    return np.column_stack(values) if len(values) > 1 else values[0]
+        values = numpy_values(rows["xs"].combine_chunks().flatten()).reshape(table.rows, -1)
+    else:
+        values = np.column_stack([numpy_values(rows[name]) for name in stored])
+    ranges = zip(np.fmin.reduce(values).tolist(), np.fmax.reduce(values).tolist(), strict=True)
+    check_digits(source, numbers, list(ranges), None)
+    return values if len(columns) > 1 else values[:, 0]

@@ -56,3 +56,21 @@ def check_listed_integers(rows: Sequence[Any], floats: NDArray[Any]) -> None:
             raise InputError(
                 f"the array, row {place[0]} (from 0): {value} is not {_EXPECTED}; {_REMEDY}"
             )
+
+
+def check_array_digits(name: str, values: NDArray[Any]) -> None:
+    """Refuses a value that would change as a float64. `values` holds no NaN."""
+    if values.dtype.kind == "f":
+        is_rounded = values.dtype.itemsize > 8 and values != values.astype(np.float64)
+    elif max(-int(values.min()), int(values.max())) > EXACT_INTEGERS:
+        sizes = np.abs(values).astype(np.uint64)
+        # What is left of each without its factors of 2 must fit.
+        is_rounded = sizes // np.maximum(sizes & -sizes, 1) > EXACT_INTEGERS
+    else:
+        return
+    if np.any(is_rounded):
+        place = [int(index) for index in np.unravel_index(np.argmax(is_rounded), values.shape)]
+        raise InputError(
+            f"{name} at {place} (from 0): {values[*place]} is not {_EXPECTED}; subtract a common "
+            "offset, or convert it to float64 to accept the rounding"
+        )

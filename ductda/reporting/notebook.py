@@ -4,7 +4,7 @@ import html
 import math
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -64,12 +64,15 @@ def show(result: Any) -> Display:
             'for a page, give it output="graph.html"'
         )
     table, facts, measure = _bars(result)
+    birth, edge = table["birth"].to_numpy(), _left_edge(table)
+    table = table.set_column(_ENDS.index("birth"), "birth", [np.maximum(birth, edge)])
     with _uploaded(table) as (engine, bars):
         dims = np.unique(table["dim"].to_numpy()).tolist()
         marked = table.filter(table["stands_out"])["dim"].to_pylist()
         eps = dict.fromkeys(dims, facts["eps"] if measure == "distance" else math.inf)
         eps |= {2: facts["void_eps"]} if "void_eps" in facts else {}
         barcode = barcode_excerpt(engine, bars, eps, {dim: marked.count(dim) for dim in dims})
+    barcode = replace(barcode, bars=[replace(b, is_early=b.birth == edge) for b in barcode.bars])
     holes, _ = share_room(barcode.bars)
     ids = pa.table({"id": list(dict.fromkeys(id_ for hole in holes for id_ in hole.rows))})
     picture = Picture(ids, [facts.get("id") or "id"], holes)
@@ -107,11 +110,14 @@ def plot(
 def _bars(result: Any) -> tuple[pa.Table, dict[str, Any], str]:
     """The bars with every column of a report's, their summary, and what their ends measure."""
     given = whole_result(result, "barcode", _ENDS)
+    # A row with neither end only names a group that has no bars.
+    given = given.filter(np.logical_or(given["birth"].is_valid(), given["death"].is_valid()))
     if not given.num_rows:
         raise InputError("this barcode has no bars, so there is nothing to draw")
     try:
         dim, birth, death = (given[name].cast(pa.float64()).to_numpy() for name in _ENDS)
-        is_sound = np.isin(dim, range(100)) & np.isfinite(birth) & ~np.isnan(death)
+        is_sound = np.isin(dim, range(100)) & ~np.isnan(birth) & ~np.isnan(death)
+        is_sound &= np.isfinite(birth) | (birth != death)
     except pa.ArrowException:
         is_sound = np.array([False])
     if not is_sound.all():
@@ -135,6 +141,13 @@ def _bars(result: Any) -> tuple[pa.Table, dict[str, Any], str]:
     if facts.get("by") in given.column_names:
         facts["groups"] = len(given[facts["by"]].unique())
     return pa.table(columns), facts, measure
+
+
+def _left_edge(bars: pa.Table) -> float:
+    """Where a bar that is born at -inf is drawn from: a little before every finite end."""
+    ends = np.append(bars["birth"], bars["death"])
+    ends = ends[np.isfinite(ends)] if np.isfinite(ends).any() else np.zeros(1)
+    return float(np.nextafter(ends.min() - (np.ptp(ends) or 1) / 10, -math.inf))
 
 
 @contextmanager

@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import pyarrow as pa
 
 from ductda.engine.base import Engine, Query, Relation, Table
 from ductda.runtime.result import Result
@@ -30,6 +32,16 @@ class Barcode:
     """Further columns of `bars`, which say where each begins and ends."""
     is_negated: bool = False
     """Whether `bars` holds minus the user's values, so that those of superlevel sets run upward."""
+    has_bare_groups: bool = False
+    """Whether some group has no bars, and so needs a row that only names it."""
+
+    def with_empty_groups(self, engine: Engine, names: Sequence[int | str]) -> "Barcode":
+        """With these further groups, which have no points."""
+        if not names:
+            return self
+        empty = engine.keep_input("empty_groups", engine.upload("groups", pa.table({"grp": names})))
+        groups = engine.sql("homology/5_empty_groups", groups=self.groups, empty_groups=empty)
+        return replace(self, groups=groups, has_bare_groups=True)
 
     def rows(self, engine: Engine, chosen: Relation | None = None) -> Query:
         """All the bars, or the `chosen` ones, in the columns that users get."""
@@ -43,6 +55,7 @@ class Barcode:
             cycles=self.has_cycles,
             places=self.places,
             negated=self.is_negated,
+            bare_groups=self.has_bare_groups and chosen is None,
         )
 
     def betti_rows(self, engine: Engine) -> Query:

@@ -21,7 +21,7 @@ def to_persim(barcode: pa.Table, homology: int | None = None) -> Any:
     """
     columns = ["dim", "birth", "death"]
     table = whole_result(barcode, "barcode", columns)
-    dim = table["dim"].to_numpy()
+    dim = table["dim"].fill_null(-1).to_numpy()  # A row of nulls names a group with no bars.
     bars = np.column_stack([table["birth"].to_numpy(), table["death"].to_numpy()])
     if homology is None:
         homology = int(dim.max(initial=0))

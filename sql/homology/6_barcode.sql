@@ -2,10 +2,10 @@
 --
 -- With a finite eps, a bar that is still alive at eps is marked as cut off. The exception is the
 -- component of each group's first vertex, which would never die at any eps: the others merge into
--- it.
+-- it. With `bare_groups`, a group that has no bars gets one row of nulls.
 -- Reads: bars (group_number, vertex, dim, birth, death, the places; cycle if asked for), groups
 -- Produces: the group if any, dim, birth, death, cut_off, the places, cycle if asked for
--- Version: 1
+-- Version: 2
 SELECT
     {% if group_column is not none %}
     clouds.grp AS {{ identifier(group_column) }},
@@ -31,6 +31,8 @@ SELECT
     {% endif %}
 FROM {{ bars }} AS bars
 {% if eps < infinity or group_column is not none %}
-INNER JOIN {{ groups }} AS clouds ON bars.group_number = clouds.group_number
+{{ "RIGHT" if bare_groups else "INNER" }} JOIN {{ groups }} AS clouds ON bars.group_number = clouds.group_number
 {% endif %}
-ORDER BY bars.group_number, bars.dim, bars.birth - bars.death, bars.birth, bars.vertex
+ORDER BY
+    {{ "clouds.grp" if bare_groups else "bars.group_number" }},
+    bars.dim, bars.birth - bars.death, bars.birth, bars.vertex

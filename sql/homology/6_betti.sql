@@ -20,4 +20,4 @@ SELECT
 FROM {{ groups }} AS clouds
 CROSS JOIN (VALUES ({{ dims | join("), (") }})) AS dims (dim)
 LEFT JOIN alive ON clouds.group_number = alive.group_number AND dims.dim = alive.dim
-ORDER BY clouds.group_number, dims.dim
+ORDER BY {{ "clouds.grp, " if group_column is not none }}dims.dim

@@ -231,6 +231,10 @@ def test_other_uses_of_the_names_are_left_alone(workspace, sql, answer):
         ("FROM barcode('ring', db := 'a.duckdb')", "no option db in SQL"),
         ("FROM barcode('ring', 1, 1, 1)", "takes data, eps, homology in this order"),
         ("FROM rips('ring', 1, count_only := true)", "gives no rows"),
+        ("FROM edges(ring, eps := 1, EPS := 2)", "given eps twice"),
+        ("FROM rips(ring, 1, max_dim := 1, max_dim := 2)", "given max_dim twice"),
+        ("FROM rips(ring)", "eps :="),
+        ("FROM rips(ring, 1, 2, 3, 4, 5, 6, 7)", "rips takes data, eps"),
         ("FROM barcode('nothing')", "no such file, and no such table"),
         ("FROM barcode('ring') WHERE", "syntax error"),
     ],
@@ -238,6 +242,12 @@ def test_other_uses_of_the_names_are_left_alone(workspace, sql, answer):
 def test_refusals(workspace, sql, message):
     with pytest.raises(ductda.InputError, match=message):
         workspace.sql(sql)
+
+
+@pytest.mark.parametrize(("eps", "values"), [("?", [1, 2]), ("$e", {"e": 1, "f": 2}), ("1", [1])])
+def test_a_surplus_parameter_is_refused(workspace, eps, values):
+    with pytest.raises(ductda.InputError, match="no place for parameter"):
+        workspace.sql(f"FROM edges(ring, {eps})", values)
 
 
 def test_a_call_is_forecast_against_the_memory_of_the_query():

@@ -78,6 +78,15 @@ def test_bars_of_negative_values_are_all_in_view(sign):
     assert "3-hole 1" in ductda.show(table).html
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_bar_that_is_there_from_the_start_is_drawn(sign):
+    ring = np.pad([[3.0]], 1, constant_values=-np.inf)
+    for values in (ring, ring[0]):
+        bars = ductda.barcode(sign * values, kind="grid", superlevel=sign < 0)
+        assert ("there from the start" in ductda.show(bars).html) == (values is ring)
+        assert np.isfinite(ductda.plot(bars, Figure().subplots()).get_xlim()).all()
+
+
 @pytest.mark.parametrize("draw", [ductda.show, ductda.plot])
 @pytest.mark.parametrize(
     ("given", "cause"),

@@ -196,3 +196,32 @@ def test_values_that_differ_in_their_last_bits_keep_their_order():
     ranks = np.random.default_rng(4).permutation(900).reshape(30, 30)
     plain, close = (ductda.barcode(grid, kind="grid") for grid in (ranks, -2 + ranks * 2.0**-52))
     assert [row[3:] for row in rows_of(close)] == [row[3:] for row in rows_of(plain)]
+
+
+LARGE = [2**60, 2**60 + 5, 2**60 + 1]
+
+
+def test_values_that_would_be_rounded_are_refused(tmp_path):
+    (path := tmp_path / "a.csv").write_text("v\n" + "".join(f"{v}\n" for v in LARGE))
+    unsigned = np.array([2**64 - 1, 0], np.uint64)
+    grids = [np.array(LARGE), -np.array([LARGE]), unsigned, [*LARGE, math.inf], {"v": LARGE}, path]
+    ways = [(grid, {"kind": "grid"}) for grid in grids]
+    ways.append(({"x": [0.0, 1, 2], "v": LARGE}, {"value": "v", "eps": 1}))
+    listing = {"id": [0, 1, 2], "v": LARGE}
+    ways.append(([(0, 1), (1, 2)], {"kind": "edges", "value": "v", "vertices": listing}))
+    for data, options in ways:
+        with pytest.raises(ductda.InputError, match=r"float64 can(not)? hold"):
+            ductda.barcode(data, **options)
+
+
+def test_large_values_that_float64_holds_are_exact(tmp_path):
+    values = [-(2**63), 2**60 + 2**8, 2**60]
+    (path := tmp_path / "a.csv").write_text("v\n1.5\ninf\n-1e300\n")
+    assert ductda.barcode(path, kind="grid")["birth"].to_pylist() == [-1e300, 1.5]
+    for data in (np.array(values), {"v": values}):
+        assert ductda.barcode(data, kind="grid")["death"].to_pylist() == [math.inf, values[1]]
+
+
+def test_a_grid_is_forecast_for_the_most_bars_that_it_may_have():
+    with pytest.raises(ductda.LimitError, match="4,194,304 cells, which need"):
+        ductda.barcode(np.zeros((2048, 2048), np.uint8), kind="grid", memory="400MB")

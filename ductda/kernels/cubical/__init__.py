@@ -13,8 +13,9 @@ from ductda.kernels.job import Floats, Ints, Job
 
 MOST_CELLS = 2**31 // 3
 """Counting the border. The edges of a volume are numbered in 32 bits."""
-# For each cell of a series, an image and a volume of noise, which has about the most bars.
-_BYTES_PER_CELL = (60, 60, 110)
+# For each cell of a series, an image and a volume. A noisy chequerboard has the most bars, and with
+# its input and its table of bars it must fit in the kernel's memory and DuckDB's beside it.
+_BYTES_PER_CELL = (65, 90, 140)
 
 
 class GridBars(NamedTuple):

@@ -108,7 +108,10 @@ def _sources(content: Content) -> tuple[ColumnDataSource, ColumnDataSource]:
         "place": [-(at + bar.dim) for at, bar in enumerate(bars)],
         "birth": [bar.birth for bar in bars],
         "death": [min(bar.death, _at(content, _ENDLESS)) for bar in bars],
-        "life": [f"{bar.birth:.4g} to {bar.death:.4g} {content.unit}" for bar in bars],
+        "life": [
+            f"{-np.inf if bar.is_early else bar.birth:.4g} to {bar.death:.4g} {content.unit}"
+            for bar in bars
+        ],
         "colour": [_colour(bar.dim) for bar in bars],
         "alpha": [0.35 if bar.stands_out is False else 1.0 for bar in bars],
         "size": [10 if bar.stands_out and bar.dim else 6 for bar in bars],

@@ -52,6 +52,8 @@ class Bar:
     """None if it was not judged."""
     cycle: list[list[Id]]
     """Its edges or triangles, if they were traced."""
+    is_early: bool = False
+    """Whether it is born at -inf, so that `birth` is only where it is drawn from."""
 
     @property
     def name(self) -> str:

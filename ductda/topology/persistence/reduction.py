@@ -82,13 +82,16 @@ def run_reduction(
     engine, vertices = run.engine, filtration.vertices
     bounds, parts = offsets(reduction.group_points), []
     counts, alive = np.zeros((2, options.homology + 1), np.int64)
+    has_bars = np.zeros(len(bounds) - 1, bool)
     for first, last in pairwise(_cuts(reduction.group_simplices)):
         bars = reduction.reduce(bounds[first : last + 1], slice(first, last))
         counts += np.bincount(bars.dim, minlength=len(counts))
         alive += np.bincount(bars.dim[bars.death == math.inf], minlength=len(alive))
         bars = bars.shifted(int(bounds[first]))
         with run.phase("output"):
-            parts.append(_upload(run, vertices, bounds, bars, bool(options.cycles)))
+            group = np.searchsorted(bounds, bars.vertex, side="right") - 1
+            has_bars[group] = True
+            parts.append(_upload(run, vertices, group, bars, bool(options.cycles)))
     with run.phase("output"):
         return Barcode(
             keep_parts(engine, "bars", parts),
@@ -101,6 +104,7 @@ def run_reduction(
             alive.tolist(),
             reduction.described + filtration.described,
             reduction.edges,
+            has_bare_groups=vertices.group_column is not None and not has_bars.all(),
         )
 
 
@@ -111,8 +115,7 @@ def _cuts(sizes: Ints) -> list[int]:
     return [0, *(np.flatnonzero(begins) + 1).tolist(), len(sizes)]
 
 
-def _upload(run: Run, vertices: Vertices, group_start: Ints, bars: Bars, cycles: bool) -> Table:
-    group = np.searchsorted(group_start, bars.vertex, side="right") - 1
+def _upload(run: Run, vertices: Vertices, group: Ints, bars: Bars, cycles: bool) -> Table:
     columns = {"group_number": group.astype(np.int32)}
     columns |= {name: getattr(bars, name) for name in ("vertex", "dim", "birth", "death")}
     if cycles:

@@ -45,7 +45,7 @@ def test_clouds_may_have_many_coordinates():
     ("second", "message"),
     [
         (np.ones((4, 3)), "cloud 1 .* has 3 coordinates"),
-        (np.ones((0, 2)), r"cloud 1 .* has the shape \(0, 2\)"),
+        (np.ones((2, 0)), r"cloud 1 .* has the shape \(2, 0\)"),
         ([[0, 1], [np.nan, 1]], "cloud 1 .*, row 1: a coordinate is missing"),
     ],
 )
@@ -103,8 +103,7 @@ def test_keys_and_labels_of_listed_frames_are_no_coordinates(key):
     expected = ductda.barcode(CLOUDS).to_pylist()
     assert ductda.barcode(frames).to_pylist() == expected
     assert ductda.barcode(frames, columns="x,y").to_pylist() == expected
-    with pytest.raises(ductda.InputError, match=r"cloud 1 .* has no rows"):
-        ductda.barcode([frames[0], frames[0][:0]])
+    assert ductda.betti([frames[0][:0], frames[2]], 1)["betti"].to_pylist() == [0, 0, 1, 0]
     with pytest.raises(ductda.InputError, match="other columns"):
         ductda.barcode([frames[0], frames[0].drop(columns="y")])
 
@@ -115,3 +114,51 @@ def test_to_persim_finds_the_groups_of_a_rearranged_frame():
         assert [len(each[0]) for each in ductda.to_persim(frame).values()] == [25, 12, 1]
     alone = bars[bars["cloud"] == 0].drop(columns="cloud").reset_index()
     assert len(ductda.to_persim(alone)[0]) == 25
+
+
+@pytest.mark.parametrize("empty", [np.empty((0, 2)), [], np.array([])])
+def test_an_empty_cloud_keeps_its_row(empty):
+    clouds = [empty, CLOUDS[0], empty, CLOUDS[1], empty]
+    bars = ductda.barcode(clouds, 0.5, cycles=True)
+    assert bars["cloud"].to_pylist() == sorted(bars["cloud"].to_pylist())
+    assert [len(each[0]) for each in ductda.to_persim(bars).values()] == [0, 25, 0, 12, 0]
+    assert ductda.features(bars)["h0_bars"].to_pylist() == [0, 25, 0, 12, 0]
+    assert ductda.show(bars).html
+    shapes = ShapeFeatures("landscape", resolution=4).fit(CLOUDS)
+    rows = shapes.transform(clouds)
+    np.testing.assert_array_equal(rows[1::2], shapes.transform(CLOUDS[:2]))
+    np.testing.assert_array_equal(shapes.transform([empty] * 3), rows[::2])
+    assert not rows[::2].any()
+    with pytest.raises(ductda.InputError, match="every cloud is empty"):
+        ductda.barcode(np.empty((2, 0, 2)))
+
+
+@pytest.mark.parametrize("file", ["bars.csv", "bars.parquet"])
+@pytest.mark.parametrize("options", [{"value": "v"}, {"dtm": 2, "columns": "x"}])
+def test_a_group_in_which_no_row_enters_keeps_its_row(tmp_path, file, options):
+    table = {"g": [*"aabbcc"], "x": [0, 0.1, 0, 9, 0, 0.1], "v": [1, 2, np.inf, np.inf, 3, 4]}
+    ductda.barcode(table, 1.1, by="g", output=tmp_path / file, **options)
+    rows = ductda.features(tmp_path / file).to_pydict()
+    expected = [2, 0, 2] if "dtm" in options else [1, 0, 1]
+    assert (rows["g"], rows["h0_bars"]) == ([*"abc"], expected)
+    sql = f"FROM bar_features('{tmp_path / file}', group_column := 'g') WHERE feature = 'h0_bars'"
+    assert ductda.query(f"SELECT value {sql} ORDER BY grp")[0].to_pylist() == expected
+
+
+def test_the_keys_of_a_dict_name_its_clouds():
+    clouds = {"z": CLOUDS[0], "m": np.empty((0, 2)), "a": CLOUDS[1]}
+    rows = ductda.features(ductda.barcode(clouds)).to_pydict()
+    assert (rows["cloud"], rows["h0_bars"]) == (["a", "m", "z"], [12, 0, 25])
+    assert ShapeFeatures().fit_transform(clouds)[:, 0].tolist() == [25, 0, 12]
+    assert ductda.edges({"lists": [[0.0, 0], [0, 1]]}, 1).column_names[0] == "src"
+    with pytest.raises(ductda.InputError, match="make all text, or all integers"):
+        ductda.barcode({1: CLOUDS[0], "a": CLOUDS[1]})
+
+
+def test_transform_needs_the_coordinates_of_fit():
+    with pytest.raises(ductda.InputError, match="4 coordinates, but those given to fit had 2"):
+        ShapeFeatures().fit(CLOUDS).transform(np.tile(CUBE, 2))
+
+
+def test_spark_keeps_an_empty_cloud(parity):
+    assert parity(ductda.barcode, [CLOUDS[1], np.empty((0, 2))], 0.5)["dim"].null_count == 1
