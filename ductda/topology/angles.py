@@ -30,7 +30,7 @@ _ANGLES = pa.schema({"vertex": pa.int32(), "loop": pa.int32(), "angle": pa.float
 # Loops share a scale if all are alive over a range whose ends are this far apart, as a ratio.
 _LEAST_OVERLAP = 1.1
 # The scale is halfway through that range, unless the mean landmark has more neighbours there.
-_MOST_NEIGHBOURS, _LEAST_SHARE = 150, 0.1
+_MOST_NEIGHBOURS, _LEAST_SHARE = 100, 0.1
 _BYTES_PER_EDGE, _TEMPORARY_BYTES_PER_EDGE = 40, 100
 _ADVICE = "fewer --landmarks"
 _NEAREST_LANDMARKS = 8
@@ -172,7 +172,7 @@ def spread_angles(
         return _spread(run, find_neighbours(run, landmarks, k, rows), known)
     slices = []
     for first in range(0, count, size):
-        table = engine.sql("angles/2_slice", rows=rows.table, first=first, end=first + size)
+        table = engine.sql("angles/2_slice", rows=rows.table, first=first, past=first + size)
         some = replace(rows, table=table, count=min(size, count - first))
         slices.append(_spread(run, find_neighbours(run, landmarks, k, some), known))
     angles = engine.store("angles", engine.sql("output/union", parts=slices))

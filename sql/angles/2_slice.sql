@@ -4,4 +4,4 @@
 -- Version: 1
 SELECT *
 FROM {{ rows }} AS numbered
-WHERE vertex >= {{ first }} AND vertex < {{ end }}
+WHERE vertex >= {{ first }} AND vertex < {{ past }}
