@@ -153,8 +153,9 @@ def smoothed(job: Job, cloud: Cloud, k: int, moves: int) -> Cloud:
     for _ in range(moves):
         pull = np.zeros_like(points)
         for others in neighbours.T:
-            offsets = points[others] - points
-            offsets[:, wraps] -= periods * np.rint(offsets[:, wraps] / periods)
+            offsets = points.take(others, axis=0) - points
+            if len(wraps):
+                offsets[:, wraps] -= periods * np.rint(offsets[:, wraps] / periods)
             pull += offsets
         points = points + pull / (k + 1)
         points[:, wraps] %= periods

@@ -51,7 +51,7 @@ def barcode_excerpt(
 ) -> Barcode:
     """For each dimension, `eps` tells how far it was followed and `standing` how many stand out.
 
-    In dimension 0, the longest bars stand out: one for each of the `clusters`, if they were counted.
+    In dimension 0, the longest bars stand out: one for each of the `clusters`, if given.
     """
     bars: list[Bar] = []
     for dim, end in eps.items():

@@ -13,6 +13,7 @@ import numpy as np
 
 from ductda.geometry.centres import start_of
 from ductda.geometry.denoising import Frame, likely_frames, nearest_in, smoothed
+from ductda.kernels.blas import one_thread
 from ductda.kernels.diversity.cloud import Cloud
 from ductda.kernels.job import Floats, Ints, Job
 from ductda.topology.affordable import MOST_POINTS
@@ -23,6 +24,7 @@ LEAST_ROWS = 50
 """With fewer distinct rows, a density means nothing."""
 # The landmarks of prepared points: for loops; and for voids, or a closer look at a near miss.
 _LANDMARKS, _MANY_LANDMARKS = 700, 2500
+_TRIAL_BYTES = 250_000_000
 # Voids are followed until the mean point has so many neighbours, or among so few to their end.
 _VOID_NEIGHBOURS, _FEW_FOR_VOIDS = 150, 250
 # Strays matter if holes are so much wider without them, or the landmarks so much finer.
@@ -125,9 +127,7 @@ class Survey:
         # The reaches round to 0 beside a value that is hundreds of powers of ten larger.
         if len(sample) < LEAST_ROWS or not np.median(plain.reaches):
             return None
-        holes = {1: self._as_given(1, sample, given)}
-        untouched = Trial(plain, Step(), np.arange(len(sample)), sample, holes)
-        trials = [trial for framed in self._framed(plain) for trial in self._climb(framed)]
+        untouched, *trials = self._first_trials(plain, given)
         credible = [trial for trial in trials if _is_credible(trial, [untouched, *trials])]
         trials = credible + self._closer_look([untouched, *trials], [untouched, *credible])
         if self.homology == 2:
@@ -135,7 +135,7 @@ class Survey:
             most = max(trial.counts for trial in [untouched, *trials])
             trials = [self._with_voids(trial) for trial in trials if trial.counts == most]
             if untouched.counts == most:
-                holes[2] = self._as_given(2, sample, given)
+                untouched.holes[2] = self._as_given(2, sample, given)
         best = untouched
         for trial in trials:
             if trial.counts > best.counts or (
@@ -165,6 +165,22 @@ class Survey:
                 return "the same rows, prepared in another way, have a loop in another place"
         return None
 
+    def _first_trials(self, plain: Sample, given: dict[int, tuple[Cloud, float]]) -> list[Trial]:
+        """The rows as given and then each step in each frame, several at once."""
+        steps = [(framed, step) for framed in self._framed(plain) for step in _steps(framed)]
+        at_once = int(max(1, min(self.job.threads, len(steps), self.job.room / _TRIAL_BYTES)))
+        pool, each = self.job.share(1), replace(self, job=self.job.share(at_once))
+        pool.threads = at_once
+
+        def attempt(task: tuple[Sample, Step] | None) -> Trial:
+            if task:
+                return each._try(*task)
+            holes = {1: each._as_given(1, plain.cloud, given)}
+            return Trial(plain, Step(), np.arange(len(plain.cloud)), plain.cloud, holes)
+
+        with one_thread():  # Or the trials would undo each other's limits.
+            return pool.map(attempt, [None, *steps])
+
     def _as_given(self, dim: int, sample: Cloud, given: dict[int, tuple[Cloud, float]]) -> Holes:
         if dim in given:
             return self._holes(dim, *given[dim])
@@ -173,16 +189,6 @@ class Survey:
     def _framed(self, plain: Sample) -> Iterator[Sample]:
         for frame in likely_frames(self.job, plain.cloud, self.may_even):
             yield plain if frame.is_plain else Sample(self.job, frame.of(plain.cloud), frame)
-
-    def _climb(self, sample: Sample) -> Iterator[Trial]:
-        tried = set()
-        for step in _LADDER:
-            kept = np.count_nonzero(sample.reaches <= sample.stray_reach(step))
-            if step.moves and not sample.cloud.has_coordinates:
-                return
-            if step.moves or kept not in tried:
-                yield self._try(sample, step)
-            tried.add(kept)
 
     def _closer_look(self, trials: list[Trial], credible: list[Trial]) -> list[Trial]:
         """The most promising trial with more landmarks, if a near miss may then stand out."""
@@ -228,6 +234,18 @@ class Survey:
         if frame is not best.sample.frame:
             return is_untouched
         return len(trial.kept) < len(best.kept) and _strays_matter(trial, best)
+
+
+def _steps(sample: Sample) -> Iterator[Step]:
+    """Those of the ladder that make a difference."""
+    tried = set()
+    for step in _LADDER:
+        kept = np.count_nonzero(sample.reaches <= sample.stray_reach(step))
+        if step.moves and not sample.cloud.has_coordinates:
+            return
+        if step.moves or kept not in tried:
+            yield step
+        tried.add(kept)
 
 
 def _is_credible(trial: Trial, others: list[Trial]) -> bool:
