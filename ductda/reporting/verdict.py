@@ -79,7 +79,7 @@ def _why_no_loop_could_show(
         if part.radius:
             return f"{len(merges):,} landmarks are too few to show a loop; try more --landmarks"
         return f"fewer than {LEAST_ROWS} distinct rows can hide a loop in their gaps; try more rows"
-    room = _ROOM_FOR_A_LOOP * float(np.median(merges))
+    room = _ROOM_FOR_A_LOOP ** (2 if bulk.has_squares else 1) * float(np.median(merges))
     if part.eps < room or math.inf in bar_ends(engine, barcode, 1)[1]:
         return f"the search stopped at {part.eps:g}, too soon to judge a loop; try a larger --eps"
     width = engine.sql("report/3_width", edges=edges)

@@ -80,6 +80,11 @@ class Bulk:
     described: Result = field(default_factory=Result)
 
     @property
+    def has_squares(self) -> bool:
+        """Whether the distances are the squares of lengths."""
+        return isinstance(self.rows, Space) and self.rows.metric.name == "cosine"
+
+    @property
     def is_evened(self) -> bool:
         return self.trial is not None and self.trial.sample.frame.scales is not None
 
@@ -222,7 +227,8 @@ def noise_limits(engine: Engine, bulk: Bulk, barcode: Barcode) -> dict[int, Limi
     for dim, part in bulk.parts.items():
         birth, death = bar_ends(engine, barcode, dim)
         if len(birth):
-            limits[dim] = noise_limit(dim, birth, death, merges, part.radius, bool(bulk.trial))
+            points = part.radius, bool(bulk.trial), bulk.has_squares
+            limits[dim] = noise_limit(dim, birth, death, merges, *points)
     return limits
 
 

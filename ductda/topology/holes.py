@@ -66,7 +66,9 @@ def find_holes(
     bars = _bars(job, distances, _last_edge(distances, eps), HomologyOptions(dim))
     birth, death = bars.birth[bars.dim == dim], bars.death[bars.dim == dim]
     merges = bars.death[bars.dim == 0]
-    limit = noise_limit(dim, birth, death, merges, radius or landmarks.radius, radius is None)
+    is_prepared, are_squares = radius is None, cloud.chord_to == "cosine"
+    radius = radius or landmarks.radius
+    limit = noise_limit(dim, birth, death, merges, radius, is_prepared, are_squares)
     return Holes(cloud, landmarks, eps, limit, death, limit.margins(birth, death, eps))
 
 

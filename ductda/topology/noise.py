@@ -5,7 +5,7 @@ its highest ratios in a plane for loops, and in space for voids, whose ratios ar
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -37,20 +37,32 @@ class Limit:
     bars: int
     counted: int | None
     """The bars behind the limit for a plane; None if the cloud's own law gave a lower one."""
+    power: int = 1
+    """2 if the distances are the squares of lengths, as the cosine distance is."""
 
     def margins(self, birth: Floats, death: Floats, eps: float = math.inf) -> Floats:
         """Above 1 for the bars that stand out. One that is cut off counts up to eps."""
         with np.errstate(divide="ignore", invalid="ignore"):
-            return np.minimum(death, eps) / (self.ratio * birth)
+            return (np.minimum(death, eps) / (self.ratio * birth)) ** (1 / self.power)
 
 
 def noise_limit(
-    dim: int, birth: Floats, death: Floats, merges: Floats, radius: float, is_prepared: bool
+    dim: int,
+    birth: Floats,
+    death: Floats,
+    merges: Floats,
+    radius: float,
+    is_prepared: bool,
+    are_squares: bool = False,
 ) -> Limit:
     """From all the bars of one dimension.
 
     `merges` are the deaths of dimension 0, and `radius` is the landmarks' covering radius, or 0.
     """
+    if are_squares:
+        birth, death, merges = map(np.sqrt, (birth, death, merges))
+        found = noise_limit(dim, birth, death, merges, math.sqrt(radius), is_prepared)
+        return replace(found, ratio=round(found.ratio**2, 2), power=2)
     least = _LEAST_PREPARED if is_prepared else _LEAST_THINNED if radius else _LEAST_AS_GIVEN
     # No bar is born before the radius. So only those that outlive the limit times the radius are
     # chances for a false alarm, and the limit is the least that allows for all of those.

@@ -10,8 +10,13 @@ WITH ductda_source AS MATERIALIZED (
     SELECT
         COLUMNS(lambda c: lower(c) = lower(coalesce(group_column, 'ductda_none'))) AS grp,
         CAST(dim AS INT) AS dim,
-        CAST(birth AS DOUBLE) AS birth,
-        CAST(death AS DOUBLE) AS death,
+        -- The CSV reader takes a column with nothing but inf for dates.
+        {% for side in ["birth", "death"] %}
+        CASE
+            WHEN typeof({{ side }}) = 'DATE' THEN CAST(CAST({{ side }} AS VARCHAR) AS DOUBLE)
+            ELSE CAST({{ side }} AS DOUBLE)
+        END AS {{ side }},
+        {% endfor %}
         -- A first column of another name holds groups, which must not be mixed unasked.
         (SELECT first(column_name) FROM (DESCRIBE FROM query_table(source))) AS first_column -- noqa
     FROM (

@@ -195,3 +195,11 @@ def test_two_crescents_that_nearly_touch_are_no_loop(rng):
     points = shapes.half_ring(rng, 1800) / 1.5
     points[::2] = [1, 0.5] - points[::2]
     assert found(shapes.with_wild_values(rng, points))["loops"] == 0
+
+
+def test_the_cosine_distance_is_judged_as_the_square_that_it_is(rng):
+    points = np.pad(shapes.ring(rng, 600, 0.1), [(0, 0), (0, 1)], constant_values=1)
+    ours = found(points, metric="cosine")
+    chords = found(points / np.linalg.norm(points, axis=1, keepdims=True), metric="euclidean")
+    assert (ours["loops"], ours["conclusive"]) == (1, True)
+    assert ours["noise_ratio"][0] == pytest.approx(chords["noise_ratio"][0] ** 2, abs=0.01)
