@@ -27,7 +27,7 @@ class Submatrix(Cloud):
 def distances_across(job: Job, first: Cloud, second: Cloud) -> Floats:
     """From each point of one cloud to each of another in the same frame."""
     if isinstance(first, Submatrix) and isinstance(second, Submatrix):
-        return first.whole[np.ix_(first.places, second.places)]
+        return np.asarray(first.whole[np.ix_(first.places, second.places)])
     others = second.points
     if second.unit != first.unit:
         others = others * (second.unit / first.unit)

@@ -130,7 +130,7 @@ def read_bulk(
             for dim, part in parts.items()
             if part.space.vertices.count <= MOST_POINTS[dim]
         }
-        choice, second = run.resources.compute(lambda job: survey(job).choose(sample, given)), None
+        choice, second = run.resources.compute(lambda job: survey(job).weigh(sample, given)), None
         if choice and choice.trial:
             size = min(rows.sample_size, int(_SECOND_SHARE * count))
             _, second = rows.sample(random_vertices(count, size, seed, draw=1))

@@ -117,7 +117,12 @@ class Survey:
     may_even: bool
     """Whether the columns may be rescaled."""
 
-    def choose(self, sample: Cloud, given: dict[int, tuple[Cloud, float]]) -> Choice | None:
+    def choose(self, sample: Cloud, given: dict[int, tuple[Cloud, float]]) -> Trial | None:
+        """The preparation that `weigh` finds called for, if any."""
+        choice = self.weigh(sample, given)
+        return choice.trial if choice else None
+
+    def weigh(self, sample: Cloud, given: dict[int, tuple[Cloud, float]]) -> Choice | None:
         """None if the rows are too few to be prepared.
 
         `given` has, for each dimension, the points that would otherwise be analysed and their

@@ -24,7 +24,7 @@ def doubt(first, second, as_matrix=False):
         places = np.split(np.arange(len(both)), [len(first)])
         clouds = [Submatrix.of(matrix(cdist(both, both)), own) for own in places]
     survey = Survey(JOB, 1, math.inf, None, 0, may_even=False)
-    choice = survey.choose(clouds[0], {})
+    choice = survey.weigh(clouds[0], {})
     assert choice.trial and choice.loops.count
     return survey.doubt(choice, clouds[1])
 
