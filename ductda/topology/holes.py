@@ -123,6 +123,16 @@ def _last_edge(distances: Floats, eps: float) -> float:
 
 def _bars(job: Job, distances: Floats, longest: float, options: HomologyOptions) -> Bars:
     """Reads only the upper triangle."""
-    src, dst = np.nonzero(np.triu(distances <= longest, 1))
-    order, bounds = np.argsort(lengths := distances[src, dst]), np.array([0, len(distances)])
-    return flag_barcode(job, src[order], dst[order], lengths[order], bounds, options)
+    count, lengths = len(distances), distances.ravel()
+    pairs, mask = (
+        np.flatnonzero(np.triu(distances <= longest, 1)),
+        2 ** lengths.size.bit_length() - 1,
+    )
+    # Much quicker than argsort: sort the lengths' bits with the pair in place of the last few, and
+    # then mend the little that is left.
+    pairs = np.sort(lengths.take(pairs).view(np.int64) & ~mask | pairs) & mask
+    pairs = pairs.take(np.argsort(lengths.take(pairs), kind="stable"))
+    src = pairs // count
+    return flag_barcode(
+        job, src, pairs - src * count, lengths.take(pairs), np.array([0, count]), options
+    )
