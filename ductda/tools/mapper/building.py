@@ -1,7 +1,8 @@
 """Makes the choices that the user left open, and builds the graph."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import cycle
 
 import numpy as np
 import pyarrow as pa
@@ -9,11 +10,12 @@ import pyarrow as pa
 from ductda.engine.base import Query
 from ductda.engine.columns import numpy_values
 from ductda.errors import InputError
+from ductda.geometry.centres import by_vertex
 from ductda.geometry.sampling import PointRows, random_vertices, upload_vertices
 from ductda.io.formats.arrays import arrow_values
 from ductda.kernels.job import Ints
 from ductda.runtime.run import Run
-from ductda.tools.mapper.cover import Intervals, choose_count
+from ductda.tools.mapper.cover import Intervals, choose_intervals
 from ductda.tools.mapper.lenses import fit_placer, place_rows
 from ductda.tools.mapper.linkage import Sites, link_rows
 from ductda.tools.mapper.nerve import Nerve, build_nerve
@@ -70,7 +72,10 @@ def build_graph(run: Run, lensed: Lensed, settings: Settings) -> MapperGraph:
             engine.drop(placed)
     if eps is None:
         assert skeleton
-        src, dst = (arrow_values(ends.astype(np.int32)) for ends in skeleton.edges)
+        src, dst = (
+            arrow_values(ends.astype(np.int32))
+            for ends in np.nonzero(np.triu(skeleton.adjacent, 1))
+        )
         sites = Sites(strata, engine.upload("site_edges", pa.table({"src": src, "dst": dst})))
         eps = float(cloud.from_norm(np.array([skeleton.eps]))[0])
         prepared = _in_words(skeleton)
@@ -91,24 +96,21 @@ def _cover(
 ) -> list[Intervals]:
     engine, overlap = run.engine, settings.overlap
     ends = engine.row(engine.sql("mapper/2_ranges", rows=values, lenses=lenses))
-    ranges = [(ends[f"low_{lens}"], ends[f"high_{lens}"]) for lens in lenses]
+    cover = [Intervals(ends[f"low_{lens}"], ends[f"high_{lens}"], 1, overlap) for lens in lenses]
     if settings.intervals:
-        counts = [*settings.intervals] * (len(lenses) // len(settings.intervals))
+        counts = cycle(settings.intervals)
+        cover = [replace(whole, count=next(counts)) for whole in cover]
     else:
         assert skeleton
         chosen = upload_vertices(engine, sampled[skeleton.sites])
-        found = engine.fetch(engine.sql("space/subset", points=values, chosen=chosen))
+        found = by_vertex(engine.fetch(engine.sql("space/subset", points=values, chosen=chosen)))
         places = np.searchsorted(sampled[skeleton.sites], numpy_values(found["vertex"]))
-        counts = []
-        for lens, (low, high) in zip(lenses, ranges, strict=True):
-            at_sites = np.full(len(skeleton.sites), np.nan)
-            at_sites[places] = numpy_values(found[lens])
-            step = skeleton.widest_step(at_sites)
-            counts.append(choose_count(high - low, step, overlap, len(lenses), len(at_sites)))
-    return [
-        Intervals(low, high, count if low < high else 1, overlap)
-        for (low, high), count in zip(ranges, counts, strict=True)
-    ]
+        adjacent = skeleton.adjacent[np.ix_(places, places)]
+        cover = [
+            choose_intervals(whole, numpy_values(found[lens]), adjacent, len(lenses))
+            for whole, lens in zip(cover, lenses, strict=True)
+        ]
+    return [one if one.low < one.high else replace(one, count=1) for one in cover]
 
 
 def _in_words(skeleton: Skeleton) -> list[str]:

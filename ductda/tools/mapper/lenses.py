@@ -138,6 +138,10 @@ def fit_placer(
     frame, sample, kept = Frame(), replace(rows, unit=1.0, chord_to=None), np.arange(len(rows))
     if skeleton:
         frame, sample, kept = skeleton.frame, skeleton.sample, skeleton.kept
+    if metric.of_sets and any(lens.startswith("pca") for lens in lenses.values()):
+        raise InputError(
+            "sets have no principal axes; give --lens geodesic, density or eccentricity"
+        )
     axes = _axes(sample.points[kept], [*lenses.values()])
     placer = Placer(lenses, metric, rows.unit, frame, sample, kept, axes)
     if skeleton and "geodesic" in lenses.values():

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from ductda.engine import deferred
 from ductda.engine.base import Relation, Table
 from ductda.geometry.search.edges import plan_edges
-from ductda.geometry.space import Space
+from ductda.geometry.space import Metric, Space
 from ductda.geometry.vertices import Vertices
 from ductda.io.metric_options import NORMS
 from ductda.runtime.resources import refusal
@@ -24,8 +24,9 @@ from ductda.topology.complex import check_edges
 # Boxes pay once the rows have so many pairs to test for each of them, and a box holds so many.
 _CROWDED_PAIRS, _ROWS_PER_BOX = 100, 4
 _MOST_BOXED_AXES, _MOST_BOXES_PER_AXIS = 6, 2.0**30
-# A box is this share of eps across. Rounding has far less effect than the margin.
-_BOX_SHARE, _MARGIN = 0.5, 1.001
+# As shares of eps. The diagonal is short of 1 by far more than any rounding, and with such sides
+# the first rows of adjacent boxes are nearly always within eps.
+_MOST_DIAGONAL, _MOST_SIDE, _MARGIN = 0.99, 0.5, 1.001
 _MOST_DOUBTFUL_PAIRS = 2e11
 _ADVICE = "a smaller --eps, or none"
 
@@ -68,6 +69,16 @@ def link_rows(run: Run, space: Space, strata: Table, eps: float) -> Sites:
         return Sites(engine.store("sites", query), joined)
 
 
+def _cube_diagonal(metric: Metric) -> float:
+    others = {"manhattan": metric.dimensions, "chebyshev": 1}
+    return others.get(metric.name, math.sqrt(metric.dimensions))
+
+
+def _box_diagonal(metric: Metric) -> float:
+    """As a share of eps."""
+    return min(_MOST_DIAGONAL, _MOST_SIDE * _cube_diagonal(metric))
+
+
 def _boxes(run: Run, space: Space, strata: Table, eps: float) -> Table | None:
     """Each row with the first row of its stratum in its box; None if that would gain little."""
     engine, metric = run.engine, space.metric
@@ -75,8 +86,7 @@ def _boxes(run: Run, space: Space, strata: Table, eps: float) -> Table | None:
         return None
     if metric.name not in (*NORMS, "haversine", "angular"):
         return None
-    diagonal = {"manhattan": metric.dimensions, "chebyshev": 1}.get(metric.name)
-    side = metric.axis_reach(_BOX_SHARE * eps) / (diagonal or math.sqrt(metric.dimensions))
+    side = metric.axis_reach(_box_diagonal(metric) * eps) / _cube_diagonal(metric)
     if max(max(-low, high) for low, high in space.ranges) > side * _MOST_BOXES_PER_AXIS:
         return None
     tables = {"points": space.table, "strata": strata}
@@ -96,7 +106,7 @@ def _link_boxes(run: Run, space: Space, strata: Table, boxes: Table, eps: float)
     """
     engine = run.engine
     leaders = space.subset(engine, engine.sql("mapper/boxes/4_leaders", boxes=boxes))
-    search = plan_edges(run, leaders, eps * (1 + 2 * _BOX_SHARE) * _MARGIN)
+    search = plan_edges(run, leaders, eps * (1 + 2 * _box_diagonal(space.metric)) * _MARGIN)
     check_edges(run, search, Budget(run, space.vertices, 1, _ADVICE))
     with run.phase("sites"):
         near = engine.store("near", deferred.made(search.edges))

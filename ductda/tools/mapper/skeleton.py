@@ -19,15 +19,21 @@ from ductda.topology.noise import noise_limit
 from ductda.topology.survey import LEAST_ROWS, Survey
 
 _MOST_SITES = 700
-# The widest chance gap among n rows on a curve is about log(n) spacings. So many times log(n)
-# neighbours reach across it.
-_NEIGHBOURS_PER_LOG, _LEAST_NEIGHBOURS, _MOST_NEIGHBOUR_SHARE = 3, 4, 1 / 8
+# The widest chance gap among n rows on a curve is about log(n) spacings. With so many times log(n)
+# neighbours, nearly every row reaches across the usual gaps, and across any.
+_MODEST, _GENEROUS, _JOINED_SHARE = 1.2, 3, 0.97
+_LEAST_NEIGHBOURS, _MOST_NEIGHBOUR_SHARE = 4, 1 / 8
 # A stray's neighbours are this many times as far as those of all but the sparsest share of rows.
-_STRAY_RATIO, _USUAL_SHARE = 2, 0.85
-_JOINED_SHARE = 0.97
+# The milder ratio is taken if it saves a loop, whose sparse arc would else be set aside.
+_STRAY_NEIGHBOURS, _STRAY_RATIOS, _USUAL_SHARE = 5, (2, 5), 0.85
+# A loop may be real if its death is this many times its birth. It is plain to see at a scale that
+# is this many times less than its death.
+_LASTING, _PLAIN = 2, 3
+_SLACK, _LEAST_PIECE = 1.05, 4
 # Sites are up to twice their covering radius apart even where the rows have no gap.
 _RADII_IN_EPS = 3
-_MOST_TIP_SHARE = 1 / 8
+# Each level end of the geodesic lens is so many widths long, if that leaves enough between them.
+_TIP_WIDTHS, _MOST_TIP_SHARE, _LEAST_SCALES_LEFT = 1.2, 1 / 8, 7
 
 
 @dataclass(frozen=True)
@@ -53,25 +59,16 @@ class Skeleton:
         return self.to_sites[np.searchsorted(self.kept, self.sites)]
 
     @property
-    def edges(self) -> tuple[Ints, ...]:
-        return np.nonzero(np.triu(self.distances <= self.eps, 1))
-
-    def widest_step(self, values: Floats) -> float:
-        """The most that the sites' values differ along an edge that no two shorter ones replace."""
-        widest, distances = 0.0, self.distances
-        for site, lengths in enumerate(distances):
-            near = np.flatnonzero((lengths <= self.eps) & (abs(values - values[site]) > widest))
-            needed = near[np.maximum(distances[near], lengths).min(axis=1) >= lengths[near]]
-            widest = abs(values[needed] - values[site]).max(initial=widest)
-        return float(widest)
+    def adjacent(self) -> NDArray[np.bool_]:
+        return self.distances <= self.eps
 
     def geodesic(self) -> Floats:
         """For each kept row, the length of the way through the sites from one end of its piece.
 
         Unlike a straight axis, this grows along every branch, however the shape lies or curls.
         """
-        steps = np.where(self.distances <= self.eps, self.distances, math.inf)
-        pieces, ways = _pieces(steps < math.inf), np.zeros(len(steps))
+        steps = np.where(self.adjacent, self.distances, math.inf)
+        pieces, ways = _pieces(self.adjacent), np.zeros(len(steps))
         low, high = ways.copy(), ways.copy()
         for first in np.unique(pieces):
             own = np.flatnonzero(pieces == first)
@@ -82,7 +79,8 @@ class Skeleton:
             # growing a tail.
             length = ways[own].max()
             width = _width(self.distances[among], ways[own], self.eps)
-            low[own] = tip = min(width, _MOST_TIP_SHARE * length)
+            spare = length - _LEAST_SCALES_LEFT * self.eps
+            low[own] = tip = max(min(_TIP_WIDTHS * width, _MOST_TIP_SHARE * length, spare / 2), 0)
             high[own] = length - tip
         nearest = self.to_sites.argmin(axis=1)
         reach = np.maximum(self.to_sites.min(axis=1, keepdims=True), self.eps)
@@ -104,42 +102,58 @@ def fit_skeleton(job: Job, rows: Cloud, seed: int, *, prepares: bool, may_even: 
     # With no loop to gain, the survey may set a sparse branch aside, which Mapper should show.
     if trial and any(trial.counts):
         kept, moved, moves = trial.kept, _plain(trial.cloud), trial.step.moves
-    reaches = _reaches(job, sample.take(kept))
-    reach = _stray_reach(reaches) if len(sample) >= LEAST_ROWS else math.inf
-    kept, moved = kept[reaches <= reach], moved.take(np.flatnonzero(reaches <= reach))
-    spread = moved.farthest_first(job, _MOST_SITES, [start_of(seed, len(moved))])
-    order = np.sort(spread.order)
-    to_sites = moved.between(job, np.arange(len(moved)), order)
-    joining = float(np.quantile(_reaches(job, moved), _JOINED_SHARE))
-    eps = max(joining + spread.radius, _RADII_IN_EPS * spread.radius)
-    eps = _showing_loops(job, to_sites[order], eps, spread.radius, moves > 0)
-    return Skeleton(frame, sample, kept, reach / _STRAY_RATIO, kept[order], to_sites, eps, moves)
+    reaches, best, most_loops, last = (
+        _reaches(job, sample.take(kept), _STRAY_NEIGHBOURS),
+        None,
+        -1,
+        0,
+    )
+    for ratio in _STRAY_RATIOS:
+        reach = _stray_reach(reaches, ratio) if len(sample) >= LEAST_ROWS else math.inf
+        if len(staying := np.flatnonzero(reaches <= reach)) == last:
+            continue
+        cloud, last = moved.take(staying), len(staying)
+        spread = cloud.farthest_first(job, _MOST_SITES, [start_of(seed, len(cloud))])
+        order = np.sort(spread.order)
+        to_sites = cloud.between(job, np.arange(len(cloud)), order)
+        eps, loops = _choose_scale(job, cloud, to_sites[order], spread.radius, moves > 0)
+        if loops > most_loops:
+            own, most_loops = kept[staying], loops
+            best = Skeleton(frame, sample, own, reach / ratio, own[order], to_sites, eps, moves)
+    assert best
+    return best
 
 
 def _plain(cloud: Cloud) -> Cloud:
     return replace(cloud, unit=1.0, chord_to=None)
 
 
-def _reaches(job: Job, cloud: Cloud) -> Floats:
+def _reaches(job: Job, cloud: Cloud, neighbours: float) -> Floats:
     """From each row to the last of its neighbours."""
     count = len(cloud)
-    wanted = min(_NEIGHBOURS_PER_LOG * math.log(count), _MOST_NEIGHBOUR_SHARE * count)
+    wanted = min(neighbours, _MOST_NEIGHBOUR_SHARE * count)
     k = min(max(round(wanted), _LEAST_NEIGHBOURS), math.ceil((count - 1) / 4))
     return nearest_in(job, cloud, k)[1][:, -1] if k else np.zeros(count)
 
 
-def _stray_reach(reaches: Floats) -> float:
+def _stray_reach(reaches: Floats, ratio: float) -> float:
     """Lowered until it holds among the rows that are left, so that strays do not set it."""
     reach = math.inf
     while True:
-        lower = _STRAY_RATIO * float(np.quantile(reaches[reaches <= reach], _USUAL_SHARE))
+        lower = ratio * float(np.quantile(reaches[reaches <= reach], _USUAL_SHARE))
         if lower >= reach:
             return reach
         reach = lower
 
 
-def _showing_loops(job: Job, distances: Floats, eps: float, radius: float, is_moved: bool) -> float:
-    """The scale nearest to eps at which the loops that stand out are closed, and still wide."""
+def _choose_scale(
+    job: Job, cloud: Cloud, distances: Floats, radius: float, is_moved: bool
+) -> tuple[float, int]:
+    """The scale for sites with these distances and this covering radius, and their clear loops.
+
+    A generous scale would bridge every chance gap, but also blur the shape. So it only tells which
+    pieces and loops there are, and a modest one is raised until it shows the same ones.
+    """
     src, dst = np.nonzero(np.triu(distances <= distances.max(axis=1).min(), 1))
     order = np.argsort(lengths := distances[src, dst], kind="stable")
     bounds = np.array([0, len(distances)])
@@ -147,10 +161,21 @@ def _showing_loops(job: Job, distances: Floats, eps: float, radius: float, is_mo
     birth, death = bars.birth[bars.dim == 1], bars.death[bars.dim == 1]
     merges = bars.death[bars.dim == 0]
     standing = noise_limit(1, birth, death, merges, radius, is_moved).margins(birth, death) > 1
-    if not standing.any():
-        return eps
-    least = max(birth[standing].max(), merges[merges <= eps].max(initial=0))
-    return float(max(1.01 * least, min(eps, death[standing].min() / 3)))
+    counts = (times * math.log(len(cloud)) + 1 for times in (_MODEST, _GENEROUS))
+    joining = [np.quantile(_reaches(job, cloud, count), _JOINED_SHARE) for count in counts]
+    modest, generous = np.maximum(np.add(joining, radius), _RADII_IN_EPS * radius)
+    lasting = standing | ((birth <= generous) & (death > np.maximum(_LASTING * birth, modest)))
+    least = min(modest, death[standing].min(initial=math.inf) / _PLAIN)
+    eps = max(least, _SLACK * birth[lasting].max(initial=0))
+    # Among few rows, a piece that is too small for a node need not be joined.
+    fewest = 1 if radius or len(cloud) < LEAST_ROWS else _LEAST_PIECE
+    for merge in np.sort(merges[(eps < merges) & (merges <= generous)])[::-1]:
+        before, after = (
+            np.bincount(_pieces(joined)) for joined in (distances < merge, distances <= merge)
+        )
+        if np.sum(before >= fewest) != np.sum(after >= fewest):
+            return _SLACK * float(merge), int(standing.sum())
+    return float(eps), int(standing.sum())
 
 
 def _pieces(adjacent: NDArray[np.bool_]) -> Ints:
