@@ -28,11 +28,17 @@ def _phase(name: str, /, **values: object) -> str:
 
 
 def _metric(
-    name: str, dimensions: int | None = None, among: Sequence[str] = _FORMULAS, extreme: bool = True
+    name: str,
+    dimensions: int | None = None,
+    among: Sequence[str] = _FORMULAS,
+    otherwise: str = "NULL",
 ) -> dict[str, object]:
-    """The metric that the SQL expression `name` chooses, on so many columns or on a list."""
-    choices = [Metric(one, dimensions or 0, not dimensions, extreme=extreme) for one in among]
-    return {"name": name, "choices": choices, "periods": ()}
+    """The metric that the SQL expression `name` chooses, on so many columns or on a list.
+
+    For a name that is not `among` the choices, the distance is the expression `otherwise`.
+    """
+    choices = [Metric(one, dimensions or 0, not dimensions, extreme=True) for one in among]
+    return {"name": name, "choices": choices, "periods": (), "otherwise": otherwise}
 
 
 @cache

@@ -21,7 +21,7 @@ Form = Literal["flag", "bits", "list", "written list"]
 SAMPLED_ROWS = 100
 # With more columns of numbers than this, none of them is taken for a bit string.
 _MOST_EXAMINED = 32
-_COLLECTIONS = (str, set, frozenset, list, tuple, np.ndarray)
+_COLLECTIONS = (str, set, list, tuple, np.ndarray)
 WRITTEN: dict[Form, str] = {
     "flag": r"(?i)true|false",
     "bits": r"[01]{2,}",
@@ -37,18 +37,35 @@ def sets_as_table(data: Any) -> Any:
             rows = rows != 0
             # As text, since the numbers 0 and 1 alone could be flags.
             items = pa.array(np.char.add("x", (rows.indices + 1).astype(str)))
-            return pa.table({"set": pa.LargeListArray.from_arrays(rows.indptr, items)})
+            return pa.table(
+                {"set": pa.LargeListArray.from_arrays(rows.indptr.astype(np.int64), items)}
+            )
     if type(data) is np.ndarray and data.dtype == bool:
         return data.view(np.uint8)  # Arrow would pack the bits, and DuckDB unpack them.
+    if is_a(data, "pandas", "DataFrame") and len(data):
+        held = [name for name, cell in data.iloc[0].items() if _needs_converting(cell)]
+        data = data.copy(deep=False)
+        for name in held:
+            data[name] = data[name].map(_converted)
     is_row = isinstance(data, np.ndarray) and data.ndim == 1 and data.dtype.kind in "OU"
     if not (is_row or isinstance(data, list | tuple) or is_a(data, "pandas", "Series")):
         return data
     first = next(iter(data), None)
-    if hasattr(first, "ToBitString"):  # RDKit's bit vectors
-        data = [row.ToBitString() if hasattr(row, "ToBitString") else None for row in data]
-    elif is_a(data, "pandas", "Series") or not isinstance(first, _COLLECTIONS):
-        return data
-    return {"set": [list(row) if isinstance(row, frozenset) else row for row in data]}
+    if is_a(data, "pandas", "Series"):
+        return data.map(_converted) if _needs_converting(first) else data
+    holds_sets = isinstance(first, _COLLECTIONS) or _needs_converting(first)
+    return {"set": list(map(_converted, data))} if holds_sets else data
+
+
+def _needs_converting(cell: Any) -> bool:
+    """Arrow reads neither a frozenset nor one of RDKit's bit vectors."""
+    return isinstance(cell, frozenset) or hasattr(cell, "ToBitString")
+
+
+def _converted(cell: Any) -> Any:
+    if not _needs_converting(cell):
+        return cell
+    return list(cell) if isinstance(cell, frozenset) else cell.ToBitString()
 
 
 def set_forms(source: Source, columns: Sequence[Column]) -> dict[Column, Form]:
@@ -59,7 +76,8 @@ def set_forms(source: Source, columns: Sequence[Column]) -> dict[Column, Form]:
             forms[column] = "list"
         elif column.is_numeric or column.type == pa.bool_():
             forms[column] = "flag"
-    texts = [column for column in columns if column.kind == "text"]
+    # DuckDB's type BIT reaches Arrow as binary.
+    texts = [column for column in columns if column.kind == "text" or column.type == pa.binary()]
     digits = [column for column in columns if column.is_numeric and column.text]
     texts += digits if len(digits) <= _MOST_EXAMINED else []
     picks = {f"c{at}": Pick(column, "shown") for at, column in enumerate(texts)}

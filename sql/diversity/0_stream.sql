@@ -32,7 +32,7 @@ SELECT
         {% if metric == "haversine" %}
         WHEN abs(x1) > 90 THEN 'latitude'
         {% elif metric == "correlation" %}
-        WHEN {{ is_constant(coordinates) }} THEN 'constant'
+        WHEN {{ coordinate_span(coordinates) }} = 0 THEN 'constant'
         {% elif metric in ("cosine", "angular") and coordinates == ["xs"] %}
         WHEN {{ greatest_item(each_item("xs", "abs(item)")) }} = 0 THEN 'direction'
         {% elif metric in ("cosine", "angular") %}

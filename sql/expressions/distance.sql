@@ -13,6 +13,7 @@ CASE {{ metric.name }}
 {% for choice in metric.choices %}
 WHEN {{ literal(choice.name) }} THEN {{ distance(choice) | trim }}
 {% endfor %}
+ELSE {{ metric.otherwise }}
 END
 {% elif metric.name == "manhattan" %}
 ({{ sum_of_terms(metric, "abs(" ~ gap ~ ")") }})
@@ -132,12 +133,12 @@ greatest(0e0{% for x in metric.columns %}, abs({{ x }}){% endfor %})
 {% endif %}
 {% endmacro %}
 
-{# Whether the coordinates of the current row are all equal once halved, as `space/7_centre` does. #}
-{% macro is_constant(columns) %}
+{# Half the gap between the least and the greatest coordinate of the current row. #}
+{% macro coordinate_span(columns) %}
 {% if columns == ["xs"] %}
-{{ greatest_item("xs") }} / 2 = -{{ greatest_item(each_item("xs", "-item")) }} / 2
+({{ greatest_item("xs") }} / 2 + {{ greatest_item(each_item("xs", "-item")) }} / 2)
 {% else %}
-greatest({{ columns | join(", ") }}) / 2 = least({{ columns | join(", ") }}) / 2
+(greatest({{ columns | join(", ") }}) / 2 - least({{ columns | join(", ") }}) / 2)
 {% endif %}
 {% endmacro %}
 

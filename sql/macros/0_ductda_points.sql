@@ -177,7 +177,7 @@ described AS MATERIALIZED (
             WHEN is_list THEN 'numbers'
             WHEN starts_with(column_type, 'BOOLEAN[') THEN 'booleans'
             WHEN suffix(column_type, ']') THEN 'written list'
-            WHEN (column_type = 'VARCHAR' OR {{ is_csv }}) AND written_form IS NOT NULL THEN written_form
+            WHEN (column_type IN ('VARCHAR', 'BIT') OR {{ is_csv }}) AND written_form IS NOT NULL THEN written_form
             WHEN is_number OR has_numbers OR column_type = 'BOOLEAN' THEN 'flag'
         END AS set_form,
         {{ is_named("name") }} OR (id_column IS NULL AND lower(name) = 'id') OR place <= window_place AS is_taken,
@@ -461,7 +461,7 @@ WHERE
             THEN error('the latitude of the point ' || id || ' is outside -90 to 90')
         WHEN metric IN ('cosine', 'angular') AND list_max(xs) = 0 AND list_min(xs) = 0
             THEN error('the point ' || id || ' is a zero vector, which has no direction')
-        WHEN metric = 'correlation' AND {{ is_constant(["xs"]) }}
+        WHEN metric = 'correlation' AND {{ coordinate_span(["xs"]) }} = 0
             THEN error('the values of the point ' || id || ' are all equal, so it has no correlation')
         ELSE TRUE
     END

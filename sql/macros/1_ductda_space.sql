@@ -4,7 +4,7 @@
 -- Macro: ductda_space(source, eps, id_column, coordinates, metric, group_column)
 -- Version: 2
 -- The linter cannot see into the phases, nor which of the tables the last line reads.
--- noqa: disable=ST03,PRS,references.qualification,structure.using
+-- noqa: disable=ST03,PRS,references.qualification,structure.using,AL04
 {% set keys = ["vertex", "grp", "id"] %}
 {% set vectors = metric_named("").choices[0] %}
 {% set flags = "['0', '1', '0.0', '1.0', 'false', 'true']" %}

@@ -6,7 +6,7 @@
 -- Macro: ductda_pairs(read_points, eps, metric, group_column)
 -- Version: 2
 -- The linter cannot see into the phases.
--- noqa: disable=ST03,PRS,references.qualification
+-- noqa: disable=ST03,PRS,references.qualification,AL04
 {% set eps, name, most_axes = eps_argument(), metric_argument(), 16 %}
 {# How far apart two points within eps can be on one coordinate, as in `Metric.axis_reach`. #}
 {% set reach %}
@@ -17,12 +17,12 @@
     ELSE {{ eps }}
 END)
 {%- endset %}
-{% macro pairs_in_grid(points, measure, at_most) %}
+{% macro pairs_in_grid(points, columns, measure, at_most) %}
     WITH cells AS MATERIALIZED (
         -- Each group's grid is shifted by its own amount, so that groups seldom meet.
         SELECT * REPLACE ((cell + (CAST(hash(grp) >> 1 AS BIGINT) & {{ grid.mask }})) & {{ grid.mask }} AS cell)
         FROM (
-{{ phase("rips/3_cells", vertices=points, columns=measure.choices[0].columns + ["grp"], axes=grid.axes, width="width") }}
+{{ phase("rips/3_cells", vertices=points, columns=columns + ["grp"], axes=grid.axes, width="width") }}
         ) AS placed
     ),
 
@@ -53,7 +53,7 @@ narrow AS (
 ),
 
 narrow_pairs AS (
-{{ pairs_in_grid("narrow", metric_named(name, 3), eps) }}
+{{ pairs_in_grid("narrow", ["x1", "x2", "x3"], metric_named(name, 3), eps) }}
 ),
 
 wide AS MATERIALIZED (
@@ -80,15 +80,16 @@ projected AS (
         {% for axis in range(1, most_axes + 1) %}
         coalesce(xs[axes[{{ axis }}]], 0) AS x{{ axis }},
         {% endfor %}
-        wide.*
+        wide.* EXCLUDE (xs),
+        list_select(xs, axes[:{{ most_axes }}]) AS best_xs
     FROM wide
     CROSS JOIN best_axes
 ),
 
 -- No metric but chebyshev joins points that are more than the reach apart in a straight line.
 near_pairs AS (
-{% set bound = metric_named("if(metric = 'chebyshev', 'chebyshev', 'euclidean')", most_axes, ["chebyshev", "euclidean"], false) %}
-{{ pairs_in_grid("projected", bound, with_margin(reach)) }}
+{% set bound = metric_named("metric", most_axes, ["chebyshev"], otherwise="list_distance(a.best_xs, b.best_xs)") %}
+{{ pairs_in_grid("projected", bound.choices[0].columns + ["best_xs"], bound, with_margin(reach)) }}
 ),
 
 wide_pairs AS MATERIALIZED (

@@ -12,7 +12,7 @@
 {% set count = "CAST(greatest(k, 1) AS BIGINT)" %}
 {% set box_size = "greatest(2 * " ~ count ~ ", 16)" %}
 {% set rough_distance %}
-coalesce({{ distance(metric_named("metric", among=["manhattan", "chebyshev"])) }}, list_distance(a.xs, b.xs))
+{{ distance(metric_named("metric", among=["manhattan", "chebyshev"], otherwise="list_distance(a.xs, b.xs)")) }}
 {% endset %}
 {# Keeps the rows whose box `b` comes within the radius of the box or point `a`. With a WHERE,
    DuckDB would expect few rows, and hold these many in a hash table. #}
@@ -216,7 +216,7 @@ measured_sets AS (
         grp,
         vertex,
         id,
-        unnest(nearest, recursive := TRUE)
+        unnest(nearest, recursive := TRUE) -- noqa: AL03
     FROM (
         SELECT
             a.grp,

@@ -9,7 +9,7 @@ WITH misfit AS (
         {% if metric.name == "haversine" %}
         abs(x1) > 90
         {% elif metric.name == "correlation" %}
-        {{ is_constant(metric.columns) }}
+        {{ coordinate_span(metric.columns) }} = 0
         {% else %}
         {{ largest_size(metric) }} = 0
         {% endif %}

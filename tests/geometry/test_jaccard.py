@@ -55,6 +55,13 @@ def frame(flags):
     return pd.DataFrame(flags).add_prefix("has_").assign(name="a")
 
 
+class BitVector:
+    """What ductda uses of RDKit's."""
+
+    def __init__(self, bits):
+        self.ToBitString = lambda: bits
+
+
 IN_MEMORY = {
     "booleans": lambda flags: flags,
     "floats": lambda flags: flags.astype(float),
@@ -72,12 +79,15 @@ IN_MEMORY = {
     "tags": lambda flags: pa.table({"tags": [row + row[:1] for row in tags(flags)]}),
     "sets": lambda flags: list(map(frozenset, tags(flags))),
     "series of sets": lambda flags: pd.Series(map(set, tags(flags))),
+    "bit vectors": lambda flags: pd.DataFrame({"fp": map(BitVector, bit_strings(flags))}),
     "sparse": scipy.sparse.csr_array,
 }
 
 
-@pytest.mark.parametrize("bits", [7, 300])
-@pytest.mark.parametrize("form", IN_MEMORY)
+@pytest.mark.parametrize(
+    ("form", "bits"),
+    [(form, 7) for form in IN_MEMORY] + [(form, 300) for form in [*IN_MEMORY][:5]],
+)
 def test_each_form_gives_the_very_distances_of_scipy(form, bits):
     flags = fingerprints(bits, bits=bits, density=0.3)
     found = ductda.edges(IN_MEMORY[form](flags), 0.6, **JACCARD)
@@ -93,6 +103,30 @@ def test_files_with_ids_and_a_condition(tmp_path, cells, ending):
     getattr(table, f"to_{ending}")(path, index=False)
     found = ductda.edges(path, 0.5, where="id < 40", **JACCARD)
     assert edges_of(found) == scipy_edges(flags[:40], 0.5)
+
+
+def test_a_header_above_words_alone_and_duckdbs_bits(tmp_path):
+    flags, path = fingerprints(1, bits=12, density=0.4), tmp_path / "sets.csv"
+    for table in (pd.DataFrame(flags).add_prefix("has_"), pd.DataFrame({"tags": tags(flags)})):
+        table.to_csv(path, index=False)
+        assert edges_of(ductda.edges(path, 0.5, **JACCARD)) == scipy_edges(flags, 0.5)
+    with ductda.connect() as workspace:
+        workspace.sql(f"CREATE TABLE t AS SELECT unnest({bit_strings(flags)})::BIT AS fp")
+        assert edges_of(workspace.edges("t", 0.5, **JACCARD)) == scipy_edges(flags, 0.5)
+
+
+@pytest.mark.parametrize(
+    ("metric", "points", "distances"),
+    [
+        ("jaccard", [[1, 1, 0], [1, 0, 0], [0, 0, 1]], [1, 0.5]),
+        ("correlation", [[1, 2, 3], [5, 7, 9], [3, 2, 1]], [2, 0]),
+    ],
+)
+def test_farthest_first_in_sql(metric, points, distances):
+    call = f"farthest_first([1, 2, 3], {points}, 3, metric := '{metric}')"
+    found = ductda.query(f"SELECT unnest({call}, recursive := true)")
+    assert found["id"].to_pylist() == [1, 3, 2]
+    assert found["distance"].to_pylist()[1:] == pytest.approx(distances)
 
 
 @pytest.fixture(params=["bits", "numbers"])

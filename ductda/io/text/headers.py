@@ -9,6 +9,7 @@ from ductda.io.text.delimiters import WHITESPACE
 from ductda.io.text.patterns import is_number, is_word
 
 _ROLE_NAME = re.compile("(?i)id|name|src|dst|source|target|from|to|item|resource|lock")
+_SET = re.compile(r"(?is)true|false|\[.*\]")
 
 
 class Row(NamedTuple):
@@ -112,7 +113,10 @@ def _names_text(rows: list[Row], options: InputOptions) -> bool:
     # Lists of numbers, and missing ones, are no ids.
     wordy = [any(is_word(cell) and cell[0] not in "[{" for cell in row.cells) for row in rows]
     is_only_text = len(rows) > 1 and wordy[0] and not any(wordy[1:])
-    return bool(usual and not goes_on) or is_only_text or is_asked_for(first, options)
+    has_sets = [any(map(_SET.fullmatch, row.cells)) for row in rows[:2]]
+    is_above_sets = options.metric == "jaccard" and has_sets == [False, True]
+    is_named = bool(usual and not goes_on) or is_asked_for(first, options)
+    return is_named or is_only_text or is_above_sets
 
 
 def _has_numbers_as_names(rows: list[Row], shape: Shape) -> bool:

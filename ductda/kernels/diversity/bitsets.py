@@ -34,13 +34,13 @@ class Bounds(NamedTuple):
     """How many centres each distance accounts for."""
 
 
-def traverse(job: Job, points: Floats, _norm: int, _periods: Floats, state: TraversalState) -> int:
+def traverse(job: Job, points: Floats, state: TraversalState) -> int:
     count, sets = len(points), _as_bits(job, points)
     # By rank, so that they lie together in the cache.
     centres = Bits(
         job.empty((len(state.order), sets.words.shape[1]), np.uint64), np.empty(len(state.order))
     )
-    bounds = Bounds(job.full(count, math.inf, np.float64), job.full(count, 0, np.int64))
+    bounds = Bounds(np.full(count, math.inf), job.full(count, 0, np.int64))
     taken = _take_forced(sets, centres, bounds, state)
     woken = 4 * _LEFT
     while taken < count:

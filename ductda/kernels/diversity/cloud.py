@@ -126,8 +126,9 @@ class Cloud:
         is_boxed = self.has_coordinates and self.points.shape[1] <= _MOST_BOXED_AXES
         traverse = boxes.traverse if is_boxed else lazy.traverse
         if self.norm == "jaccard" and self.points[:, 1].min() >= 0:
-            traverse = bitsets.traverse
-        taken = traverse(job, self.points, NORMS[self.norm], self.periods, state)
+            taken = bitsets.traverse(job, self.points, state)
+        else:
+            taken = traverse(job, self.points, NORMS[self.norm], self.periods, state)
         gaps = np.append(math.inf, self.from_norm(gaps[1 : taken + 1]))
         taken -= int(np.count_nonzero(gaps[len(first) : taken] < min_distance))
         return Traversal(order[:taken], gaps[:taken], float(gaps[taken]))
