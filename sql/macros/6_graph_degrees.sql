@@ -1,16 +1,16 @@
 -- The edges at each vertex. Unless directed, each edge both enters and leaves.
 -- Produces: id, degree, in_degree, out_degree
--- Macro: graph_degrees(source, directed := FALSE)
--- Version: 1
+-- Macro: graph_degrees(source, directed := FALSE, multigraph := FALSE)
+-- Version: 2
 -- The linter cannot see into the phases.
 -- noqa: disable=ST03
 WITH ductda_listed AS MATERIALIZED (
-    FROM ductda_graph(source, directed)
+    FROM ductda_graph(source, directed, multigraph)
 ),
 
 ductda_edges AS (
     FROM ductda_listed
-    WHERE src <> dst
+    WHERE src <> dst OR multigraph
 ),
 
 ductda_members AS (

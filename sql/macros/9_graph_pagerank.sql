@@ -1,11 +1,11 @@
 -- PageRank after a number of rounds, or else once a round moves the ranks by `tolerance` or less.
 -- Produces: id, pagerank
--- Macro: graph_pagerank(source, directed := FALSE, damping := 0.85, iterations := NULL, tolerance := 1e-9)
--- Version: 1
+-- Macro: graph_pagerank(source, directed := FALSE, damping := 0.85, iterations := NULL, tolerance := 1e-9, multigraph := FALSE)
+-- Version: 2
 -- The linter does not know USING KEY.
 -- noqa: disable=PRS
 WITH RECURSIVE ductda_listed AS MATERIALIZED (
-    FROM ductda_graph(source, directed)
+    FROM ductda_graph(source, directed, multigraph)
     WHERE
         CASE
             WHEN (damping BETWEEN 0 AND 1) IS NOT TRUE THEN error('damping must be from 0 to 1')
@@ -16,9 +16,9 @@ WITH RECURSIVE ductda_listed AS MATERIALIZED (
 ),
 
 ductda_arcs AS MATERIALIZED (
-    SELECT src, dst FROM ductda_listed WHERE src <> dst
+    SELECT src, dst FROM ductda_listed WHERE src <> dst OR multigraph
     UNION ALL
-    SELECT dst, src FROM ductda_listed WHERE src <> dst AND NOT directed
+    SELECT dst, src FROM ductda_listed WHERE (src <> dst OR multigraph) AND NOT directed
 ),
 
 ductda_members AS MATERIALIZED (

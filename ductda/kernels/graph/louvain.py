@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ductda.kernels.graph.adjacency import Adjacency
-from ductda.kernels.jit import helper, inline, kernel, poll
+from ductda.kernels.jit import helper, inline, kernel, poll, prefetch
 from ductda.kernels.job import Flags, Floats, Ints, Job
 
 # A level ends with a sweep, and the search with a pass, that gains less modularity than this.
@@ -49,7 +49,7 @@ def louvain(job: Job, arcs: Adjacency, ends: Ints, seed: int, cap: int) -> tuple
     state = _State(
         community=job.empty(count),
         order=job.empty(count),
-        members=job.empty(count),
+        members=job.full(count, 0),
         bounds=job.empty(count + 1),
         touched=job.empty(count),
         degree=job.empty(count, np.float64),
@@ -113,6 +113,14 @@ def _climb(
 @inline
 def _weight(arcs: Adjacency, arc: int) -> float:
     return arcs.values[arc] if len(arcs.values) else 1.0
+
+
+@inline
+def _look_ahead(arcs: Adjacency, members: Ints, at: int) -> None:
+    """Vertices come in a random order, so their lists are fetched before their turn."""
+    if at + 8 < len(members):
+        prefetch(arcs.starts, members[at + 8])
+        prefetch(arcs.neighbours, arcs.starts[members[at + 4]])
 
 
 @helper
@@ -183,7 +191,7 @@ def _sweep(arcs: Adjacency, blocks: int, total: float, state: _State, stop: Flag
         for vertex in members:
             community[vertex], state.is_due[vertex] = _MOVING, False
             degree += state.degree[vertex]
-        touched = _gather_pulls(arcs, members, state)
+        touched = _gather_pulls(arcs, block, state)
         volume[home] -= degree
         share = degree / total
         at_home = pull[home] - share * volume[home]
@@ -205,10 +213,12 @@ def _sweep(arcs: Adjacency, blocks: int, total: float, state: _State, stop: Flag
 
 
 @inline
-def _gather_pulls(arcs: Adjacency, members: Ints, state: _State) -> int:
+def _gather_pulls(arcs: Adjacency, block: int, state: _State) -> int:
     """Fills `pull` and `touched`, and returns the number of communities touched."""
     touched = 0
-    for vertex in members:
+    for at in range(state.bounds[block], state.bounds[block + 1]):
+        vertex = state.members[at]
+        _look_ahead(arcs, state.members, at)
         for arc in range(arcs.starts[vertex], arcs.starts[vertex + 1]):
             other, weight = state.community[arcs.neighbours[arc]], _weight(arcs, arc)
             if other != _MOVING and weight > 0:
@@ -235,6 +245,7 @@ def _split(arcs: Adjacency, first: int, end: int, state: _State, stop: Flags) ->
         while at < found:
             poll(stop)
             vertex = members[at]
+            _look_ahead(arcs, members[:found], at)
             at, least = at + 1, min(least, vertex)
             for arc in range(arcs.starts[vertex], arcs.starts[vertex + 1]):
                 other = arcs.neighbours[arc]

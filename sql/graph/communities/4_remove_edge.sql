@@ -1,8 +1,8 @@
 -- Removes the edge with the highest betweenness. Values that differ only by rounding count as tied,
--- and of tied edges the one with the least (src, dst) is removed.
+-- and of tied edges the one with the least (src, dst) is removed. Its repeats stay.
 -- Reads: scores (src, dst, betweenness)
 -- Produces: src, dst
--- Version: 1
+-- Version: 2
 WITH highest AS (
     SELECT
         src,
@@ -13,9 +13,6 @@ WITH highest AS (
     LIMIT 1
 )
 
-SELECT
-    scores.src,
-    scores.dst
-FROM {{ scores }} AS scores
-CROSS JOIN highest
-WHERE scores.src <> highest.src OR scores.dst <> highest.dst
+SELECT src, dst FROM {{ scores }} AS scores
+EXCEPT ALL
+SELECT src, dst FROM highest

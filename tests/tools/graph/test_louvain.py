@@ -87,3 +87,9 @@ def test_refusals(options, message):
 def test_wiki_vote(reference):
     found = graph.communities(reference / "graphs/Wiki-Vote.txt")
     assert ductda.summary(found)["modularity"] > 0.42
+
+
+def test_a_graph_that_does_not_fit_is_refused(monkeypatch):
+    monkeypatch.setattr("ductda.tools.graph.communities._LOUVAIN_BYTES_PER_VERTEX", 1e15)
+    with pytest.raises(ductda.LimitError, match=r"refused: Louvain.*label-propagation"):
+        graph.communities([(1, 2)])

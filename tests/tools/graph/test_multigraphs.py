@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+import duckdb
 import networkx as nx
 import pytest
 from graph_cases import by_id, messy
@@ -104,3 +105,33 @@ def test_pregel_finds_the_shortest_of_parallel_edges(tmp_path):
     )
     reached = {vertex: state for vertex, state in by_id(found).items() if state is not None}
     assert reached == nx.single_source_dijkstra_path_length(multi(table, False), start, weight="w")
+
+
+@pytest.mark.parametrize("name", ["degrees", "pagerank"])
+@pytest.mark.parametrize("directed", [False, True])
+def test_the_macros_agree(name, directed):
+    table, column = messy(6), name.removesuffix("s")
+    with duckdb.connect() as shell:
+        shell.execute(ductda.macros())
+        shell.from_arrow(table).create("routes")
+        call = f"FROM graph_{name}('routes', directed := {directed}, multigraph := TRUE)"
+        found = by_id(shell.sql(call).to_arrow_table(), column)
+    expected = getattr(graph, name)(table, directed=directed, multigraph=True)
+    assert found == pytest.approx(by_id(expected, column), abs=1e-7)
+
+
+def test_girvan_newman_removes_one_of_parallel_edges_at_a_time():
+    edges = [(1, 2), (1, 2), (2, 3), (3, 4), (3, 4), (4, 1), (4, 4)]
+    given = {"method": "girvan-newman", "multigraph": True}
+    found = graph.communities(edges, **given)
+    assert by_id(found) == {1: 1, 2: 1, 3: 3, 4: 3}
+    expected = nx.community.modularity(nx.MultiGraph(edges), [{1, 2}, {3, 4}])
+    assert ductda.summary(found)["modularity"] == pytest.approx(expected)
+    assert by_id(graph.communities(edges[:2], iterations=1, **given)) == {1: 1, 2: 1}
+    assert by_id(graph.communities(edges[:2], iterations=2, **given)) == {1: 1, 2: 2}
+
+
+def test_each_parallel_edge_votes_for_a_label():
+    edges, given = [(1, 2), (2, 3), (2, 3)], {"method": "label-propagation", "iterations": 1}
+    assert by_id(graph.communities(edges, **given))[2] == 1
+    assert by_id(graph.communities(edges, multigraph=True, **given))[2] == 3
