@@ -1,7 +1,7 @@
 -- The edges of a table, view or file with the columns src and dst; distinct unless `multigraph`.
 -- Loops are kept, so that a vertex with only a loop is not lost.
 -- Produces: src, dst (not less than src unless directed)
--- Macro: ductda_graph(source, directed, multigraph := FALSE)
+-- Macro: ductda_graph(source, directed, multigraph)
 -- Version: 2
 WITH ductda_given AS NOT MATERIALIZED (
     SELECT

@@ -6,7 +6,7 @@
 -- The linter does not know USING KEY.
 -- noqa: disable=PRS
 WITH RECURSIVE ductda_listed AS MATERIALIZED (
-    FROM ductda_graph(source, FALSE)
+    FROM ductda_graph(source, FALSE, FALSE)
 ),
 
 ductda_labels (id, component) USING KEY (id) AS (

@@ -6,7 +6,7 @@
 -- noqa: disable=ST03,PRS
 {% set beyond = 2147483648 %}
 WITH ductda_listed AS MATERIALIZED (
-    FROM ductda_graph(source, directed)
+    FROM ductda_graph(source, directed, FALSE)
 ),
 
 ductda_pairs AS MATERIALIZED (

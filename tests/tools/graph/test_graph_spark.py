@@ -36,7 +36,14 @@ CASES = {
     },
     "pagerank by conjugate gradients": {"sources": [1], "weight": 3, "tolerance": 1e-3},
     "partition": {"parts": 5},
-    "pregel": PREGEL | {"iterations": 1},
+    "pregel": PREGEL
+    | {
+        "iterations": 1,
+        "send": "src.state * edge.x2",
+        "directed": True,
+        "partition": "1d",
+        "parts": 2,
+    },
     "strong_components": {},
     "svdpp": {"factors": 2, "iterations": 2},
     "triangles": {"directed": True},
