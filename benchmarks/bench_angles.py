@@ -122,7 +122,8 @@ def case_memory():
 
     with tempfile.TemporaryDirectory() as folder:
         duckdb.sql("""
-            SELECT cos(range) + random() / 4 AS x, sin(range) + random() / 4 AS y FROM range(5000000)
+            SELECT cos(range) + random() / 4 AS x, sin(range) + random() / 4 AS y
+            FROM range(5000000)
         """).write_parquet(str(Path(folder) / "ring.parquet"))
         (ours,) = measure(Side(within_memory, folder), rounds=1, repeats=1)
     target("rows without an angle", 5_000_000 - ours.answer, at_most=0)

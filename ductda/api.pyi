@@ -375,7 +375,8 @@ def clusters(
     """Group the rows by density, with no scale to choose.
 
     The result has the columns id and cluster. Clusters are numbered from 0, the largest first, and
-    a stray row has none.
+    a stray row has none. Where the data call for it, columns in different units are first evened
+    out, unless --metric names the distance.
     """
 
 def profile(
@@ -435,7 +436,7 @@ def report(
 ) -> pa.Table:
     """Start here: find the shape of a table, and show it on one page that works offline.
 
-    It counts the loops and the clusters. Where the data call for it, it first sets stray rows
+    It counts the loops and the clusters. Where the data call for it, it first sets sparse rows
     aside, removes noise and evens out the columns' units, and says so. The result is the barcode,
     with the columns dim, birth, death, cut_off, cycle and stands_out.
     """

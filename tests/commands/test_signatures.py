@@ -12,6 +12,7 @@ import pytest
 import ductda
 from ductda.commands import declaring
 from ductda.commands.declaring import COMMANDS, command
+from ductda.commands.keywords import respelled
 from ductda.options import InputFile, Option, PathLike
 from ductda.runtime.result import Result
 from scripts.write_stubs import stubs

@@ -68,4 +68,4 @@ def _oriented(turns: Floats) -> Floats:
     """The first vertex gets 0, and the angles tend to rise from each vertex to the next."""
     angles = math.tau * turns
     direction = 1 if np.sin(np.diff(angles)).sum() >= 0 else -1
-    return direction * (angles - angles[0]) % math.tau
+    return np.asarray(direction * (angles - angles[0]) % math.tau)

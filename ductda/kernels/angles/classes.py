@@ -63,7 +63,7 @@ class Classes:
         """How often a cycle, given by its arcs, runs along each generator."""
         counts = np.bincount(cycle, minlength=len(self._graph.tails))
         _retract(self._steps, counts)
-        return counts[self._generators] - counts[self._generators ^ 1]
+        return np.asarray(counts[self._generators] - counts[self._generators ^ 1])
 
     def fill(self, cycle: Ints) -> bool:
         """Keeps the classes that are 0 on a cycle, given in generators. False if all were."""

@@ -44,7 +44,7 @@ def separate(job: Job, graph: Graph, classes: Classes) -> Ints:
         windings = basis @ np.transpose(cycles)
         dual = np.linalg.solve(windings, basis) * np.linalg.det(windings)
         basis = np.rint(dual).astype(np.int64)
-    return basis // np.gcd.reduce(basis, axis=1, keepdims=True)
+    return np.asarray(basis // np.gcd.reduce(basis, axis=1, keepdims=True))
 
 
 def _short_cycles(job: Job, graph: Graph, classes: Classes) -> Iterator[Ints]:

@@ -23,7 +23,7 @@ def widest_spacing(
     chosen = _extended(job, cloud, quotas, included, k, 0)
     if not len(included) < len(chosen) == k > 1:
         return chosen, math.inf
-    span = min(np.count_nonzero(quotas.limits), k) + 1
+    span = min(int(np.count_nonzero(quotas.limits)), k) + 1
     reach = spacing = _spacing(job, cloud, chosen, len(included))
     # No set, even without quotas, has a value above twice the last step of farthest-first.
     ceiling = 2 * cloud.farthest_first(job, k).distances[-1]

@@ -57,21 +57,19 @@ def louvain(job: Job, arcs: Adjacency, ends: Ints, seed: int, cap: int) -> tuple
         pull=job.full(count, 0, np.float64),
         is_due=job.empty(count, np.bool_),
     )
-    labels = job.empty(count)
-    return labels, _search(arcs, ends, seed, cap, state, labels, job.stop)
+    labels, firsts = job.empty(count), np.append(0, ends).astype(np.int64)
+    return labels, _search(arcs, firsts, seed, cap, state, labels, job.stop)
 
 
 @kernel
 def _search(
-    arcs: Adjacency, ends: Ints, seed: int, cap: int, state: _State, labels: Ints, stop: Flags
+    arcs: Adjacency, firsts: Ints, seed: int, cap: int, state: _State, labels: Ints, stop: Flags
 ) -> int:
     most = 0
-    for number in range(len(ends)):
-        first, end = np.int64(ends[number - 1] if number else 0), np.int64(ends[number])
-        total, size = (
-            _weigh_vertices(arcs, first, end, state),
-            arcs.starts[end] - arcs.starts[first],
-        )
+    for number in range(len(firsts) - 1):
+        first, end = firsts[number], firsts[number + 1]
+        total = _weigh_vertices(arcs, first, end, state)
+        size = arcs.starts[end] - arcs.starts[first]
         random, highest = np.uint64(seed), -np.inf
         for _ in range(min(_MOST_STARTS, 1 + _ARCS_FOR_RESTARTS // (size + 1))):
             random = _start(first, end, random, state)

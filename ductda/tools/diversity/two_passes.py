@@ -86,8 +86,8 @@ class CountedClusters:
         cloud, places = centres.cloud_of_rows(metric, rows), np.arange(len(rows))
         included = places[:0]
         if fixed is not None:
-            vertices = (numpy_values(table["vertex"]) for table in (rows, fixed))
-            included = np.flatnonzero(np.isin(*vertices))
+            is_fixed = np.isin(numpy_values(rows["vertex"]), numpy_values(fixed["vertex"]))
+            included = np.flatnonzero(is_fixed)
         is_free = (cloud.originals == places) & ~np.isin(places, cloud.originals[included])
         members, free = (
             np.bincount(clusters[(clusters >= 0) & flags], minlength=count)
@@ -102,7 +102,7 @@ class CountedClusters:
         def beyond(held: Ints, more: Ints, first: Ints, job: Job) -> Ints:
             most = min(k, int((held + more).sum()) + len(first))
             uses, _ = match(job, cloud, places[:count], held + more, most, first)
-            return np.maximum(0, uses - held)
+            return np.asarray(np.maximum(0, uses - held))
 
         if (free + new_points).sum() + len(included) < (self._problem.goal.k or 0):
             return np.clip(k - members, 0, unread)  # Copies are needed, from any cluster.

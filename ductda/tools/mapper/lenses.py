@@ -73,7 +73,8 @@ class Placer:
         points = self.frame.apply(cloud.points * (cloud.unit / self.unit))
         columns, wanted = {"vertex": numpy_values(rows["vertex"])}, np.ones(len(rows), bool)
         if self.site_of is not None or self.geodesic is not None:
-            nearest, gap = (found[:, 0] for found in _nearest(job, self._kept_rows, points, 1))
+            rows_found, gaps = _nearest(job, self._kept_rows, points, 1)
+            nearest, gap = rows_found[:, 0], gaps[:, 0]
         if self.site_of is not None:
             columns["site"] = self.site_of[nearest]
             wanted = gap <= self.reach

@@ -93,4 +93,4 @@ def _betti(run: Run, nodes: int, links: Table) -> list[int]:
     bars = run.resources.compute(
         lambda job: flag_barcode(job, src, dst, np.ones(len(src)), bounds, options), _ADVICE
     )
-    return np.bincount(bars.dim[np.isinf(bars.death)], minlength=2).tolist()
+    return list(map(int, np.bincount(bars.dim[np.isinf(bars.death)], minlength=2)))

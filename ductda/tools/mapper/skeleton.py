@@ -190,7 +190,7 @@ def _pieces(adjacent: NDArray[np.bool_]) -> Ints:
 
 def _shortest_ways(steps: Floats, start: int) -> Floats:
     """Dijkstra's algorithm on a connected graph."""
-    ways, is_open = steps[start].copy(), np.ones(len(steps), bool)
+    ways, is_open = np.array(steps[start]), np.ones(len(steps), bool)
     for _ in steps:
         site = np.where(is_open, ways, math.inf).argmin()
         is_open[site] = False
