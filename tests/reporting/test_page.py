@@ -354,6 +354,30 @@ def test_a_notebook_gets_the_page_in_a_sandbox(visit, command):
         inside.press("#save")
 
 
+@on_both_screens
+def test_a_click_on_a_mapper_node_lists_its_rows_as_text(visit, width):
+    points, markup = circle(80, 0.02), "</script><img src=x>"
+    names = np.array([f"{at:02}{markup}" for at in range(80)])
+    side = np.where(points[:, 0] > 0, markup, "west")
+    table = pa.table({"id": names, markup: points[:, 0], "y": points[:, 1], "side": side})
+    members = ductda.mapper(table, markup, intervals=4, eps=0.6, colour="side")
+    graph, reader = ductda.to_networkx(members), visit(members, width)
+    assert reader.text(".headline") == "6 nodes in 1 piece, with 1 loop."
+    marks = reader.source("marks")
+    areas = np.square(marks["size"]) / [size for _, size in graph.nodes(data="size")]
+    assert areas == pytest.approx(areas[0], rel=0.05)
+    assert len({str(colour) for colour in marks["colour"]}) == 2
+
+    reader.tap(reader.box()[0] + reader.spots("marks")[5])
+    assert [row[0] for row in reader.listed()] == graph.nodes[5]["ids"]
+    assert f"side: {markup} in 100% of these rows" in reader.text("#facts")
+    inside = np.isin(names, graph.nodes[5]["ids"])
+    name, *means, _ = reader.page.locator("#differences tbody tr:first-child td").all_inner_texts()
+    assert name == markup and not reader.page.locator("img").count()
+    expected = [points[inside, 0].mean(), points[~inside, 0].mean()]
+    assert list(map(float, means)) == pytest.approx(expected, rel=1e-3)
+
+
 # Playwright cannot drive a stock Firefox, so the page itself tells what it shows.
 SELF_CHECK = """<script type="module">
 const pause = () => new Promise((done) => setTimeout(done, 200));

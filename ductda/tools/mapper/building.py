@@ -107,7 +107,7 @@ def _cover(
         places = np.searchsorted(sampled[skeleton.sites], numpy_values(found["vertex"]))
         adjacent = skeleton.adjacent[np.ix_(places, places)]
         cover = [
-            choose_intervals(whole, numpy_values(found[lens]), adjacent, len(lenses))
+            choose_intervals(whole, numpy_values(found[lens]), adjacent, len(lenses), len(sampled))
             for whole, lens in zip(cover, lenses, strict=True)
         ]
     return [one if one.low < one.high else replace(one, count=1) for one in cover]

@@ -20,6 +20,9 @@ _LEAST_CHOSEN, _MOST_CHOSEN = 4, {1: 40, 2: 15}
 # A noisy lens still gets the least number, if there are rows enough to fill the overlaps.
 _SITES_PER_INTERVAL = 20
 _OVERLAP_PER_RISE, _USUAL_SHARE = 0.7, 0.9
+# Where four cells meet, a corner with no row would be a loop. So with fewer rows for each site
+# than this, the overlaps of two lenses widen, at most by this factor.
+_FILLING_ROWS, _MOST_WIDENING = 10, 2
 # In steps. It keeps a value on an interval's very end inside, whichever way it rounds.
 _ROUNDING = 1e-10
 
@@ -55,12 +58,14 @@ class Intervals:
 
 
 def choose_intervals(
-    whole: Intervals, values: Floats, adjacent: NDArray[np.bool_], lenses: int
+    whole: Intervals, values: Floats, adjacent: NDArray[np.bool_], lenses: int, rows: int
 ) -> Intervals:
     """As many as cut no gap between neighbours. `values` and `adjacent` describe the sites."""
     rises = np.where(adjacent, values - values[:, None], 0)
     # An overlap much narrower than the rises would split the fringe of a cell into many nodes.
     width = _OVERLAP_PER_RISE * np.quantile(rises.max(axis=1), _USUAL_SHARE)
+    if lenses == 2:
+        width *= np.clip(math.sqrt(_FILLING_ROWS * len(values) / rows), 1, _MOST_WIDENING)
     room = (whole.high - whole.low) * whole.overlap / (1 - whole.overlap)
     most = int(min(room / width if width else math.inf, _MOST_CHOSEN[lenses]))
     least = max(min(_LEAST_CHOSEN, len(values) // _SITES_PER_INTERVAL), 1)

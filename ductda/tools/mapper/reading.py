@@ -47,6 +47,7 @@ def read_lensed(
             if isinstance(one, str) and BUILT_IN.fullmatch(one.lower())
         }
         given = {column: one for column, one in lenses.items() if column not in built_in}
+        _refuse_values(colour, "colour")
         shown = None if colour is None else source.find(colour, "colour")
         if shown and shown not in given.values() and _can_spare(source, reading, shown):
             source = replace(source, reserved=[*source.reserved, shown])
@@ -68,10 +69,16 @@ def _lenses(source: Source, lens: Any) -> list[Column | str]:
     by_name = {column.name.strip().lower(): column for column in source.columns}
 
     def resolved(one: Any) -> Column | str:
+        _refuse_values(one, "lens")
         if isinstance(one, bool) or not isinstance(one, str | int) or not str(one).strip():
-            raise InputError(f"a --lens is {_LENS_KINDS}; got {one!r:.60}")
+            raise InputError(f"a lens is {_LENS_KINDS}; got {one!r:.60}")
         if isinstance(one, int) or one.strip().isdigit() or one.strip().lower() in by_name:
             return source.find(one, "lens")
+        if one.strip().isidentifier() and not BUILT_IN.fullmatch(one.strip().lower()):
+            raise InputError(
+                f"{source.name} has no column {one!r}, but {source.shown_names}; "
+                f"a lens is {_LENS_KINDS}"
+            )
         return one.strip()
 
     listed: Sequence[Any] = lens if isinstance(lens, list | tuple) else [lens]
@@ -82,6 +89,15 @@ def _lenses(source: Source, lens: Any) -> list[Column | str]:
     if not 1 <= len(listed) <= _MOST_LENSES:
         raise InputError(f"give --lens one or two lenses, not {len(listed):,}")
     return list(map(resolved, listed))
+
+
+def _refuse_values(given: Any, option: str) -> None:
+    """KeplerMapper takes arrays here, so its users will try one."""
+    if getattr(given, "ndim", 0):
+        raise InputError(
+            f"--{option} takes no array; add its values to the table as a column, give that "
+            "column's name, and list the coordinates in --columns"
+        )
 
 
 def _can_spare(source: Source, reading: InputOptions, column: Column) -> bool:

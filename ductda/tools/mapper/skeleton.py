@@ -15,6 +15,7 @@ from ductda.geometry.denoising import Frame, nearest_in
 from ductda.kernels.diversity.cloud import Cloud, flat
 from ductda.kernels.homology import HomologyOptions, flag_barcode
 from ductda.kernels.job import Floats, Ints, Job
+from ductda.topology.holes import TOLERANCE
 from ductda.topology.noise import noise_limit
 from ductda.topology.survey import LEAST_ROWS, Survey
 
@@ -27,13 +28,14 @@ _LEAST_NEIGHBOURS, _MOST_NEIGHBOUR_SHARE = 4, 1 / 8
 # The milder ratio is taken if it saves a loop, whose sparse arc would else be set aside.
 _STRAY_NEIGHBOURS, _STRAY_RATIOS, _USUAL_SHARE = 5, (2, 5), 0.85
 # A loop may be real if its death is this many times its birth. It is plain to see at a scale that
-# is this many times less than its death.
-_LASTING, _PLAIN = 2, 3
+# is this many times less than its death, and still visible at that many times less.
+_LASTING, _PLAIN, _VISIBLE = 2, 3, 1.8
 _SLACK, _LEAST_PIECE = 1.05, 4
 # Sites are up to twice their covering radius apart even where the rows have no gap.
 _RADII_IN_EPS = 3
-# Each level end of the geodesic lens is so many widths long, if that leaves enough between them.
-_TIP_WIDTHS, _MOST_TIP_SHARE, _LEAST_SCALES_LEFT = 1.2, 1 / 8, 7
+# Each level end of the geodesic lens is so many widths long, but at most this share of the way,
+# and it leaves so many times eps between them. A lone loop can spare more than several or a fork.
+_TIPS, _TIPS_OF_ONE_LOOP = (1.2, 1 / 8, 7), (1.5, 1 / 5, 3)
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,8 @@ class Skeleton:
     """From each kept row to each site, after any smoothing."""
     eps: float
     moves: int
+    loops: int
+    """How many are open at eps and may be real."""
 
     @cached_property
     def distances(self) -> Floats:
@@ -70,6 +74,7 @@ class Skeleton:
         steps = np.where(self.adjacent, self.distances, math.inf)
         pieces, ways = _pieces(self.adjacent), np.zeros(len(steps))
         low, high = ways.copy(), ways.copy()
+        widths, most_share, scales_left = _TIPS_OF_ONE_LOOP if self.loops == 1 else _TIPS
         for first in np.unique(pieces):
             own = np.flatnonzero(pieces == first)
             among = np.ix_(own, own)
@@ -79,8 +84,8 @@ class Skeleton:
             # growing a tail.
             length = ways[own].max()
             width = _width(self.distances[among], ways[own], self.eps)
-            spare = length - _LEAST_SCALES_LEFT * self.eps
-            low[own] = tip = max(min(_TIP_WIDTHS * width, _MOST_TIP_SHARE * length, spare / 2), 0)
+            spare = length - scales_left * self.eps
+            low[own] = tip = max(min(widths * width, most_share * length, spare / 2), 0)
             high[own] = length - tip
         nearest = self.to_sites.argmin(axis=1)
         reach = np.maximum(self.to_sites.min(axis=1, keepdims=True), self.eps)
@@ -116,10 +121,11 @@ def fit_skeleton(job: Job, rows: Cloud, seed: int, *, prepares: bool, may_even: 
         spread = cloud.farthest_first(job, _MOST_SITES, [start_of(seed, len(cloud))])
         order = np.sort(spread.order)
         to_sites = cloud.between(job, np.arange(len(cloud)), order)
-        eps, loops = _choose_scale(job, cloud, to_sites[order], spread.radius, moves > 0)
-        if loops > most_loops:
-            own, most_loops = kept[staying], loops
-            best = Skeleton(frame, sample, own, reach / ratio, own[order], to_sites, eps, moves)
+        eps, clear, loops = _choose_scale(job, cloud, to_sites[order], spread.radius, moves > 0)
+        if clear > most_loops:
+            own, most_loops = kept[staying], clear
+            beside = max(reach / ratio, eps)  # The sparse fringe of a noisy shape is no stray.
+            best = Skeleton(frame, sample, own, beside, own[order], to_sites, eps, moves, loops)
     assert best
     return best
 
@@ -148,8 +154,8 @@ def _stray_reach(reaches: Floats, ratio: float) -> float:
 
 def _choose_scale(
     job: Job, cloud: Cloud, distances: Floats, radius: float, is_moved: bool
-) -> tuple[float, int]:
-    """The scale for sites with these distances and this covering radius, and their clear loops.
+) -> tuple[float, int, int]:
+    """The scale for sites with this covering radius, their clear loops, and their likely ones.
 
     A generous scale would bridge every chance gap, but also blur the shape. So it only tells which
     pieces and loops there are, and a modest one is raised until it shows the same ones.
@@ -160,13 +166,21 @@ def _choose_scale(
     bars = flag_barcode(job, src[order], dst[order], lengths[order], bounds, HomologyOptions(1))
     birth, death = bars.birth[bars.dim == 1], bars.death[bars.dim == 1]
     merges = bars.death[bars.dim == 0]
-    standing = noise_limit(1, birth, death, merges, radius, is_moved).margins(birth, death) > 1
+    margins = noise_limit(1, birth, death, merges, radius, is_moved).margins(birth, death)
+    standing = margins > 1
     counts = (times * math.log(len(cloud)) + 1 for times in (_MODEST, _GENEROUS))
     joining = [np.quantile(_reaches(job, cloud, count), _JOINED_SHARE) for count in counts]
     modest, generous = np.maximum(np.add(joining, radius), _RADII_IN_EPS * radius)
+    if radius:
+        # In many dimensions the radius is nearly the cloud's own width, so it is no guide.
+        k = min(round(_GENEROUS * math.log(len(distances))), len(distances) - 1)
+        modest = min(modest, np.quantile(np.partition(distances, k)[:, k], _JOINED_SHARE))
     lasting = standing | ((birth <= generous) & (death > np.maximum(_LASTING * birth, modest)))
     least = min(modest, death[standing].min(initial=math.inf) / _PLAIN)
-    eps = max(least, _SLACK * birth[lasting].max(initial=0))
+    # A surface is riddled with chance holes, which must be filled or they would cut its cells.
+    most = min(modest, death[margins > TOLERANCE].min(initial=math.inf) / _VISIBLE)
+    filled = min(_SLACK * death[~standing].max(initial=0), most)
+    eps = max(least, filled, _SLACK * birth[lasting].max(initial=0))
     # Among few rows, a piece that is too small for a node need not be joined.
     fewest = 1 if radius or len(cloud) < LEAST_ROWS else _LEAST_PIECE
     for merge in np.sort(merges[(eps < merges) & (merges <= generous)])[::-1]:
@@ -174,8 +188,9 @@ def _choose_scale(
             np.bincount(_pieces(joined)) for joined in (distances < merge, distances <= merge)
         )
         if np.sum(before >= fewest) != np.sum(after >= fewest):
-            return _SLACK * float(merge), int(standing.sum())
-    return float(eps), int(standing.sum())
+            eps = _SLACK * merge
+            break
+    return float(eps), int(standing.sum()), int(lasting.sum())
 
 
 def _pieces(adjacent: NDArray[np.bool_]) -> Ints:

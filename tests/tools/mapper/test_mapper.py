@@ -116,13 +116,15 @@ def test_spark_gives_the_same_rows(parity, options):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"lens": "z"}, "cannot use --lens 'z'|cannot use lens=.*a lens is a column"),
+        ({"lens": "z"}, "no column 'z', but 'name', 'x', 'y'; a lens is a column"),
+        ({"lens": "z + 1"}, "cannot use lens=.*a lens is a column"),
         ({"lens": "x,y,x"}, "one or two lenses, not 3"),
         ({"lens": "x,"}, "is a column"),
         ({"lens": "name"}, "column 'name': 'a' is not a finite number"),
         ({"lens": "1 / x"}, "row 0 .*gives no finite number"),
         ({"lens": "pca3"}, "no principal axis 3"),
-        ({"lens": np.arange(3)}, "is a column"),
+        ({"lens": np.arange(3)}, "add its values to the table as a column"),
+        ({"colour": np.arange(3)}, "add its values to the table as a column"),
         ({"intervals": [2, 3]}, "one for each lens"),
         ({"intervals": 0}, "whole number from 1"),
         ({"overlap": 30}, "0 to 0.9"),

@@ -47,6 +47,24 @@ def test_a_ring_in_noisy_columns():
     assert outline(ductda.mapper(points + rng.normal(0, 0.1, points.shape))) == (1, 1, 0)
 
 
+def test_a_thick_ring_grows_no_tail_and_keeps_its_fringe():
+    result = ductda.mapper(noisy(ring, 0, 1200, noise=0.17))
+    assert outline(result) == (1, 1, 0)
+    assert ductda.summary(result)["strays"] <= 6
+
+
+def test_the_chance_holes_of_a_surface_are_no_loops():
+    """One lens sees one of a torus's loops."""
+    around, through = np.random.default_rng(0).uniform(0, 2 * np.pi, (2, 600))
+    radius = 2 + 0.8 * np.cos(through)
+    torus = [radius * np.cos(around), radius * np.sin(around), 0.8 * np.sin(through)]
+    assert outline(ductda.mapper(np.column_stack(torus)))[:2] == (1, 1)
+
+
+def test_two_lenses_leave_no_empty_corner():
+    assert ductda.summary(ductda.mapper(noisy(ring, 1, 500), "x1,x2"))["betti"] == [1, 1]
+
+
 def test_separate_pieces_each_keep_their_shape():
     points = np.vstack([noisy(ring, 0, 500), noisy(star, 0, 400) + 5])
     assert outline(ductda.mapper(points)) == (2, 1, 3)
