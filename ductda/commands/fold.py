@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import fields
+from datetime import date
 from typing import Any, TypeVar, overload
 
 import numpy as np
@@ -66,6 +67,8 @@ def fold(
         is_stack = isinstance(data, np.ndarray) and data.ndim > 2
         row_shape = data.shape[1:] if is_stack and columns is None and by is None else ()
         data = data.reshape(len(data), -1) if is_stack else data
+        if isinstance(data, list | tuple | np.ndarray) and _starts_with_label(data):
+            data = {"x1": data}  # A bare array would be read as numbers.
         with explained_failures(), Run("fold", running, stores=False) as run:
             with run.phase("read"):
                 rows, names = read_values(run.engine, data, reading, by, monoid)
@@ -76,3 +79,8 @@ def fold(
         error.args = (respelled(str(error), _OPTIONS).replace("--by", "by="),)
         raise
     return totals if by is not None else totals.get(None, monoid)
+
+
+def _starts_with_label(values: Any) -> bool:
+    first = values[:1] if getattr(values, "ndim", 1) else ()
+    return any(isinstance(value, str | bytes | date | np.datetime64) for value in first)

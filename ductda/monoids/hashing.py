@@ -5,6 +5,7 @@ sql/profile/3_lift_registers.sql computes the same one for numbers.
 
 import hashlib
 import numbers
+from datetime import UTC, date, datetime
 from typing import Any
 
 import numpy as np
@@ -51,6 +52,8 @@ def _key(value: Any) -> int:
         value = int(value)
         if value.bit_length() > 1023 or float(value) != value:
             value = b"\xff%x" % value  # No UTF-8 text starts with this byte.
+    if isinstance(value, date | np.datetime64) and value == value:
+        value = _iso_text(value)
     if isinstance(value, str):
         value = value.encode(errors="surrogatepass")
     if isinstance(value, bytes):
@@ -60,5 +63,15 @@ def _key(value: Any) -> int:
     return int(np.float64(float(value) + 0.0).view(np.uint64))
 
 
+def _iso_text(moment: Any) -> str:
+    """The shortest form, so that it does not depend on the type or the unit."""
+    if isinstance(moment, datetime) and moment.tzinfo:
+        moment = moment.astimezone(UTC).replace(tzinfo=None)
+    # A pandas Timestamp has nanoseconds that NumPy's conversion drops.
+    return str(np.datetime_as_string(np.datetime64(getattr(moment, "asm8", moment)), unit="auto"))
+
+
 def _unhashable(value: Any) -> InputError:
-    return InputError(f"a sketch takes numbers, text and bytes; leave out or convert {value!r}")
+    return InputError(
+        f"a sketch takes numbers, text, bytes and dates; leave out or convert {value!r}"
+    )

@@ -45,7 +45,7 @@ class Lifter:
         arrays = [_array(rows[name]) for name in self.columns]
         if names := self.monoid.reads_columns:
             return self.monoid.lift(dict(zip(names, arrays, strict=True)))
-        values = arrays[0] if len(arrays) == 1 else np.column_stack(arrays)
+        values = arrays[0] if len(arrays) == 1 else _side_by_side(arrays)
         return self.monoid.lift(values.reshape(-1, *self.row_shape) if self.row_shape else values)
 
 
@@ -63,7 +63,10 @@ def fold_groups(run: Run, rows: Table, lifter: Lifter, size: int, grouped: bool)
     totals: dict[Any, Monoid] = {}
     for part in lifted:
         for group, summary in part:
-            totals[group] = totals.get(group, lifter.monoid).merge(summary)
+            if group not in totals:
+                # A start of its own for each group, in case the user's `merge` works in place.
+                totals[group] = lifter.monoid.identity().merge(lifter.monoid)
+            totals[group] = totals[group].merge(summary)
     return totals
 
 
@@ -91,6 +94,17 @@ def _on_executors(engine: Engine, parted: Query, lifter: Lifter) -> Iterator[Lif
     pickled = engine.map_parts("lifted", parted, "part", lift, _PICKLED)
     for batch in engine.batches(engine.sql("output/by_part", rows=pickled, part_column="part")):
         yield from (cloudpickle.loads(each.as_py()) for each in batch["lifted"])
+
+
+def _side_by_side(arrays: list[NDArray[Any]]) -> NDArray[Any]:
+    """Unlike columns, such as dates and numbers, have no common type but Python objects."""
+    kinds = {array.dtype.kind for array in arrays}
+    if len(kinds) > 1 and not kinds <= set("biuf"):
+        # NumPy would turn a time in nanoseconds into an integer.
+        arrays = [
+            np.fromiter(a, object) if a.dtype == "M8[ns]" else a.astype(object) for a in arrays
+        ]
+    return np.column_stack(arrays)
 
 
 def _array(column: pa.ChunkedArray) -> NDArray[Any]:

@@ -4,6 +4,7 @@ from typing import Any
 
 from ductda.engine.base import Engine, Table
 from ductda.errors import InputError
+from ductda.io.codes import value_or_code
 from ductda.io.opening import open_source
 from ductda.io.options import InputOptions
 from ductda.io.roles import assign_roles
@@ -20,7 +21,7 @@ def read_values(
     with open_source(engine, data, reading) as source:
         group = None if by is None else source.find(by, "by")
         values = {
-            f"x{number}": Pick(column, "number" if column.kind == "number" else "value")
+            f"x{number}": _pick(source, column)
             for number, column in enumerate(_columns(source, reading, by, group, monoid))
         }
         picks = values | ({GROUP: Pick(group, "exact")} if group else {})
@@ -30,6 +31,11 @@ def read_values(
             remedy = "correct it, or leave such rows out with --where"
             raise source.bad_cell(fault[ROW], column, "a number", remedy)
         return rows if source.engine is engine else engine.adopt(rows), list(values)
+
+
+def _pick(source: Source, column: Column) -> Pick:
+    pick = value_or_code(source, column)
+    return Pick(column, "number") if pick.form == "value" and column.kind == "number" else pick
 
 
 def _columns(

@@ -1,4 +1,5 @@
 import threading
+from datetime import date, datetime, timedelta, timezone
 from functools import reduce
 
 import numpy as np
@@ -150,6 +151,58 @@ def test_a_stray_word_is_named(tmp_path):
     (tmp_path / "a.csv").write_text("x\n1.5\n2.5\nlost\n3.5\n")
     with pytest.raises(ductda.InputError, match=r"line 4, column 'x': 'lost' is not a number"):
         ductda.fold(tmp_path / "a.csv", concatenation())
+
+
+@pytest.mark.parametrize("code", ["007", "C536379", "1" + "0" * 18 + "7"])
+def test_a_text_files_codes_stay_as_written(tmp_path, code):
+    codes = ["10", "11", "12", code, "13"]
+    (tmp_path / "a.csv").write_text("code\n" + "\n".join(codes))
+    assert ductda.fold(tmp_path / "a.csv", concatenation()).items == tuple(codes)
+
+
+def test_padded_numbers_still_have_moments(tmp_path):
+    (tmp_path / "a.csv").write_text("month\n07\n11\n")
+    assert ductda.fold(tmp_path / "a.csv", Moments()).mean == 9
+
+
+def test_a_bare_list_may_hold_text():
+    for given in (["b", "007"], np.array(["b", "007"])):
+        assert ductda.fold(given, concatenation()).items == ("b", "007")
+
+
+def test_a_sketch_knows_a_moment_in_any_form():
+    moments = pd.to_datetime(
+        ["2020-01-02", "2020-01-03T10:00", "2020-01-04T00:00:00.000000001"], format="ISO8601"
+    )
+    seen = ductda.fold({"at": moments}, BloomFilter(1000))
+    in_oslo = datetime(2020, 1, 3, 11, tzinfo=timezone(timedelta(hours=1)))
+    assert seen.contains([date(2020, 1, 2), "2020-01-02", in_oslo, *moments]).all()
+    assert date(2020, 1, 4) not in seen
+
+
+def test_dates_and_numbers_share_a_row():
+    table = {"day": [date(2020, 1, 2)], "price": [1.5]}
+    found = ductda.fold(table, concatenation(), columns=["day", "price"])
+    assert found.items == ([date(2020, 1, 2), 1.5],)
+
+
+def test_a_merge_in_place_keeps_the_groups_apart():
+    class Total(Monoid):
+        def __init__(self, total=0):
+            self.total = total
+
+        def identity(self):
+            return Total()
+
+        def lift(self, values):
+            return Total(values.sum())
+
+        def merge(self, other):
+            self.total += other.total
+            return self
+
+    found = ductda.fold({"g": [*"aba"], "x": [1, 20, 300]}, Total(), "g", part_size=1)
+    assert {group: each.total for group, each in found.items()} == {"a": 301, "b": 20}
 
 
 def test_spark_gives_the_same_summaries(sales, spark):
