@@ -45,6 +45,7 @@ def betweenness(
     The paths from a source count `scales` times. The blocks of sources depend on the input alone
     and are added up in order, so the rounding is the same for any number of threads.
     """
+    slack = 0.0 if _add_up_exactly(arcs.values) else _TIED
     if arcs.values.max(initial=0) > _HUGE_LENGTH:
         arcs.values[:] *= _SHRINK
     shortest = float(arcs.values.min(initial=np.inf))
@@ -64,7 +65,7 @@ def betweenness(
         search, heap, scores = spaces[block % len(spaces)]
         scores.fill(0)
         drawn = sources[block::blocks].copy(), scales[block::blocks].copy()
-        return _score_block(arcs, *drawn, shortest, of_arcs, scores, search, heap, job.stop)
+        return _score_block(arcs, *drawn, shortest, slack, of_arcs, scores, search, heap, job.stop)
 
     reached = 0
     for first in range(0, blocks, len(spaces)):
@@ -73,6 +74,17 @@ def betweenness(
         for *_, scores in spaces[: len(wave)]:
             total += scores
     return total, reached
+
+
+@kernel
+def _add_up_exactly(lengths: Floats) -> bool:
+    """Then a tie needs no slack, which beyond one huge length would hide all the small ones."""
+    total = 0.0
+    for length in lengths:
+        if length != np.floor(length):
+            return False
+        total += length
+    return total < 2.0**53
 
 
 def _search(job: Job, arcs: Adjacency, edge_count: int) -> _Search:
@@ -96,6 +108,7 @@ def _score_block(
     sources: Ints,
     scales: Floats,
     shortest: float,
+    slack: float,
     of_arcs: bool,
     scores: Floats,
     search: _Search,
@@ -105,7 +118,7 @@ def _score_block(
     weighted, reached_in_all = len(arcs.values) > 0, 0
     for at in range(len(sources)):
         if weighted:
-            reached = _list_by_length(arcs, sources[at], shortest, search, heap, stop)
+            reached = _list_by_length(arcs, sources[at], shortest, slack, search, heap, stop)
         else:
             reached = _list_by_hops(arcs, sources[at], search, stop)
         in_logs = not _count_paths(arcs, reached, search)
@@ -144,18 +157,24 @@ def _list_by_hops(arcs: Adjacency, source: int, search: _Search, stop: Flags) ->
 
 
 @inline
-def _is_within(length: float, limit: float) -> bool:
-    return length <= limit * (1 + _TIED)
+def _is_within(length: float, limit: float, slack: float) -> bool:
+    return length <= limit * (1 + slack)
 
 
 @helper
 def _list_by_length(
-    arcs: Adjacency, source: int, shortest: float, search: _Search, heap: Heap, stop: Flags
+    arcs: Adjacency,
+    source: int,
+    shortest: float,
+    slack: float,
+    search: _Search,
+    heap: Heap,
+    stop: Flags,
 ) -> int:
     distances, levels, order = search.distances, search.levels, search.order
     reached = settle(arcs, source, distances, order, heap, stop)
-    if shortest <= 4 * _TIED * distances[order[reached - 1]]:
-        _order_by_zero_hops(arcs, reached, search, heap, stop)
+    if shortest <= 4 * slack * distances[order[reached - 1]]:
+        _order_by_zero_hops(arcs, reached, slack, search, heap, stop)
     else:
         for vertex in order[:reached]:
             levels[vertex] = 0
@@ -165,8 +184,8 @@ def _list_by_length(
         distance = distances[tail]
         for arc in range(np.uint64(arcs.starts[tail]), np.uint64(arcs.starts[tail + 1])):
             head = np.uint32(arcs.neighbours[arc])
-            if _is_within(distance + arcs.values[arc], distances[head]) and (
-                levels[head] == levels[tail] + _is_within(distances[head], distance)
+            if _is_within(distance + arcs.values[arc], distances[head], slack) and (
+                levels[head] == levels[tail] + _is_within(distances[head], distance, slack)
             ):
                 search.used[listed] = arc
                 listed += 1
@@ -176,7 +195,7 @@ def _list_by_length(
 
 @helper
 def _order_by_zero_hops(
-    arcs: Adjacency, reached: int, search: _Search, heap: Heap, stop: Flags
+    arcs: Adjacency, reached: int, slack: float, search: _Search, heap: Heap, stop: Flags
 ) -> None:
     """Finds the fewest hops of length 0 on a shortest path to each vertex, and sorts by those.
 
@@ -194,8 +213,8 @@ def _order_by_zero_hops(
         order[at] = tail
         for arc in range(arcs.starts[tail], arcs.starts[tail + 1]):
             head = arcs.neighbours[arc]
-            if _is_within(distances[tail] + arcs.values[arc], distances[head]):
-                level = levels[tail] + _is_within(distances[head], distances[tail])
+            if _is_within(distances[tail] + arcs.values[arc], distances[head], slack):
+                level = levels[tail] + _is_within(distances[head], distances[tail], slack)
                 if level < levels[head]:
                     levels[head] = level
                     size = push(heap, size, head, level * reached + ranks[head])
