@@ -27,19 +27,19 @@ def degrees(
     """
 
 def components(
-    data: Any, *, id: str | int | None = None, columns: str | Sequence[str | int] | None = None,
-    where: str | None = None, kind: str | None = None, absolute: bool = False,
-    layout: str | None = None, metric: str | None = None,
-    period: str | float | Sequence[float] | None = None, standardize: bool = False,
-    plan: str = 'auto', delimiter: str | None = None, decimal: str | None = None,
-    header: bool | str | None = None, skip: int = 0, encoding: str | None = None,
-    sheet: str | None = None, eps: float | None = None, vertices: Any = None,
-    vertex_where: str | None = None, by: str | int | None = None, partition: str | None = None,
-    parts: int = 16, output: str | os.PathLike[str] | None = None, db: Any = None,
-    name: str = 'ductda', replace: bool = False, fetch: str | None = None, quiet: bool = False,
-    show_sql: bool = False, memory: str | int | None = None, threads: int | None = None,
-    temp_dir: Any = None, temp_limit: str | int | None = None, engine: str | None = None,
-    master: str | None = None
+    data: Any, *, multigraph: bool = False, id: str | int | None = None,
+    columns: str | Sequence[str | int] | None = None, where: str | None = None,
+    kind: str | None = None, absolute: bool = False, layout: str | None = None,
+    metric: str | None = None, period: str | float | Sequence[float] | None = None,
+    standardize: bool = False, plan: str = 'auto', delimiter: str | None = None,
+    decimal: str | None = None, header: bool | str | None = None, skip: int = 0,
+    encoding: str | None = None, sheet: str | None = None, eps: float | None = None,
+    vertices: Any = None, vertex_where: str | None = None, by: str | int | None = None,
+    partition: str | None = None, parts: int = 16, output: str | os.PathLike[str] | None = None,
+    db: Any = None, name: str = 'ductda', replace: bool = False, fetch: str | None = None,
+    quiet: bool = False, show_sql: bool = False, memory: str | int | None = None,
+    threads: int | None = None, temp_dir: Any = None, temp_limit: str | int | None = None,
+    engine: str | None = None, master: str | None = None
 ) -> pa.Table:
     """Find the connected components, whatever the edges' directions.
 
@@ -47,11 +47,11 @@ def components(
     """
 
 def strong_components(
-    data: Any, *, max_iterations: int = 10000, id: str | int | None = None,
-    columns: str | Sequence[str | int] | None = None, where: str | None = None,
-    kind: str | None = None, layout: str | None = None, delimiter: str | None = None,
-    decimal: str | None = None, header: bool | str | None = None, skip: int = 0,
-    encoding: str | None = None, sheet: str | None = None, vertices: Any = None,
+    data: Any, *, multigraph: bool = False, max_iterations: int = 10000,
+    id: str | int | None = None, columns: str | Sequence[str | int] | None = None,
+    where: str | None = None, kind: str | None = None, layout: str | None = None,
+    delimiter: str | None = None, decimal: str | None = None, header: bool | str | None = None,
+    skip: int = 0, encoding: str | None = None, sheet: str | None = None, vertices: Any = None,
     vertex_where: str | None = None, by: str | int | None = None, partition: str | None = None,
     parts: int = 16, output: str | os.PathLike[str] | None = None, db: Any = None,
     name: str = 'ductda', replace: bool = False, fetch: str | None = None, quiet: bool = False,
@@ -194,20 +194,21 @@ def pregel(
     """
 
 def distances(
-    data: Any, sources: Any, *, directed: bool = False, weighted: bool = False, hops: bool = False,
-    paths: bool = False, max_iterations: int = 10000, id: str | int | None = None,
-    columns: str | Sequence[str | int] | None = None, where: str | None = None,
-    kind: str | None = None, absolute: bool = False, layout: str | None = None,
-    metric: str | None = None, period: str | float | Sequence[float] | None = None,
-    standardize: bool = False, plan: str = 'auto', delimiter: str | None = None,
-    decimal: str | None = None, header: bool | str | None = None, skip: int = 0,
-    encoding: str | None = None, sheet: str | None = None, eps: float | None = None,
-    vertices: Any = None, vertex_where: str | None = None, by: str | int | None = None,
-    partition: str | None = None, parts: int = 16, output: str | os.PathLike[str] | None = None,
-    db: Any = None, name: str = 'ductda', replace: bool = False, fetch: str | None = None,
-    quiet: bool = False, show_sql: bool = False, memory: str | int | None = None,
-    threads: int | None = None, temp_dir: Any = None, temp_limit: str | int | None = None,
-    engine: str | None = None, master: str | None = None
+    data: Any, sources: Any, *, directed: bool = False, multigraph: bool = False,
+    weighted: bool = False, hops: bool = False, paths: bool = False, max_iterations: int = 10000,
+    id: str | int | None = None, columns: str | Sequence[str | int] | None = None,
+    where: str | None = None, kind: str | None = None, absolute: bool = False,
+    layout: str | None = None, metric: str | None = None,
+    period: str | float | Sequence[float] | None = None, standardize: bool = False,
+    plan: str = 'auto', delimiter: str | None = None, decimal: str | None = None,
+    header: bool | str | None = None, skip: int = 0, encoding: str | None = None,
+    sheet: str | None = None, eps: float | None = None, vertices: Any = None,
+    vertex_where: str | None = None, by: str | int | None = None, partition: str | None = None,
+    parts: int = 16, output: str | os.PathLike[str] | None = None, db: Any = None,
+    name: str = 'ductda', replace: bool = False, fetch: str | None = None, quiet: bool = False,
+    show_sql: bool = False, memory: str | int | None = None, threads: int | None = None,
+    temp_dir: Any = None, temp_limit: str | int | None = None, engine: str | None = None,
+    master: str | None = None
 ) -> pa.Table:
     """Measure the shortest path from each source to each vertex, in hops or by length.
 

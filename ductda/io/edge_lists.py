@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from ductda.engine.base import Engine, Query, Relation, Table
 from ductda.errors import InputError
+from ductda.io.codes import value_or_code
 from ductda.io.edge_roles import EdgeRoles, assign_edge_roles
 from ductda.io.formats.arrays import uneven_rows
 from ductda.io.formats.graph_files import GraphFile
@@ -98,7 +99,7 @@ def read_edge_list(
         check_first_row(source, "edges", (roles.src, roles.dst))
 
         bounds = (-sys.float_info.max if signed else 0.0, np.inf if lengths else sys.float_info.max)
-        wanted = [column for column in source.columns if is_property and is_property(column.name)]
+        wanted = _properties(source, is_property) if is_property else []
         properties = {f"e{at}": column for at, column in enumerate(wanted, start=1)}
         edges = _load_edges(source, roles, properties, options.where, id_type, header, bounds)
         edges = edges if source.engine is engine else engine.adopt(edges)
@@ -142,6 +143,12 @@ def read_edge_list(
         is_matrix=is_adjacency or header.is_symmetric,
         properties={alias: column.name for alias, column in properties.items()},
     )
+
+
+def _properties(source: Source, is_property: Callable[[str], bool]) -> list[Column]:
+    """A column whose own name has a dot comes before a nested field."""
+    by_name = {column.name: column for column in (*source.fields, *source.columns)}
+    return [column for name, column in by_name.items() if is_property(name)]
 
 
 def _by_column(data: Any) -> Any:
@@ -203,7 +210,9 @@ def _load_edges(
         picks["grp"] = Pick(roles.group, "exact")
     if roles.value:
         picks["value"] = Pick(roles.value, "number")
-    picks |= {alias: Pick(column, "value") for alias, column in properties.items()}
+    for alias, column in properties.items():
+        is_end = column in (roles.src, roles.dst)
+        picks[alias] = _key(column, id_type) if is_end else value_or_code(source, column)
     picked = source.select(picks, where)
 
     def typed(rows: Relation, others: list[str], mirrored: bool = False) -> Query:

@@ -75,9 +75,9 @@ def assign_edge_roles(
                 f"{'numbers' if column is value else 'ids'}; choose other --columns"
             )
     has_lengths = any(not _STRENGTH_NAME.search(column.name) for column in possible)
-    return EdgeRoles(
-        src, dst, value, group, not named, has_lengths=len(chosen) == 3 if chosen else has_lengths
-    )
+    if chosen:  # Of the columns that the user left out, only a length by name is a doubt.
+        has_lengths = len(chosen) == 3 or any(_LENGTH_NAME.fullmatch(c.name) for c in possible)
+    return EdgeRoles(src, dst, value, group, not named, has_lengths)
 
 
 def has_end_names(source: Source) -> bool:

@@ -91,12 +91,14 @@ def degrees(
 
 
 @command(group="graph", example="ductda graph components points.csv --eps 0.1 -o clusters.csv")
-def components(run: Run, data: Data, *, reading: AnalysisOptions) -> Result:
+def components(
+    run: Run, data: Data, *, multigraph: Multigraph = False, reading: AnalysisOptions
+) -> Result:
     """Find the connected components, whatever the edges' directions.
 
     The result has the columns id and component. A component is named by its smallest id.
     """
-    graph = reading.read(run, data)
+    graph = reading.read(run, data, multigraph=multigraph)
     with run.phase("components"):
         edges = run.engine.store("merged", graph.listed)
         labels, rounds = connecting.weak_components(graph, edges)
@@ -109,13 +111,18 @@ def components(run: Run, data: Data, *, reading: AnalysisOptions) -> Result:
     without=ONLY_FOR_POINTS,
 )
 def strong_components(
-    run: Run, data: Data, *, max_iterations: MaxIterations = MOST_ROUNDS, reading: AnalysisOptions
+    run: Run,
+    data: Data,
+    *,
+    multigraph: Multigraph = False,
+    max_iterations: MaxIterations = MOST_ROUNDS,
+    reading: AnalysisOptions,
 ) -> Result:
     """Find the sets of vertices that all reach each other along directed edges.
 
     The result has the columns id and component. A component is named by its smallest id.
     """
-    graph = reading.read(run, data, directed=True)
+    graph = reading.read(run, data, directed=True, multigraph=multigraph)
     with run.phase("components"):
         labels, rounds = connecting.strong_components(graph, max_iterations)
     return classes_result(graph, "strong_components", labels, Rounds(rounds))

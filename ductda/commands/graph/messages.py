@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Annotated
 
 import pyarrow as pa
@@ -15,7 +16,7 @@ from ductda.engine.failures import blamed_on_input
 from ductda.errors import InputError
 from ductda.geometry.vertices import in_ids
 from ductda.io.points import MOST_UNLISTED
-from ductda.io.source import may_refer_to
+from ductda.io.source import listed, may_refer_to
 from ductda.options import Option
 from ductda.runtime.result import Result, Summary
 from ductda.runtime.run import Run
@@ -60,7 +61,7 @@ def aggregate_messages(
     loop, arcs = Loop(graph, "messages"), _named_arcs(graph)
     vertices, attributes = _attributes(graph, send, send_back)
     states = loop.sql("1_start", vertices=vertices, attributes=attributes, initial=None)
-    with run.phase("messages"), blamed_on_input("cannot use --send, --send-back or --merge"):
+    with run.phase("messages"), _blamed_on("--send, --send-back or --merge", graph):
         inbox = loop.sql("2_send", edges=arcs, states=states, only_changed=False, **exchange)
         return _answer(graph, "messages", inbox, "message")
 
@@ -107,7 +108,7 @@ def pregel(
     with run.phase("pregel"):
         with blamed_on_input(f"cannot use --initial {initial!r}"):
             states = loop.store("1_start", vertices=vertices, attributes=names, initial=initial)
-        with blamed_on_input("cannot use --send, --send-back, --merge or --update"):
+        with _blamed_on("--send, --send-back, --merge or --update", graph):
             states = loop.pregel(states, step, most=most)
         rounds = Rounds(loop.rounds, most is None or not loop.changed(states))
         return _answer(graph, "pregel", states, "state", rounds)
@@ -122,6 +123,12 @@ def _check_expressions(directed: bool, **expressions: object) -> None:
         raise InputError("--send-back needs --directed; without it, --send goes both ways")
     if not (expressions["send"] or expressions["send_back"]):
         raise InputError("there is no message; give --send, such as 1 or src.id")
+
+
+def _blamed_on(steps: str, graph: Graph) -> AbstractContextManager[None]:
+    """The engine's message cannot list the edge's columns, since only those in use are loaded."""
+    columns = listed(graph.edge_columns)
+    return blamed_on_input(f"cannot use {steps} (edge.NAME reads one of {columns})")
 
 
 def _edge_columns_in(*expressions: str | None, has_value: bool) -> Callable[[str], bool]:

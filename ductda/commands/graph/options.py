@@ -37,7 +37,7 @@ class PartitionLayout(Summary):
 
 @dataclass(frozen=True, kw_only=True)
 class AnalysisOptions(GraphOptions):
-    """PartitionLayout on Spark."""
+    """Layout on Spark."""
 
     partition: Annotated[
         str | None,

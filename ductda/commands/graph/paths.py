@@ -45,6 +45,7 @@ def distances(
     sources: Sources,
     *,
     directed: Directed = False,
+    multigraph: Multigraph = False,
     weighted: Weighted = False,
     hops: Hops = False,
     paths: Annotated[bool, Option("Add via: the vertex before each on its path.")] = False,
@@ -56,7 +57,8 @@ def distances(
     The result has the columns source, id and distance, which is infinite where there is no path.
     With paths, it also has via.
     """
-    graph = _read_measured(run, data, reading, weighted, hops, directed=directed)
+    meaning = {"directed": directed, "multigraph": multigraph}
+    graph = _read_measured(run, data, reading, weighted, hops, **meaning)
     with run.phase("distances"):
         found, summary = shortest_distances(
             graph, find_sources(graph, sources), paths, max_iterations

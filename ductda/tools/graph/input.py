@@ -1,7 +1,7 @@
 """From any graph input to numbered vertices and merged edges. Every graph command starts here."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
@@ -70,6 +70,8 @@ class Graph:
     """Whether an edge and its reverse in `listed` are the two halves of a matrix."""
     properties: dict[str, str] = field(default_factory=dict)
     """The user's name for each further column of `listed`."""
+    edge_columns: Sequence[str] = ("distance",)
+    """The names of all the columns that could have been kept as properties."""
     _edge_count: int | None = None
 
     @property
@@ -269,6 +271,9 @@ def _listed_graph(
         has_lengths=given.has_lengths,
         is_matrix=given.is_matrix,
         properties=given.properties,
+        edge_columns=[
+            *dict.fromkeys([*given.columns, *given.properties.values(), *given.left_out])
+        ],
     )
 
 

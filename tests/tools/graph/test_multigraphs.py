@@ -85,6 +85,26 @@ def test_repeats_merge_only_if_they_agree_in_the_columns_that_are_read():
         graph.aggregate_messages(ROUTES, send="edge.value", merge="sum(message)")
 
 
+def test_a_text_files_codes_stay_as_written(tmp_path):
+    (tmp_path / "a.csv").write_text("src,dst,flight\n007,7,0042\n7,08,42\n")
+    given = {"directed": True, "merge": "min(message)"}
+    found = graph.aggregate_messages(tmp_path / "a.csv", send="edge.src || edge.flight", **given)
+    assert by_id(found) == {"7": "0070042", "08": "742"}
+
+
+@pytest.mark.parametrize("send", ["edge.fare.net", 'edge."fare.net"'])
+def test_messages_see_nested_fields(send):
+    routes = {"src": [1], "dst": [2], "fare": [{"net": 5}]}
+    assert by_id(graph.aggregate_messages(routes, send=send, merge="sum(message)")) == {1: 5, 2: 5}
+
+
+def test_a_misspelt_column_gets_the_list_of_columns():
+    with pytest.raises(
+        ductda.InputError, match=r"one of 'src', 'dst', 'air line', 'value', 'seats'"
+    ):
+        graph.aggregate_messages(ROUTES, send="edge.seat", merge="sum(message)")
+
+
 def test_the_edges_between_points_have_a_distance():
     points = [[0.0], [1.0], [3.0]]
     found = graph.aggregate_messages(points, eps=2, send="edge.distance", merge="sum(message)")

@@ -239,3 +239,29 @@ def test_betweenness_asks_how_to_measure_edges_with_lengths():
         graph.betweenness(roads, weighted=True, hops=True)
     assert by_id(graph.betweenness(roads, of="vertices", weighted=True))["b"] == 1
     assert by_id(graph.betweenness(roads, of="vertices", hops=True))["b"] == 0
+
+
+def test_a_length_by_name_is_not_dropped_when_the_ends_are_named():
+    roads = {"a": [1], "b": [2], "lanes": [4]}
+    assert by_id(graph.distances(roads, [1], columns="a,b"))[2] == 1
+    with pytest.raises(ductda.InputError, match="may be lengths"):
+        graph.distances(roads | {"distance": [7.5]}, [1], columns="a,b")
+
+
+@scored
+def test_a_huge_whole_length_hides_no_small_ones(of):
+    edges = [(0, 1, 10**12), (1, 2, 1), (2, 3, 1), (1, 3, 5), (3, 4, 2), (2, 4, 3)]
+    arcs = nx.Graph()
+    arcs.add_weighted_edges_from(edges)
+    found = graph.betweenness(edges, of=of, weighted=True)
+    assert scores(found) == pytest.approx(peers_scores(arcs, of, "weight"))
+
+
+def test_repeats_and_loops_change_no_distance_and_no_component(both_ways):
+    edges = [(1, 2, 5), (1, 2, 3), (2, 1, 1), (2, 2, 0), (2, 3, 1), (3, 3, 1), (4, 4, 1)]
+    given = {"directed": True, "weighted": True, "paths": True, "multigraph": True}
+    found = graph.distances(edges, [1], **given)
+    assert by_id(found, "distance") == {1: 0, 2: 3, 3: 4, 4: math.inf}
+    assert by_id(found, "via") == {1: None, 2: 1, 3: 2, 4: None}
+    assert by_id(graph.strong_components(edges, multigraph=True)) == {1: 1, 2: 1, 3: 3, 4: 4}
+    assert by_id(graph.components(edges, multigraph=True)) == {1: 1, 2: 1, 3: 1, 4: 4}
