@@ -210,9 +210,9 @@ def _load_edges(
         picks["grp"] = Pick(roles.group, "exact")
     if roles.value:
         picks["value"] = Pick(roles.value, "number")
-    for alias, column in properties.items():
-        is_end = column in (roles.src, roles.dst)
-        picks[alias] = _key(column, id_type) if is_end else value_or_code(source, column)
+    for alias, kept in properties.items():
+        is_end = kept in (roles.src, roles.dst)
+        picks[alias] = _key(kept, id_type) if is_end else value_or_code(source, kept)
     picked = source.select(picks, where)
 
     def typed(rows: Relation, others: list[str], mirrored: bool = False) -> Query:

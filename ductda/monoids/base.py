@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from functools import reduce
 from typing import Any, Self
 
+import numpy as np
+
 
 class Monoid(ABC):
     """An immutable summary. Made with no data, it is the identity of `merge`."""
@@ -32,3 +34,11 @@ class Monoid(ABC):
 
     def __add__(self, other: Self) -> Self:
         return self.merge(other)
+
+
+def pooled(values: Any) -> Any:
+    """A column of lists that differ in length as one array; anything else as it is."""
+    is_objects = isinstance(values, np.ndarray) and values.dtype == object and values.size
+    if is_objects and values.ndim == 1 and isinstance(values[0], np.ndarray):
+        return np.concatenate(list(values))
+    return values

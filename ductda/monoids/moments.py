@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ductda.errors import InputError
-from ductda.monoids.base import Monoid
+from ductda.monoids.base import Monoid, pooled
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Moments(Monoid):
 
     def lift(self, values: Any) -> "Moments":
         try:
-            numbers = np.asarray(values, np.float64).ravel()
+            numbers = np.asarray(pooled(values), np.float64).ravel()
         except (TypeError, ValueError) as error:
             raise InputError(f"moments need numbers: {error}") from None
         if not numbers.size:

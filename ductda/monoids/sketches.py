@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ductda.errors import InputError
-from ductda.monoids.base import Monoid
+from ductda.monoids.base import Monoid, pooled
 from ductda.monoids.hashing import Hashes, hashes, mix
 from ductda.options import Count
 
@@ -59,7 +59,7 @@ class HyperLogLog(_Sketch):
         self.state = np.zeros(2**self.precision, np.uint8)
 
     def lift(self, values: Any) -> Self:
-        hashed, width = hashes(values).ravel(), 64 - self.precision
+        hashed, width = hashes(pooled(values)).ravel(), 64 - self.precision
         # At most 53 bits, so a double holds them and its exponent is their length.
         lengths = np.frexp((hashed & (2**width - 1)).astype(np.float64))[1]
         registers = np.zeros_like(self.state)
@@ -95,7 +95,7 @@ class BloomFilter(_Sketch):
 
     def lift(self, values: Any) -> Self:
         bits = np.zeros_like(self.state)
-        for places, masks in self._places(hashes(values).ravel()):
+        for places, masks in self._places(hashes(pooled(values)).ravel()):
             np.bitwise_or.at(bits, places, masks)
         return self._with(bits)
 

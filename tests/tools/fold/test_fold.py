@@ -180,6 +180,14 @@ def test_a_sketch_knows_a_moment_in_any_form():
     assert date(2020, 1, 4) not in seen
 
 
+@pytest.mark.parametrize("part_size", [1, 100])
+def test_lists_of_any_length_are_pooled(part_size):
+    table = {"tags": [["a", "b"], [], ["a"]], "marks": [[1.0], [2.0, 6.0], []]}
+    both = Product({"tags": HyperLogLog(), "marks": Moments()})
+    found = ductda.fold(table, both, part_size=part_size)
+    assert (found["tags"].distinct_count, found["marks"].mean) == (2, 3)
+
+
 def test_dates_and_numbers_share_a_row():
     table = {"day": [date(2020, 1, 2)], "price": [1.5]}
     found = ductda.fold(table, concatenation(), columns=["day", "price"])

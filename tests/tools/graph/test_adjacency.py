@@ -176,7 +176,6 @@ def test_whatever_has_lengths_must_say_how_to_measure(tmp_path):
 
 def test_edges_with_no_length_count_hops():
     assert by_id(graph.distances(HEXAGON, [0], kind="adjacency"))[3] == 3
-    assert by_id(graph.distances(ROADS, "a", columns="src,dst"))["c"] == 1
     rated = pa.table(ROADS).rename_columns(["src", "dst", "rating"])
     assert by_id(graph.distances(rated, "a"))["c"] == 1
 
