@@ -17,6 +17,7 @@ from ductda.cli.commands import make_app
 PAIRS = "src,dst\n1,2\n2,3\n3,1\n3,4\n4,5\n5,6\n6,4\n"
 TEXTS = {
     "bars.csv": "site,dim,birth,death\na,0,0,inf\na,1,1,3\nb,0,0,inf\nb,0,0,2\n",
+    "calls.csv": "src,dst,minutes\nann,bo,9\nbo,cy,1\ncy,di,8\n",
     "edges.csv": PAIRS,
     "follows.csv": PAIRS,
     "friends.csv": PAIRS,
