@@ -25,7 +25,7 @@ from ductda.tools.diversity.groups import pick_in_groups
 from ductda.tools.diversity.picking import Picked, pick
 from ductda.tools.diversity.problem import DiversityOptions, DiversityProblem
 from ductda.tools.diversity.stream import stream_reducer
-from ductda.tools.ids import listed_or_read_ids
+from ductda.tools.ids import ids_by_group, listed_or_read_ids
 
 _MEASURE_HELP = (
     f"What to maximise: {', '.join(MEASURES)}. Default: edge; with quotas, clique where that works."
@@ -76,7 +76,8 @@ def diverse(
     upper bound on the value of any other set.
     """
     included = listed_or_read_ids(run.engine, options.include, reading.id)
-    problem = DiversityProblem(k, measure, replace(options, include=included))
+    listed = replace(options, include=included)
+    problem = DiversityProblem(k, measure, listed, has_groups=by is not None)
     if by is not None and (reading.gives_distances or options.stream):
         other = f"--kind {reading.kind}" if reading.gives_distances else "--stream"
         raise InputError(f"--by does not work with {other}; take one group at a time")
@@ -92,7 +93,9 @@ def diverse(
         if by is None:
             return _one_set(run, problem, *pick(run, problem, table.candidates))
         table.space.vertices.check_group_column(("rank", "id"))
-        return _each_group(run, problem, table, list(pick_in_groups(run, problem, table)))
+        group_column = table.space.vertices.group_column or ""
+        named = ids_by_group(run.engine, options.include, reading.id, group_column)
+        return _each_group(run, problem, table, list(pick_in_groups(run, problem, table, named)))
 
 
 def _one_set(run: Run, problem: DiversityProblem, picked: Picked, candidates: Candidates) -> Result:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import Any
 
 import numpy as np
@@ -39,12 +39,34 @@ def listed_or_read_ids(engine: Engine, given: Any, id_column: str | int | None) 
     """As `typed_ids`, or from a file or table. `id_column` is what the input calls its ids."""
     if not _is_table(engine, given):
         return typed_ids(given)
+    return typed_ids(_read_ids(engine, given, id_column)["id"].to_pylist())
+
+
+def ids_by_group(
+    engine: Engine, given: Any, id_column: str | int | None, group_column: str
+) -> dict[str, list[str]] | None:
+    """The ids of each group, all as text, if `given` is a file or table with the group column."""
+    if not _is_table(engine, given):
+        return None
+    rows, groups = _read_ids(engine, given, id_column, group_column), defaultdict(list)
+    for row in rows.to_pylist() if "grp" in rows.column_names else ():
+        groups[as_sql_text(row["grp"])].append(as_sql_text(row["id"]))
+    return groups or None
+
+
+def _read_ids(
+    engine: Engine, given: Any, id_column: str | int | None, group_column: str = ""
+) -> pa.Table:
     with open_source(engine, given, InputOptions()) as source:
         column = as_key(source, _id_column(source, id_column))
-        rows = source.engine.fetch(source.select({"id": Pick(column, "key")})).sort_by(ROW)
+        picks = {"id": Pick(column, "key")}
+        for other in source.columns:
+            if other.name.lower() == group_column.lower():
+                picks["grp"] = Pick(other, "exact")
+        rows = source.engine.fetch(source.select(picks)).sort_by(ROW)
         if rows["id"].null_count:
             raise InputError(f"{source.name}, column {column.name!r}: an id is missing; fill it in")
-    return typed_ids(rows["id"].to_pylist())
+    return rows
 
 
 def _is_table(engine: Engine, given: Any) -> bool:

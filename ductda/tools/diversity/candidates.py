@@ -100,7 +100,7 @@ def choose_rows(run: Run, problem: DiversityProblem, candidates: Candidates) -> 
     selection = resources.compute(work, advice, held=held, threads=1)
     if quotas and problem.needs_k and len(selection.points) != goal.k:
         full = [name for name, free in zip(names, quotas.free, strict=True) if not free]
-        reason = f", or only {listed(full)}, which are full or have quota 0" if full else ""
+        reason = f", or only full ones such as {listed(full)}" if full else ""
         raise InputError(
             f"the quotas allow only {len(selection.points):,} rows, not k = {goal.k:,}: the other "
             f"rows have no category{reason}; raise --quota (*=N covers the categories not named) "

@@ -9,27 +9,55 @@ from itertools import groupby
 import numpy as np
 import pyarrow as pa
 
+from ductda.errors import InputError
 from ductda.geometry import centres
+from ductda.io.source import listed
 from ductda.kernels.diversity.sequential import Coreset
 from ductda.runtime.run import Run
 from ductda.tools.diversity.batch import TableInput
 from ductda.tools.diversity.candidates import Candidates, Reducer
+from ductda.tools.diversity.lookups import extended
 from ductda.tools.diversity.picking import Picked, pick
-from ductda.tools.diversity.problem import FEW_POINTS, DiversityProblem
+from ductda.tools.diversity.problem import FEW_POINTS, DiversityProblem, check_included
+from ductda.tools.ids import as_sql_text
 
 
-def pick_in_groups(run: Run, problem: DiversityProblem, table: TableInput) -> Iterator[Picked]:
-    """In the order of the groups. A group that cannot give k rows gives all that it can."""
-    included, ranks = defaultdict(list), {id_: rank for rank, id_ in enumerate(problem.include)}
-    if table.included is not None:
-        for row in table.included.select(["group_number", "written"]).to_pylist():
-            included[row["group_number"]].append(row["written"])
+def pick_in_groups(
+    run: Run, problem: DiversityProblem, table: TableInput, named: dict[str, list[str]] | None
+) -> Iterator[Picked]:
+    """In the order of the groups. A group that cannot give k rows gives all that it can.
+
+    `named` has the included ids of each group. Without it, an id counts in every group that has it.
+    """
+    included = _included(run, problem, table, named)
     for number, (vertices, reduce) in enumerate(_reducers(run, problem, table)):
-        own = sorted(included[number], key=ranks.__getitem__)
+        own = included.get(number, [])
         k = len(own) if problem.only_scores else problem.goal.k
         if k != 0:
             goal = replace(problem.goal, k=k and min(k, len(vertices)))
             yield pick(run, problem.changed(goal=goal, include=own, needs_k=False), reduce)[0]
+
+
+def _included(
+    run: Run, problem: DiversityProblem, table: TableInput, named: dict[str, list[str]] | None
+) -> dict[int, list[str]]:
+    """By the number of each group."""
+    if table.included is None:
+        return {}
+    rows = extended(run.engine, table.included, table.space.vertices.table, ["grp"])
+    held, numbers = defaultdict(list), {}
+    for row in rows.select(["grp", "group_number", "written"]).to_pylist():
+        held[group := as_sql_text(row["grp"])].append(row["written"])
+        numbers[group] = row["group_number"]
+    ranks = {id_: rank for rank, id_ in enumerate(problem.include)}
+    named = named or {group: sorted(ids, key=ranks.__getitem__) for group, ids in held.items()}
+    for group, ids in named.items():
+        if missing := sorted(set(ids).difference(held[group])):
+            raise InputError(
+                f"the group {group!r} has no row with the id {listed(missing)}; correct --include"
+            )
+        check_included(f"--include for the group {group!r}", ids, problem.goal.k)
+    return {numbers[group]: ids for group, ids in named.items()}
 
 
 def _reducers(

@@ -71,9 +71,11 @@ class DiversityOptions:
 
 
 class DiversityProblem:
-    def __init__(self, k: int | None, measure: str | None, options: DiversityOptions) -> None:
-        self.options, self.include = options, typed_ids(options.include)
-        check_no_repeats("--include", self.include)
+    def __init__(
+        self, k: int | None, measure: str | None, options: DiversityOptions, *, has_groups: bool
+    ) -> None:
+        ids = typed_ids(options.include)
+        self.options, self.include = options, list(dict.fromkeys(ids))
         self.quotas = None if options.category is None else _quotas(options.quota)
         distance = options.min_distance
         if options.quota is not None and not self.quotas:
@@ -83,8 +85,8 @@ class DiversityProblem:
         self.only_scores = k is None and distance is None and not self._sum_of_quotas()
         if k is None and distance is None:
             k = self._sum_of_quotas() or self._included_count(measure)
-        if k and len(self.include) > k:
-            raise InputError(f"--include has {len(self.include):,} ids, more than k = {k:,}")
+        if not has_groups:
+            check_included("--include", ids, k)
         measure = _checked_measure(measure, k, options)
         if options.coreset_size is not None:
             Count(least=k or 1).check("coreset_size", options.coreset_size)
@@ -117,6 +119,12 @@ class DiversityProblem:
         return len(self.include)
 
 
+def check_included(name: str, ids: list[str], k: int | None) -> None:
+    check_no_repeats(name, ids)
+    if k and len(ids) > k:
+        raise InputError(f"{name} has {len(ids):,} ids, more than k = {k:,}")
+
+
 def _checked_measure(measure: str | None, k: int | None, options: DiversityOptions) -> str:
     """`edge` takes every option, so an error may always advise it."""
     has_quotas, is_large = options.category is not None, (k or 0) > _MOST_SUMMED
@@ -141,9 +149,9 @@ def _check_epsilon(options: DiversityOptions) -> None:
             raise InputError(f"--epsilon and {flag(name)} both size the core-set; leave one out")
 
 
-def _quotas(given: int | str | Mapping[Any, int] | None) -> QuotaLimits:
+def _quotas(given: Any) -> QuotaLimits:
     pairs: list[tuple[str, Any]]
-    if isinstance(given, Mapping):
+    if hasattr(given, "items"):  # Also a pandas Series, as `value_counts` gives.
         pairs = [(as_sql_text(name), quota) for name, quota in given.items()]
     elif isinstance(given, str):
         found = [re.fullmatch(r"(?:(.*?) *=)? *([0-9]+) *", item) for item in split_list(given)]

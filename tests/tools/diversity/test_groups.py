@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -75,6 +76,27 @@ def test_large_groups_keep_their_included_rows():
     }
 
 
+@pytest.mark.parametrize("saved", [None, "earlier.csv"])
+def test_an_earlier_result_is_extended_in_each_group(tmp_path, saved):
+    """The groups share their ids, and the earlier result has more rows than k."""
+    table = {"id": [0, 1, 2, 3, 4] * 2, "g": [7] * 5 + [8] * 5, "x": [0, 9, 1, 5, 2, 1, 0, 2, 4, 9]}
+    path = saved and tmp_path / saved
+    earlier = ductda.diverse(table, 2, by="g", output=path)
+    result = ductda.diverse(table, 3, by="g", include=path or earlier, whole_rows=True)
+    assert [sorted(half[:2]) + half[2:] for half in np.reshape(result["x"], (2, 3)).tolist()] == [
+        [0, 9, 5],
+        [0, 9, 4],
+    ]
+
+
+def test_categories_as_pandas_writes_arrays_and_counts_them(tmp_path):
+    kinds = [np.array(["food", "toys"]), np.array(["food"]), np.array(["food"])]
+    pd.DataFrame({"x": [0.5, 3, 9], "kind": kinds}).to_csv(tmp_path / "shops.csv", index=False)
+    quota = pd.Series(["food", "toys"]).value_counts()
+    result = ductda.diverse(tmp_path / "shops.csv", category="kind", quota=quota)
+    assert sorted(result["id"].to_pylist()) == [0, 2]
+
+
 def test_long_vectors_in_groups():
     points = np.random.default_rng(0).random((30, 80))
     table = pa.table({"v": list(points), "g": np.arange(30) // 15})
@@ -89,11 +111,14 @@ def test_long_vectors_in_groups():
         ({"by": "g", "stream": True}, "one group at a time"),
         ({"by": "rank"}, "name of a result column"),
         ({"by": "g", "include": [7]}, "has the id '7'"),
+        ({"by": "g", "include": pa.table({"g": ["a"], "id": [1]})}, "'a' has no row with the id"),
+        ({"by": "h", "include": [0, 1]}, "group 'e' has 2 ids, more than k = 1"),
     ],
 )
 def test_refusals(options, message):
+    table = {"x": [0.5, 2.0], "g": ["a", "b"], "rank": ["c", "d"], "h": ["e", "e"]}
     with pytest.raises(ductda.InputError, match=message):
-        ductda.diverse({"x": [0.5, 2.0], "g": ["a", "b"], "rank": ["c", "d"]}, 1, **options)
+        ductda.diverse(table, 1, **options)
 
 
 def test_spark_picks_the_same_rows(parity):
