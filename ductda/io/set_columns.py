@@ -5,7 +5,7 @@ The first rows suggest the form, and `sets.py` holds every row to it.
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -15,17 +15,20 @@ from ductda.io.formats.tables import is_a
 from ductda.io.matrices.shapes import is_sparse
 from ductda.io.source import Column, Pick, Source, is_list
 
-Form = Literal["flag", "bits", "list", "written list"]
-"""One yes or no; a text of 0s and 1s; a list; a list as text, such as ['a', 'b']."""
+Form = Literal["flag", "bits", "list", "booleans", "numbers", "written list"]
+"""One yes or no; a text of 0s and 1s; a list; a list as text: of booleans, numbers or anything."""
 
 SAMPLED_ROWS = 100
 # With more columns of numbers than this, none of them is taken for a bit string.
 _MOST_EXAMINED = 32
 _COLLECTIONS = (str, set, list, tuple, np.ndarray)
+# The first that fits counts. A whole number too long for a DOUBLE is kept as a word.
 WRITTEN: dict[Form, str] = {
     "flag": r"(?i)true|false",
     "bits": r"[01]{2,}",
-    "written list": r"(?s)\[.*\]",
+    "booleans": r"(?i)\[[\s,]*((np\.)?(true|false)_?[\s,]*)+\]",
+    "numbers": r"[\[{]\s*((np\.\w+\()?-?\d{1,15}(\.\d*)?\)?[\s,\]}]+)+",
+    "written list": r"(?s)\[.*\]|\{[^:]*\}|set\(\)",
 }
 
 
@@ -42,30 +45,42 @@ def sets_as_table(data: Any) -> Any:
             )
     if type(data) is np.ndarray and data.dtype == bool:
         return data.view(np.uint8)  # Arrow would pack the bits, and DuckDB unpack them.
-    if is_a(data, "pandas", "DataFrame") and len(data):
-        held = [name for name, cell in data.iloc[0].items() if _needs_converting(cell)]
+    if is_a(data, "pandas", "DataFrame"):
         data = data.copy(deep=False)
-        for name in held:
-            data[name] = data[name].map(_converted)
-    is_row = isinstance(data, np.ndarray) and data.ndim == 1 and data.dtype.kind in "OU"
-    if not (is_row or isinstance(data, list | tuple) or is_a(data, "pandas", "Series")):
+        for at in np.flatnonzero(data.dtypes == np.dtype(object)):
+            data.isetitem(at, _readable(data.iloc[:, at]))
         return data
-    first = next(iter(data), None)
-    if is_a(data, "pandas", "Series"):
-        return data.map(_converted) if _needs_converting(first) else data
-    holds_sets = isinstance(first, _COLLECTIONS) or _needs_converting(first)
-    return {"set": list(map(_converted, data))} if holds_sets else data
+    if isinstance(data, Mapping):
+        return {name: _readable(cells) for name, cells in data.items()}
+    cells = _readable(data)
+    holds_sets = isinstance(_first(cells), _COLLECTIONS) and not is_a(data, "pandas", "Series")
+    return {"set": list(cells)} if holds_sets else cells
 
 
-def _needs_converting(cell: Any) -> bool:
-    """Arrow reads neither a frozenset nor one of RDKit's bit vectors."""
-    return isinstance(cell, frozenset) or hasattr(cell, "ToBitString")
+def _first(cells: Any) -> Any:
+    """The first cell that is not missing, if these are Python's objects or text."""
+    is_row = isinstance(cells, np.ndarray) and cells.ndim == 1 and cells.dtype.kind in "OU"
+    if not (is_row or isinstance(cells, list | tuple) or is_a(cells, "pandas", "Series")):
+        return None
+    return next((cell for cell in cells if cell is not None and not isinstance(cell, float)), None)
+
+
+def _readable(cells: Any) -> Any:
+    """Arrow reads neither a frozenset nor RDKit's vectors."""
+    first = _first(cells)
+    if _converted(first) is first:
+        return cells
+    is_series = is_a(cells, "pandas", "Series")
+    return cells.map(_converted) if is_series else list(map(_converted, cells))
 
 
 def _converted(cell: Any) -> Any:
-    if not _needs_converting(cell):
-        return cell
-    return list(cell) if isinstance(cell, frozenset) else cell.ToBitString()
+    if type(cell).__name__ == "SparseBitVect":  # Its bit string could take gigabytes.
+        cell = cell.GetOnBits()
+    if hasattr(cell, "ToBitString"):
+        return cell.ToBitString()
+    # RDKit lists on-bits in a sequence of its own.
+    return list(cell) if isinstance(cell, frozenset) or type(cell).__name__ == "_vecti" else cell
 
 
 def set_forms(source: Source, columns: Sequence[Column]) -> dict[Column, Form]:
@@ -87,6 +102,7 @@ def set_forms(source: Source, columns: Sequence[Column]) -> dict[Column, Form]:
         for form, pattern in WRITTEN.items():
             if 2 * sum(bool(re.fullmatch(pattern, cell)) for cell in cells) > len(cells):
                 forms[column] = form
+                break
     return forms
 
 

@@ -5,6 +5,7 @@ very many items, the items' numbers come instead: negative, ascending, and perha
 `jaccard` in kernels/distances.py and in sql/expressions/distance.sql reads both.
 """
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -196,6 +197,10 @@ def describe_sets(
     if form in ("bits", "list"):
         pick = Pick(columns[0], "shown" if form == "bits" else "value")
         flags = count_flags([row["cells"] for row in source.span({"cells": pick}, SAMPLED_ROWS)])
+    elif form in ("booleans", "numbers"):
+        flags = count_flags(_spanned(source, columns, form, 0, SAMPLED_ROWS))
+    elif form == "written list":
+        _check_not_cut_short(source, columns[0])
     sets = Sets(form, flags) if flags else _of_items(source, columns, form, where)
     words = {str(item).lower() for item in (sets.items or pa.nulls(0))[:5].to_pylist()}
     if like is None and words and words <= {"0", "1", "true", "false"}:
@@ -210,6 +215,19 @@ def describe_sets(
         raise InputError(f"{source.name} has {sets}, but the input has {like}; make them alike")
     longest = max(like.longest, sets.longest)
     return replace(sets, longest=longest, items=like.items, are_numbered=like.are_numbered)
+
+
+def _check_not_cut_short(source: Source, column: Column) -> None:
+    for row in source.span({"cell": Pick(column, "shown")}, SAMPLED_ROWS):
+        if re.fullmatch(r"\[(\S+ +){3}\.\.\.( +\S+){3}\]", row["cell"] or ""):
+            remedy = "NumPy has left out its middle, so save the table again, as Parquet"
+            raise source.bad_cell(row[ROW], column, "a whole list", remedy)
+
+
+def _spanned(source: Source, columns: list[Column], form: Form, first: int, size: int) -> list[Any]:
+    rows = select_sets(source, {}, columns, form, None)
+    span = source.engine.sql("input/span", rows=rows, first=first, size=size)
+    return [row["cells"] for row in source.rows(span)]
 
 
 def _of_items(source: Source, columns: list[Column], form: Form, where: str | None) -> Sets:
@@ -263,11 +281,7 @@ def _packed_in_one_pass(
 
 def _bad_set(source: Source, row: int, columns: list[Column], sets: Sets) -> InputError:
     if len(columns) > 1:
-        [cells] = source.rows(
-            source.engine.sql(
-                "input/span", rows=select_sets(source, {}, columns, "flag", None), first=row, size=1
-            )
-        )
-        place = next(at for at, flag in enumerate(cells["cells"]) if flag not in (0, 1))
+        [cells] = _spanned(source, columns, "flag", row, 1)
+        place = next(at for at, flag in enumerate(cells) if flag not in (0, 1))
         return source.bad_cell(row, columns[place], "0 or 1", _REMEDY)
     return source.bad_cell(row, columns[0], sets.expected, sets.remedy)

@@ -103,6 +103,22 @@ END
 {{ "TRY_CAST(" ~ items ~ " AS " ~ type ~ "[])" if type else items }}
 {% endmacro %}
 
+{# The items of a list that is written as text, or NULL. The cast alone would take NumPy's ['a' 'b'] for
+   one item, and None, or the dots that stand for the items that NumPy omits, for words. #}
+{% macro written_items(text) %}
+{% set quoted = "'(?:[^'\\\\]|\\\\.)*'|\"(?:[^\"\\\\]|\\\\.)*\"" %}
+{% set item = "(?:np\\.(?:\\w+\\()?)?(" ~ quoted ~ "|True|False|None|nan|[-+]?[\\d.][-+\\d.e]*)[_)]?" %}
+CASE
+    WHEN {{ text }} = 'set()' THEN []
+    WHEN regexp_full_match({{ text }}, {{ literal("[\\[{]\\s*(?:" ~ item ~ "[\\s,]+)*" ~ item ~ "\\s*[\\]}]") }})
+        THEN TRY_CAST('[' || array_to_string(list_transform(
+            regexp_extract_all({{ text }}, {{ literal(item) }}, 1),
+            lambda written: if(written IN ('None', 'nan', '...'), 'NULL', written)
+        ), ',') || ']' AS VARCHAR[])
+    ELSE TRY_CAST(regexp_replace({{ text }}, '(?s)^\{([^:]*)\}$', '[\1]') AS VARCHAR[])
+END
+{% endmacro %}
+
 {# The distinct items that two lists share. #}
 {% macro shared_items(one, other) %}
 list_intersect({{ one }}, {{ other }})

@@ -117,6 +117,11 @@ transform(
 {% endif %}
 {% endmacro %}
 
+{# The items of a list that is written as text with commas and quotes, or NULL. #}
+{% macro written_items(text) %}
+from_json({{ text }}, 'ARRAY<STRING>')
+{% endmacro %}
+
 {# The distinct items that two lists share. #}
 {% macro shared_items(one, other) %}
 array_intersect({{ one }}, {{ other }})

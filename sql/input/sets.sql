@@ -1,7 +1,7 @@
 -- Each set as one bit string or one list, whose items have the type `cast` if there is one.
 -- Reads: rows (ductda_row, the keys, and c0 or the flags c0, c1, ...)
 -- Produces: ductda_row, the keys, cells
--- Version: 1
+-- Version: 2
 SELECT
     {{ (["ductda_row"] + keys) | join(", ") }},
     {% if form == "flag" %}
@@ -13,7 +13,11 @@ SELECT
     ) AS cells
     {% elif form == "bits" %}
     c0 AS cells
-    {% else %}
+    {% elif form == "list" %}
     {{ as_list_of("c0", cast) }} AS cells
+    {% elif form == "booleans" %}
+    {{ as_list_of(as_list_of(written_items("c0"), "BOOLEAN"), "TINYINT") }} AS cells
+    {% else %}
+    {{ as_list_of(written_items("c0"), "DOUBLE" if form == "numbers" else none) }} AS cells
     {% endif %}
 FROM {{ rows }} AS picked

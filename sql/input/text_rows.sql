@@ -2,7 +2,7 @@
 -- Reads: cells
 -- Produces: ductda_row, the user's columns, ductda_text_1, ductda_text_2, ...; of a wide file,
 --     only some columns, and those at the `listed` positions as the list ductda_numbers
--- Version: 3
+-- Version: 4
 SELECT
     ductda_row,
 {% if listed %}
@@ -15,8 +15,9 @@ SELECT
     {% if type == "DOUBLE" %}
     {{ number_in(cell, layout.decimal) }}
     {% elif type == "DOUBLE[]" %}
-    -- PostgreSQL writes braces, and NumPy no commas.
+    -- PostgreSQL and Python's sets have braces, and NumPy writes no commas.
     TRY_CAST(CASE
+        WHEN {{ cell }} = 'set()' THEN '[]'
         WHEN prefix({{ cell }}, '{') THEN translate({{ cell }}, '{}', '[]')
         WHEN contains({{ cell }}, ',') OR NOT suffix({{ cell }}, ']') THEN {{ cell }}
         ELSE '[' || array_to_string(regexp_extract_all({{ cell }}, '[^\[\]\s]+'), ',') || ']'

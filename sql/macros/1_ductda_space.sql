@@ -2,12 +2,12 @@
 -- their items, the rarest first.
 -- Produces: vertex, grp, id, xs
 -- Macro: ductda_space(source, eps, id_column, coordinates, metric, group_column)
--- Version: 2
+-- Version: 3
 -- The linter cannot see into the phases, nor which of the tables the last line reads.
 -- noqa: disable=ST03,PRS,references.qualification,structure.using,AL04
 {% set keys = ["vertex", "grp", "id"] %}
 {% set vectors = metric_named("").choices[0] %}
-{% set flags = "['0', '1', '0.0', '1.0', 'false', 'true']" %}
+{% set flags = "['0', '1', '0.', '1.', '0.0', '1.0', 'false', 'true']" %}
 WITH ductda_checked AS NOT MATERIALIZED (
     FROM ductda_points(source, eps, id_column, coordinates, metric, group_column)
 ),
@@ -26,7 +26,7 @@ split_sets AS MATERIALIZED (
         CASE set_form
             WHEN 'flag' THEN cells
             WHEN 'bits' THEN string_split(cells[1], '')
-            ELSE try_cast(cells[1] AS VARCHAR[])
+            ELSE {{ written_items("cells[1]") }}
         END AS parts,
         list_has_all({{ flags }}, list_transform(list_distinct(parts), lambda part: lower(part))) AS is_binary,
         list_unique(parts) < len(parts) AS has_repeats
@@ -53,7 +53,7 @@ set_items AS MATERIALIZED (
             WHEN are_flags AND NOT (is_binary AND len(parts) = usual_length)
                 THEN error('the point ' || id || ' is not a row of ' || usual_length || ' flags, each 0 or 1')
             WHEN are_flags
-                THEN CAST(list_filter(range(1, len(parts) + 1), lambda i: lower(parts[i]) IN ('1', '1.0', 'true')) AS VARCHAR[])
+                THEN CAST(list_filter(range(1, len(parts) + 1), lambda i: lower(parts[i]) IN ('1', '1.', '1.0', 'true')) AS VARCHAR[])
             WHEN are_binary THEN error('the lists could be flags or items; give flags as booleans')
             WHEN set_form <> 'numbers' THEN parts
             WHEN

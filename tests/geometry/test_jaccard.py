@@ -62,6 +62,13 @@ class BitVector:
         self.ToBitString = lambda: bits
 
 
+class SparseBitVect:
+    """It has 2^32 bits, which must never be written out."""
+
+    def __init__(self, bits):
+        self.GetOnBits = lambda: [bit - 2**31 for bit in bits]
+
+
 IN_MEMORY = {
     "booleans": lambda flags: flags,
     "floats": lambda flags: flags.astype(float),
@@ -80,6 +87,7 @@ IN_MEMORY = {
     "sets": lambda flags: list(map(frozenset, tags(flags))),
     "series of sets": lambda flags: pd.Series(map(set, tags(flags))),
     "bit vectors": lambda flags: pd.DataFrame({"fp": map(BitVector, bit_strings(flags))}),
+    "sparse vectors": lambda flags: {"fp": list(map(SparseBitVect, on_bits(flags)))},
     "sparse": scipy.sparse.csr_array,
 }
 
@@ -113,6 +121,49 @@ def test_a_header_above_words_alone_and_duckdbs_bits(tmp_path):
     with ductda.connect() as workspace:
         workspace.sql(f"CREATE TABLE t AS SELECT unnest({bit_strings(flags)})::BIT AS fp")
         assert edges_of(workspace.edges("t", 0.5, **JACCARD)) == scipy_edges(flags, 0.5)
+
+
+def test_vectors_after_a_molecule_that_could_not_be_read():
+    table = pd.DataFrame({"fp": [None, BitVector("0110"), BitVector("0100")]})
+    assert edges_of(ductda.edges(table, 1, where="fp IS NOT NULL", **JACCARD)) == {(1, 2): 0.5}
+
+
+@pytest.fixture(scope="module")
+def workspace():
+    with ductda.connect() as opened:
+        yield opened
+
+
+WORDS = np.array(["a b", "it's", "c,d", "[e]", "None", "a 'b' c", *map("t{}".format, range(24))])
+# What pandas writes for a cell. A list that was read from Parquet is an array.
+WRITTEN = {
+    "array of words": lambda row: WORDS[row],
+    "set of words": lambda row: set(WORDS[row].tolist()),
+    "set of numbers": lambda row: set(np.flatnonzero(row).tolist()),
+    "array of numbers": np.flatnonzero,
+    "array of floats": lambda row: row * 1.0,
+    "list of booleans": np.ndarray.tolist,
+    "list of NumPy's flags": lambda row: list(row * 1),
+}
+
+
+@pytest.mark.parametrize("form", WRITTEN)
+def test_lists_written_as_text(workspace, tmp_path, form):
+    flags, path = fingerprints(1, 12, len(WORDS), 0.5), tmp_path / "sets.csv"
+    table = pd.DataFrame({"id": range(12), "cell": [str(WRITTEN[form](row)) for row in flags]})
+    table.to_csv(path, index=False)
+    by_macro = workspace.query(f"FROM rips_edges('{path}', 1, metric := 'jaccard')")
+    for found in (by_macro, *(ductda.edges(data, 1, **JACCARD) for data in (path, table))):
+        assert edges_of(found) == scipy_edges(flags, 1)
+
+
+@pytest.mark.parametrize(
+    ("cell", "message"),
+    [(np.arange(1024) % 2, "left out its middle"), (["a", None], "missing"), ([2, 0, 0], "counts")],
+)
+def test_written_lists_that_are_no_sets(cell, message):
+    with pytest.raises(InputError, match=message):
+        ductda.edges([str(cell)] * 2, 1, **JACCARD)
 
 
 @pytest.mark.parametrize(

@@ -59,7 +59,8 @@ def test_sets_are_packed_on_the_cluster_and_rows_are_centred(spark, parity):
         rows, "id long, bits string, flags array<boolean>, tags array<string>"
     )
     expected = edges_of(ductda.edges(flags, 0.8, metric="jaccard"))
-    for column in ("bits", "flags", "tags"):
+    frame = frame.selectExpr("*", "to_json(tags) AS written")
+    for column in ("bits", "flags", "tags", "written"):
         found = ductda.edges(frame, 0.8, metric="jaccard", columns=column, engine="spark")
         assert edges_of(found) == expected
     assert parity(
