@@ -23,7 +23,7 @@ from ductda.errors import InputError
 from ductda.io.formats.arrays import arrow_values
 from ductda.io.precision import EXACT_INTEGERS
 from ductda.io.set_columns import SAMPLED_ROWS, Form, count_flags, set_forms
-from ductda.io.source import NUMBERS, ROW, Column, Pick, Source, listed
+from ductda.io.source import NUMBERS, ROW, Column, Pick, Source, listed, repeatable
 
 SIZE = "set_size"
 """The one coordinate by which a set is described."""
@@ -231,7 +231,7 @@ def _spanned(source: Source, columns: list[Column], form: Form, first: int, size
 
 
 def _of_items(source: Source, columns: list[Column], form: Form, where: str | None) -> Sets:
-    engine, rows = source.engine, select_sets(source, {}, columns, form, where)
+    engine, rows = source.engine, select_sets(source, {}, columns, form, repeatable(where))
     with blamed_on_input(source.name):
         found = engine.fetch(engine.sql("input/set_items", rows=rows))
     items = _as_items(found["item"].combine_chunks())

@@ -21,6 +21,7 @@ from ductda.io.options import split_list
 from ductda.io.text.doubts import Doubt
 from ductda.io.text.patterns import MISSING, is_number
 
+_RANDOM = r"(?i)\b(rand(om|n)?|\w*uuid\w*)\s*\(|\b(using\s+|table)sample\b"
 ROW = "ductda_row"
 """The column that numbers a source's rows from 0."""
 
@@ -312,6 +313,11 @@ def _fields(path: tuple[str, ...], of: pa.DataType) -> Iterator[Column]:
         inner = (*path, item.name)
         yield Column(".".join(inner), _kind(item.type), type=item.type, path=inner)
         yield from _fields(inner, item.type)
+
+
+def repeatable(where: str | None) -> str | None:
+    """The condition, unless it draws a random sample and so keeps other rows in each scan."""
+    return None if re.search(_RANDOM, where or "") else where
 
 
 def is_list(of: pa.DataType) -> bool:

@@ -17,7 +17,7 @@ from ductda.geometry.space import Metric, Space
 from ductda.io.formats.arrays import arrow_values
 from ductda.io.options import InputOptions
 from ductda.io.roles import as_key
-from ductda.io.source import ROW, Pick, Source
+from ductda.io.source import ROW, Pick, Source, repeatable
 from ductda.kernels.diversity.choice import MOST_HELD_DISTANCES
 from ductda.kernels.diversity.sequential import Coreset, match
 from ductda.kernels.job import Ints
@@ -26,7 +26,7 @@ from ductda.runtime.result import Result, Summary
 from ductda.runtime.run import Run
 from ductda.tools.diversity import columns, delegates, strata
 from ductda.tools.diversity.candidates import Candidates, check_found, gather
-from ductda.tools.diversity.lookups import extended, joined, shifted
+from ductda.tools.diversity.lookups import check_found_once, extended, joined, shifted
 from ductda.tools.diversity.problem import FEW_POINTS, DiversityProblem
 from ductda.tools.ids import find_ids
 
@@ -48,7 +48,7 @@ class TableInput:
         self, run: Run, problem: DiversityProblem, source: Source, reading: InputOptions, by: By
     ) -> None:
         engine, source = run.engine, columns.reserving_category(source, problem.options.category)
-        self._run, self._source, self._where = run, source, reading.where
+        self._run, self._source, self._where = run, source, repeatable(reading.where)
         self.space = space = read_space(run, source, reading, by)
         if by is None:
             problem.check_rows(space.count, source.name)
@@ -65,13 +65,14 @@ class TableInput:
         self._categories, self._memberships, self._names = None, None, set[str]()
         if problem.quotas:
             pick, keys = columns.category_pick(source), [self._key, *["grp"] * self._in_group]
-            picked = source.select(self._picks | {"category": pick}, reading.where)
+            picked = source.select(self._picks | {"category": pick}, self._where)
             lists = source.store(
                 "lists", columns.with_categories(source.engine, picked, pick, keys)
             )
             lists = lists if source.engine is engine else engine.adopt(lists)
             query = joined(engine, lists, ids, ["vertex"], self._key, "id", self._in_group)
             self._categories = lists = engine.store("categories", query)
+            check_found_once(lists.rows, space.count)
             self._memberships, self._names = delegates.memberships_of(engine, lists, problem.quotas)
         self.included: pa.Table | None = None
         """Columns: written, vertex, group_number and the metric's."""

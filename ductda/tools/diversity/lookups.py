@@ -5,6 +5,7 @@ import pyarrow as pa
 
 from ductda.engine.base import Engine, Query, Relation
 from ductda.engine.columns import numpy_values
+from ductda.errors import InputError
 from ductda.geometry.centres import find_rows
 from ductda.io.formats.arrays import arrow_values
 
@@ -36,10 +37,19 @@ def extended(
     places, keys = np.arange(len(rows)), rows.select([key, "grp"] if in_group else [key])
     wanted = engine.upload("keys", keys.append_column("place", arrow_values(places)))
     found = engine.fetch(joined(engine, wanted, others, added, key, other_key, in_group))
+    check_found_once(len(found), len(rows))
     found = find_rows(found, "place", places)
     for column in added:
         rows = rows.append_column(column, found[column])
     return rows
+
+
+def check_found_once(found: int, wanted: int) -> None:
+    if found != wanted:
+        raise InputError(
+            "the rows could not be found again by their ids, as the input has changed or a random "
+            "--where leaves out repeated ids; save the rows to a table first"
+        )
 
 
 def shifted(rows: pa.Table, step: int) -> pa.Table:

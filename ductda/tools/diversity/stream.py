@@ -16,7 +16,7 @@ from ductda.geometry.space import Metric
 from ductda.io.formats.arrays import arrow_values
 from ductda.io.options import InputOptions
 from ductda.io.points import no_rows
-from ductda.io.source import Source
+from ductda.io.source import Source, repeatable
 from ductda.io.streams import open_stream
 from ductda.kernels.diversity.sequential import Coreset
 from ductda.runtime.result import Result, Summary
@@ -58,7 +58,8 @@ class _Stream:
         self, run: Run, blocks: BlockReader, source: Source, where: str | None, *, can_reread: bool
     ) -> None:
         self._run, self._blocks, self._source, self._where = run, blocks, source, where
-        self._can_reread, self._count, self._passes = can_reread, 0, 0
+        self._can_reread = can_reread and repeatable(where) == where
+        self._count, self._passes = 0, 0
 
     def candidates(self, problem: DiversityProblem) -> Candidates:
         run, blocks, metric = self._run, self._blocks, self._blocks.metric

@@ -169,3 +169,21 @@ def test_a_wide_part_of_many_batches_keeps_its_rows_apart():
     result = ductda.diverse(points, 40, effort=0)
     assert result["id"].to_pylist() == order
     assert ductda.summary(result)["value"] == pytest.approx(nearest.max())
+
+
+def test_a_random_condition_is_drawn_once():
+    """The assertions hold for any sample."""
+    ids, sample = np.arange(200), {"where": "random() < 0.5"}
+    tags = [[f"own {at}", f"pair {at // 2}"] for at in ids]
+    table = pa.table({"id": ids, "x": ids + 0.5, "kind": ["a", "b"] * 100, "tags": tags})
+    options = {"category": "kind", "quota": 15, "whole_rows": True, "effort": 0}
+    result = ductda.diverse(table, 30, "edge", **options, **sample)
+    assert result.drop_columns("rank").to_pylist() == table.take(result["id"]).to_pylist()
+    assert ductda.summary(result)["coreset"] == ductda.summary(result)["points"]
+    streamed = ductda.diverse(table, 40, "star", stream=True, effort=0, **sample)
+    assert ductda.summary(streamed)["passes"] == 1
+    pairs = ductda.edges(table, 1, columns="tags", metric="jaccard", **sample).to_pandas()
+    assert ((pairs.distance < 1) == (pairs.src // 2 == pairs.dst // 2)).all()
+    twice = pa.concat_tables([table, table.set_column(1, "x", [-ids - 0.5])])
+    with pytest.raises(ductda.InputError, match="save the rows to a table first"):
+        ductda.diverse(twice, 3, where="x > 0 AND random() < 0.5", whole_rows=True)
