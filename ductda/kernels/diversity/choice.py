@@ -10,11 +10,9 @@ from ductda.kernels.diversity.measures import MEASURES, Pairs
 from ductda.kernels.diversity.quotas import Quotas
 from ductda.kernels.diversity.sequential import Coreset, by_farthest_first, by_matching
 from ductda.kernels.diversity.spacing import most_at_distance, widest_spacing
-from ductda.kernels.diversity.swaps import LEAST_GAIN, SwapSearch
+from ductda.kernels.diversity.swaps import LEAST_GAIN, MOST_HELD_DISTANCES, SwapSearch
 from ductda.kernels.job import Ints, Job
 
-MOST_HELD_DISTANCES = 1 << 24
-"""The swap search holds one from each chosen point to each point of the core-set."""
 # Far more than the rounding error of a bound.
 _MARGIN = 1 + 1e-9
 
@@ -119,7 +117,7 @@ def _within_quotas(
         if len(chosen) < k and cloud.originals[row] not in used and quotas.add(row):
             chosen.append(row)
             used.add(cloud.originals[row])
-    totals = cloud.between(job, np.array(chosen, np.int64)).sum(axis=0)
+    totals = sum((cloud.between(job, np.array([row]))[0] for row in chosen), np.zeros(len(cloud)))
     while len(chosen) < k:
         allowed = quotas.allowed()
         allowed[chosen] = False

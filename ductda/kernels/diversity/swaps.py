@@ -7,6 +7,8 @@ from ductda.kernels.diversity.measures import MEASURES
 from ductda.kernels.diversity.quotas import Quotas
 from ductda.kernels.job import Flags, Floats, Ints, Job
 
+MOST_HELD_DISTANCES = 1 << 24
+"""The search holds one from each chosen point to each point of the core-set, if they are so few."""
 LEAST_GAIN = 1e-9
 """A swap must gain more than this share."""
 
@@ -26,8 +28,10 @@ class SwapSearch:
         self.chosen = chosen.copy()
         self._job, self._cloud, self._measure, self._quotas = job, cloud, measure, quotas
         self._slots = np.arange(fixed, len(chosen))
-        self._rows = cloud.between(job, chosen)
-        self._totals = self._rows.sum(axis=0)
+        # `clique` reads one row of distances at a time, so it can measure them again.
+        self._holds_rows = measure != "clique" or len(chosen) * len(cloud) <= MOST_HELD_DISTANCES
+        self._rows = cloud.between(job, chosen if self._holds_rows else chosen[:0])
+        self._totals = sum(map(self._row, range(len(chosen))), np.zeros(len(cloud)))
         self._work_left = 0.0
 
     def improve(self, effort: int, seed: int) -> None:
@@ -46,12 +50,21 @@ class SwapSearch:
                 best, best_value, idle = self.chosen.copy(), value, 0
             self._put({slot: best[slot] for slot in np.flatnonzero(best != self.chosen).tolist()})
 
+    def _row(self, slot: int) -> Floats:
+        """The distances from the point in `slot` to all."""
+        if self._holds_rows:
+            return np.asarray(self._rows[slot])
+        return np.asarray(self._cloud.between(self._job, self.chosen[[slot]])[0])
+
     def _climb(self) -> None:
         """Swaps while that gains. `clique` ignores the work limit: its ratio needs the end."""
         improved = True
         while improved:
             improved = False
-            inner = self._rows[:, self.chosen]
+            if self._holds_rows:
+                inner = self._rows[:, self.chosen]
+            else:
+                inner = self._cloud.between(self._job, self.chosen, self.chosen)
             # The points with the nearest neighbours first.
             crowded = np.argsort(np.partition(inner, 1)[self._slots, 1], kind="stable")
             for slot in self._slots[crowded]:
@@ -67,7 +80,7 @@ class SwapSearch:
         is_open, old = self._could_replace(slot), self.chosen[slot]
         scores = []
         if self._measure != "edge":
-            scores.append(self._totals - self._rows[slot])
+            scores.append(self._totals - self._row(slot))
         if self._measure != "clique":
             others = (np.arange(len(self.chosen)) != slot)[:, None]
             scores.append(self._rows.min(axis=0, where=others, initial=np.inf))
@@ -107,8 +120,10 @@ class SwapSearch:
                 self._quotas.add(point)
         for slot, point in points.items():
             [row] = self._cloud.between(self._job, np.array([point]))
-            self._totals += row - self._rows[slot]
-            self.chosen[slot], self._rows[slot] = point, row
+            self._totals += row - self._row(slot)
+            self.chosen[slot] = point
+            if self._holds_rows:
+                self._rows[slot] = row
             self._work_left -= _WORK_PER_STEP + 4 * len(row)
 
     def _value(self, points: Ints) -> float:

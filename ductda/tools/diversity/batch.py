@@ -18,8 +18,8 @@ from ductda.io.formats.arrays import arrow_values
 from ductda.io.options import InputOptions
 from ductda.io.roles import as_key
 from ductda.io.source import ROW, Pick, Source, repeatable
-from ductda.kernels.diversity.choice import MOST_HELD_DISTANCES
 from ductda.kernels.diversity.sequential import Coreset, match
+from ductda.kernels.diversity.swaps import MOST_HELD_DISTANCES
 from ductda.kernels.job import Ints
 from ductda.options import By
 from ductda.runtime.result import Result, Summary

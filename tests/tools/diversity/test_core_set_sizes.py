@@ -7,6 +7,8 @@ import pytest
 
 import ductda
 from ductda.geometry import centres
+from ductda.kernels.diversity import swaps
+from ductda.kernels.diversity.cloud import Cloud
 from ductda.tools.diversity import picking, stream
 
 FORMS = pytest.mark.parametrize("streamed", [False, True], ids=["batch", "stream"])
@@ -101,3 +103,20 @@ def test_counts_that_were_copies_take_another_pass(monkeypatch):
     points = np.r_[[0.0, 10.0] * 30, 1 + near, 9 + near, 4, 4.5, 5, 5.5, 6][:, None]
     ids, found = pick(points, 8, "clique", stream=True, coreset_size=9, effort=0)
     assert sorted(points[ids, 0].round(3)) == [0, 1, 1, 1, 9, 9, 9, 10] and found["passes"] == 3
+
+
+def test_quotas_for_many_rows_hold_few_distances(monkeypatch):
+    random = np.random.default_rng(0)
+    table = pa.table({"v": list(random.random((300, 2))), "kind": random.choice(list("abc"), 300)})
+    options = {"category": "kind", "quota": 4, "effort": 0}
+    expected, sizes, between = pick(table, 12, **options), [], Cloud.between
+
+    def counted(cloud, job, rows, columns=None):
+        sizes.append((found := between(cloud, job, rows, columns)).shape)
+        return found
+
+    monkeypatch.setattr(swaps, "MOST_HELD_DISTANCES", 0)
+    monkeypatch.setattr(Cloud, "between", counted)
+    found = pick(table, 12, **options)
+    assert (found[0], found[1]["value"]) == (expected[0], expected[1]["value"])
+    assert (1, 300) in sizes and (12, 300) not in sizes
