@@ -34,7 +34,7 @@ def test_a_smaller_epsilon_gives_a_finer_core_set(measure, share, streamed):
 def test_epsilon_keeps_its_ratio_against_exhaustive_search(measure, monkeypatch):
     monkeypatch.setattr("ductda.tools.diversity.batch.FEW_POINTS", 0)
     for module in (centres, picking):
-        monkeypatch.setattr(module, "default_cap", lambda k: k)
+        monkeypatch.setattr(module, "default_cap", lambda k, *_: k)
     random = np.random.default_rng(1)
     points = random.random((7, 2))[np.arange(14) % 7] + random.random((14, 2)) / 200
     _, found = pick(points, 3, measure, epsilon=0.1, effort=0)
