@@ -199,7 +199,7 @@ def describe_sets(
         flags = count_flags([row["cells"] for row in source.span({"cells": pick}, SAMPLED_ROWS)])
     elif form in ("booleans", "numbers"):
         flags = count_flags(_spanned(source, columns, form, 0, SAMPLED_ROWS))
-    elif form == "written list":
+    if form == "written list" or (form == "list" and columns[0].text):
         _check_not_cut_short(source, columns[0])
     sets = Sets(form, flags) if flags else _of_items(source, columns, form, where)
     words = {str(item).lower() for item in (sets.items or pa.nulls(0))[:5].to_pylist()}

@@ -115,7 +115,8 @@ def test_files_with_ids_and_a_condition(tmp_path, cells, ending):
 
 def test_a_header_above_words_alone_and_duckdbs_bits(tmp_path):
     flags, path = fingerprints(1, bits=12, density=0.4), tmp_path / "sets.csv"
-    for table in (pd.DataFrame(flags).add_prefix("has_"), pd.DataFrame({"tags": tags(flags)})):
+    named = [pd.DataFrame(flags).add_prefix("has_"), pd.DataFrame({"tags": map(set, tags(flags))})]
+    for table in (*named, pd.DataFrame(flags), pd.DataFrame(flags * 1)):
         table.to_csv(path, index=False)
         assert edges_of(ductda.edges(path, 0.5, **JACCARD)) == scipy_edges(flags, 0.5)
     with ductda.connect() as workspace:
@@ -161,9 +162,12 @@ def test_lists_written_as_text(workspace, tmp_path, form):
     ("cell", "message"),
     [(np.arange(1024) % 2, "left out its middle"), (["a", None], "missing"), ([2, 0, 0], "counts")],
 )
-def test_written_lists_that_are_no_sets(cell, message):
-    with pytest.raises(InputError, match=message):
-        ductda.edges([str(cell)] * 2, 1, **JACCARD)
+def test_written_lists_that_are_no_sets(tmp_path, cell, message):
+    table = pd.DataFrame({"id": [1, 2], "cell": str(cell)})
+    table.to_csv(tmp_path / "sets.csv", index=False)
+    for data in (table, tmp_path / "sets.csv"):
+        with pytest.raises(InputError, match=message):
+            ductda.edges(data, 1, **JACCARD)
 
 
 @pytest.mark.parametrize(

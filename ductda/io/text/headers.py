@@ -9,7 +9,7 @@ from ductda.io.text.delimiters import WHITESPACE
 from ductda.io.text.patterns import is_number, is_word
 
 _ROLE_NAME = re.compile("(?i)id|name|src|dst|source|target|from|to|item|resource|lock")
-_SET = re.compile(r"(?is)true|false|\[.*\]")
+_SET = re.compile(r"(?is)true|false|\[.*\]|\{.*\}|set\(\)")
 
 
 class Row(NamedTuple):
@@ -38,6 +38,9 @@ def find_header(rows: list[Row], shape: Shape, options: InputOptions) -> tuple[R
     """The header, and the first row of data. No row that holds data is passed over as a title."""
     if options.has_header is not None:
         return (rows[0], 1) if options.has_header else (None, 0)
+    # pandas numbers the columns of an array, and 2 is no flag.
+    if options.metric == "jaccard" and rows[0].cells == [*map(str, range(max(3, shape.width)))]:
+        return rows[0], 1
     if not shape.numeric:
         full = next((i for i, r in enumerate(rows) if filled_width(r.cells) >= shape.width), 0)
         at = next((i for i in (full, 0) if _names_text(rows[i:], options)), None)
