@@ -10,7 +10,8 @@ from benchmarks.harness import Side, compare, measure, needs, same_answer, targe
 from benchmarks.workloads import torus_surface, whole_command
 
 Work = Callable[[], list[int]]
-COUNT, INTERVALS, OVERLAP, EPS = 500_000, 20, 0.3, 0.02
+# KeplerMapper compares every two nodes, so eps must be wide enough that few rows are left alone.
+COUNT, INTERVALS, OVERLAP, EPS = 500_000, 20, 0.3, 0.025
 
 
 def near_torus(count: int) -> np.ndarray:

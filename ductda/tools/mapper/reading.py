@@ -150,7 +150,8 @@ def _select(
     for name, one in lenses.items():
         for fault in source.rows(source.engine.sql("mapper/0_first_fault", rows=rows, lens=name)):
             if isinstance(one, Column):
-                raise source.bad_cell(fault[ROW], one, "a finite number", remedy)
+                dates = "" if one.is_numeric else "; for dates, give a --lens such as epoch(day)"
+                raise source.bad_cell(fault[ROW], one, "a finite number", remedy + dates)
             raise InputError(
                 f"{source.place(fault[ROW])}: the lens {one!r} gives no finite number; {remedy}"
             )

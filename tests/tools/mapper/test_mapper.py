@@ -108,9 +108,16 @@ def test_the_corners_of_a_cover_by_two_lenses_are_no_loops(shape, loops):
         assert found["links"] - found["nodes"] + 1 > loops
 
 
-@pytest.mark.parametrize("options", [{"lens": "x1 * x2,pca1", **GIVEN}, {"colour": "x1"}])
-def test_spark_gives_the_same_rows(parity, options):
-    assert parity(ductda.mapper, noisy(ring, 0, 120, strays=0.05), **options).num_rows
+def test_spark_makes_the_same_choices(parity):
+    assert parity(ductda.mapper, noisy(ring, 0, 120, strays=0.05), colour="x1").num_rows
+
+
+def test_spark_links_crowded_rows_alike(parity, monkeypatch):
+    monkeypatch.setattr(linkage, "_CROWDED_PAIRS", 0)
+    rng = np.random.default_rng(0)
+    points = rng.uniform(0, 0.5, (12, 2)).repeat(30, axis=0) + rng.uniform(0, 0.04, (360, 2))
+    result = parity(ductda.mapper, points, "x1 * x2,pca1", intervals=2, eps=0.11)
+    assert "edges" not in ductda.summary(result)["seconds"]
 
 
 @pytest.mark.parametrize(
