@@ -13,8 +13,11 @@ from ductda.kernels.job import Floats
 
 # Fitted to the highest ratio in 99 of 100 clouds of uniform points in a square.
 _PLANE_BASE, _PLANE_GROWTH = 1.7, 0.25
-# The law of Bobrowski and Skraba is fitted to the cloud's own bars, so it needs many.
-_LEAST_FOR_LAW = 100
+# The law of Bobrowski and Skraba is fitted to the cloud's own bars, so it needs many. Fewer will do
+# for rows as given, with three standard errors added to the fit. That keeps the limit for a plane,
+# and lowers it only where the noise is far shorter, as it is among a few dozen images.
+_MANY_FOR_LAW, _LEAST_FOR_LAW = 100, 10
+_ALLOWANCE = 3 * math.pi / math.sqrt(6)
 _FALSE_ALARMS = 0.05
 # The least limits, for a plane and by the law. Four tight clusters at the corners of a square
 # reach the square root of 2. Landmarks are at least their covering radius apart, so a gap between
@@ -71,9 +74,12 @@ def noise_limit(
     outliving = len(death) - np.searchsorted(np.sort(death), plane * radius, "right")
     counted = int(np.argmax(outliving <= chances))
     flat = own = float(plane[counted]) ** (1 / dim)
-    if len(birth) >= _LEAST_FOR_LAW and death.max() < math.inf and birth.min() > 0:
+    needed = _LEAST_FOR_LAW if least is _LEAST_AS_GIVEN else _MANY_FOR_LAW
+    if len(birth) >= needed and death.max() < math.inf and birth.min() > 0:
         # For noise, log(death / birth) is exponential; the chance is shared among all the bars.
         mean_log = np.log(np.maximum(np.log(death / birth), _SHORTEST)).mean()
+        if len(birth) < _MANY_FOR_LAW:
+            mean_log += _ALLOWANCE / math.sqrt(len(birth))
         log_ratio = math.exp(mean_log + np.euler_gamma) * math.log(len(birth) / _FALSE_ALARMS)
         own = max(math.exp(min(log_ratio, math.log(flat) + 1)), least[1] ** (1 / dim))
     limit = min(flat, own)
