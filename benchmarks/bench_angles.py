@@ -10,6 +10,8 @@ from benchmarks.shapes import in_noisy_columns
 
 # DREiMac has no default. Its time grows with this number; `angles` takes 700 to 1,500 by itself.
 PEER_LANDMARKS = 500
+# Its accuracy is the best of these, which only someone who knows the true angles could pick.
+PEER_CHOICES = (200, 300, 500, 800)
 
 
 def _on_circle(angles):
@@ -57,15 +59,21 @@ def _ductda_angles(points, _):
     return found
 
 
-def _dreimac_angles(points, loops):
+def _dreimac_angles(points, loops, landmarks=PEER_LANDMARKS):
     """It is told the number of loops, and gets its wider range where the standard one is empty."""
     from dreimac import ToroidalCoords
 
-    coordinates = ToroidalCoords(points, min(PEER_LANDMARKS, len(points) // 4))
+    coordinates = ToroidalCoords(points, min(landmarks, len(points) // 4))
     try:
         return coordinates.get_coordinates(cocycle_idxs=list(range(loops)))
     except Exception:
         return coordinates.get_coordinates(cocycle_idxs=list(range(loops)), standard_range=False)
+
+
+def _principal_plane(points):
+    """DREiMac finds no ring in many noisy columns, so its users reduce them first."""
+    centred = points - points.mean(axis=0)
+    return centred @ np.linalg.svd(centred, full_matrices=False)[2][:2].T
 
 
 def _work(find, shape, count):
@@ -82,17 +90,25 @@ def dreimac_angles(shape, count):
     return _work(_dreimac_angles, shape, count)
 
 
+def dreimac_at_its_best(shape, count):
+    points, true = globals()[shape](count)
+    points = _principal_plane(points) if shape == "ring_in_50_columns" else points
+
+    def match(landmarks):
+        return round(float(worst_match(_dreimac_angles(points, len(true), landmarks), true)), 4)
+
+    return lambda: max(map(match, PEER_CHOICES))
+
+
 def case_accuracy():
-    """The circular correlation with the true angles, for 5,000 rows of three shapes."""
+    """The answer is the circular correlation with the true angles, for 5,000 rows."""
     needs("dreimac")
-    for shape in (ring, ring_in_50_columns, torus):
-        points, true = shape(5000)
-        ours, peer = (
-            worst_match(find(points, len(true)), true) for find in (_ductda_angles, _dreimac_angles)
-        )
-        print(f"  {shape.__name__:<28}ductda {ours:.4f}   DREiMac {peer:.4f}", flush=True)
-        target("1 - correlation", 1 - ours, at_most=0.05)
-        target("DREiMac's lead", peer - ours, at_most=0)
+    for shape in ("ring", "ring_in_50_columns", "torus"):
+        print(f"  {shape}")
+        sides = (Side(side, shape, 5000) for side in (ductda_angles, dreimac_at_its_best))
+        ours, peer = measure(*sides, rounds=1, repeats=1)
+        target("1 - correlation", 1 - ours.answer, at_most=0.05)
+        target("DREiMac's lead", peer.answer - ours.answer, at_most=0)
 
 
 def case_time():
