@@ -39,6 +39,7 @@ class AngleCount(Summary):
             yield "loops", "none has angles"
         else:
             yield "loops", "none stands out from noise, so there are no angles"
+            yield "", "if you know that there is one, --loops 1 takes the longest"
         for number in self.twisted or []:
             yield f"loop {number}", "has no angle, since going round it twice undoes it"
         yield "in doubt", self.advice

@@ -10,7 +10,6 @@ from ductda.engine.base import Engine, Relation, Table
 from ductda.engine.columns import numpy_values
 from ductda.errors import LimitError
 from ductda.geometry.distances import Distances
-from ductda.geometry.sampling import upload_vertices
 from ductda.geometry.space import Space
 from ductda.kernels.job import Floats
 from ductda.reporting.features import share_room
@@ -31,7 +30,7 @@ from ductda.reporting.page.content import (
 from ductda.reporting.projection import axes_of
 from ductda.runtime.run import Run
 from ductda.tools.clusters.density import Clusters
-from ductda.topology.angles import Loop, landmark_angles, spread_angles
+from ductda.topology.angles import Loop, angles_at, landmark_angles
 from ductda.topology.bulk import Bulk
 
 _SHOWN_PIECES, _MOST_PIECES = 5, 20
@@ -126,7 +125,7 @@ def angles_excerpt(
     run: Run, bulk: Bulk, edges: Table, bars: list[Bar], picture: Picture
 ) -> dict[str, Floats]:
     """What `angles` gives the picture's rows, by the name of each loop that stands out."""
-    engine, standing = run.engine, [bar for bar in bars if bar.dim == 1 and bar.stands_out]
+    standing = [bar for bar in bars if bar.dim == 1 and bar.stands_out]
     if len(standing) > MOST_ANGLES:
         return {}
     loops = [Loop(bar.birth, min(bar.death, bar.eps), bar.cycle) for bar in standing]
@@ -136,8 +135,5 @@ def angles_excerpt(
         return {}
     if known is None:
         return {}
-    shown = upload_vertices(engine, numpy_values(picture.rows["vertex"]))
-    found = engine.fetch(engine.sql("output/all_rows", rows=spread_angles(run, bulk, known, shown)))
-    ordered = found.sort_by([("loop", "ascending"), ("vertex", "ascending")])
-    angles = numpy_values(ordered["angle"]).reshape(len(known.loops), -1)
+    angles = angles_at(run, bulk, known, numpy_values(picture.rows["vertex"]))
     return {standing[loop].name: each for loop, each in zip(known.loops, angles, strict=True)}

@@ -17,7 +17,7 @@ from ductda.geometry.search.nearest import find_neighbours
 from ductda.geometry.space import Space
 from ductda.geometry.vertices import renamed
 from ductda.io.formats.arrays import arrow_values
-from ductda.kernels.job import Ints, Job
+from ductda.kernels.job import Floats, Ints, Job
 from ductda.runtime.resources import Needs
 from ductda.runtime.run import Run
 from ductda.topology.barcode import Barcode
@@ -34,6 +34,7 @@ _MOST_NEIGHBOURS, _LEAST_SHARE = 100, 0.1
 _BYTES_PER_EDGE, _TEMPORARY_BYTES_PER_EDGE = 40, 100
 _ADVICE = "fewer --landmarks"
 _NEAREST_LANDMARKS = 8
+_STEPS_FOR_DIRECTION = 1000
 _ANGLES_PER_SLICE = 1_000_000
 
 
@@ -93,6 +94,23 @@ def landmark_angles(
             found |= {at: (circle, scale) for at, circle in circles.items()}
     if not found:
         return None
+    known = _uploaded(engine, found)
+    # Landmarks are too many rows apart to tell which way a long series runs.
+    falling = _falling(run, bulk, known) if bulk.parts[1].radius else []
+    for loop in falling:
+        found[loop][0].angles[:] *= -1
+    return _uploaded(engine, found) if falling else known
+
+
+def _falling(run: Run, bulk: Bulk, known: LandmarkAngles) -> list[int]:
+    """The loops whose angles tend to fall from one row to the next."""
+    firsts = np.linspace(0, bulk.rows.vertices.count - 2, _STEPS_FOR_DIRECTION).astype(np.int64)
+    vertices = np.union1d(firsts, firsts + 1)
+    steps = np.diff(angles_at(run, bulk, known, vertices))[:, np.diff(vertices) == 1]
+    return [loop for loop, each in zip(known.loops, steps, strict=True) if np.sin(each).sum() < 0]
+
+
+def _uploaded(engine: Engine, found: "dict[int, tuple[Circle, float]]") -> LandmarkAngles:
     joined = np.flatnonzero(np.any([circle.is_joined for circle, _ in found.values()], axis=0))
     angles = np.concatenate([circle.angles[joined] for circle, _ in found.values()])
     columns = {
@@ -142,6 +160,15 @@ def _circles(
 
     src, dst, lengths = map(numpy_values, edges.columns)
     return circles(job, Edges(count, np.column_stack([src, dst]), lengths), scale, cycles, wanted)
+
+
+def angles_at(run: Run, bulk: Bulk, known: LandmarkAngles, vertices: Ints) -> Floats:
+    """For a few rows, in the order of their numbers: a row of angles for each loop."""
+    engine = run.engine
+    spread = spread_angles(run, bulk, known, upload_vertices(engine, vertices))
+    found = engine.fetch(engine.sql("output/all_rows", rows=spread))
+    ordered = found.sort_by([("loop", "ascending"), ("vertex", "ascending")])
+    return numpy_values(ordered["angle"]).reshape(len(known.loops), -1)
 
 
 def spread_angles(

@@ -52,19 +52,44 @@ def test_a_crowded_side_gets_no_more_of_the_circle():
     assert correlation(angles_of(points)[0], true) > 0.99
 
 
+def test_a_large_cloud_beside_the_hole_gets_no_more_of_the_circle():
+    points = np.random.default_rng(0).uniform(-1.6, 6.4, (700, 2))
+    points = points[np.hypot(*points.T) > 1]
+    rim = np.hypot(*points.T) < 1.4
+    (found,) = angles_of(points, loops=1, denoise=False)
+    assert correlation(found[rim], np.arctan2(*points[rim].T)) > 0.97
+
+
+def test_the_strands_of_a_knot_do_not_disturb_each_other():
+    true = np.random.default_rng(0).uniform(0, 2 * np.pi, 700)
+    plane = np.exp(1j * true) - 2 * np.exp(-2j * true)
+    knot = np.column_stack([plane.real, plane.imag, np.sin(3 * true)])
+    assert correlation(angles_of(knot, loops=1, denoise=False)[0], true) > 0.97
+
+
+@pytest.mark.parametrize("period", [5.3, -5.3, 11.3])
+def test_angles_rise_along_a_series_of_many_periods(period):
+    phases = np.arange(3000) * 2 * np.pi / period
+    points = np.column_stack([np.cos(phases), np.sin(phases)])
+    points += np.random.default_rng(0).normal(0, 0.05, points.shape)
+    (found,) = angles_of(points, landmarks=20, loops=1, denoise=False)
+    assert (np.sin(np.diff(found)) > 0).all()
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_the_angles_of_a_flat_torus_are_not_mixed(seed):
     true = np.random.default_rng(seed).uniform(0, 2 * np.pi, (2, 400))
     assert worst_match(angles_of(true.T, period=2 * np.pi, loops=2, denoise=False), true) > 0.95
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_each_angle_goes_round_the_hole_of_its_own_bar(seed):
+@pytest.mark.parametrize(("seed", "eps", "few"), [(0, None, 64), (1, 0.9, 64), (2, 0.9, 1)])
+def test_each_angle_goes_round_the_hole_of_its_own_bar(seed, eps, few, monkeypatch):
+    monkeypatch.setattr("ductda.kernels.angles.separating._FEW_CLASSES", few)
     points = np.random.default_rng(seed).uniform(0, [6, 4], (1800, 2))
     points = points[np.hypot(*(points % 2 - 1).T) > 0.75]
     rims = [cdist(0.85 * circle(40) + [x, y], points).argmin(1) for x in (1, 3, 5) for y in (1, 3)]
     with ductda.connect() as workspace:
-        workspace.angles(points, loops=6, denoise=False)
+        workspace.angles(points, loops=6, eps=eps, denoise=False)
         found = workspace.sql("FROM ductda.angles ORDER BY loop, id")["angle"].to_numpy()
         cycles = workspace.sql("FROM ductda.loops ORDER BY loop")["cycle"].to_pylist()
     found = found.reshape(6, -1)
@@ -72,6 +97,12 @@ def test_each_angle_goes_round_the_hole_of_its_own_bar(seed):
     assert (windings.sum(axis=0) == 1).all() and (windings.sum(axis=1) == 1).all()
     for angles, cycle in zip(found, cycles, strict=True):
         assert turns(angles[[start for start, _ in cycle]]) == 1
+
+
+def test_a_cycle_round_two_holes_leaves_the_other_cycle_its_only_one():
+    from ductda.kernels.angles import _own_cocycles
+
+    assert _own_cocycles(np.array([[1, -1, 0], [0, 1, 0], [0, 0, 2]])) == [0, 1, None]
 
 
 def test_loops_that_are_never_alive_together():
@@ -87,6 +118,17 @@ def test_rotated_copies_of_an_image_come_out_in_order():
     )
     (found,) = angles_of(images)
     steps = np.sin(np.diff(found[np.argsort(true)]))
+    assert (steps > 0).all() or (steps < 0).all()
+
+
+def test_a_few_dozen_rotations_of_a_grainy_image_stand_out():
+    """The grain puts all the copies far apart, so the loop's death is under twice its birth."""
+    rng = np.random.default_rng(0)
+    rings = np.cos(np.arange(60) * np.pi / 30) + rng.normal(0, 0.4, (12, 60))
+    shifts = rng.permutation(60)
+    images = np.array([np.roll(rings, shift, axis=1).ravel() for shift in shifts])
+    (found,) = angles_of(images + rng.normal(0, 0.4, images.shape), denoise=False)
+    steps = np.sin(np.diff(found[np.argsort(shifts)]))
     assert (steps > 0).all() or (steps < 0).all()
 
 

@@ -4,7 +4,7 @@ Importing this package imports numba.
 """
 
 import math
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -51,17 +51,34 @@ def circles(
     return found
 
 
-def _own_cocycles(windings: Iterable[Ints]) -> Iterator[int | None]:
+def _own_cocycles(windings: Iterable[Ints]) -> list[int | None]:
     """A bar's cycle goes round its own hole, and perhaps round smaller ones that fill sooner."""
+    parities = [counts % 2 for counts in windings]
     taken: dict[int, Ints] = {}
-    for counts in windings:
-        odd = counts % 2
+    bars = []
+    for bar, odd in enumerate(parities):
         for cocycle, earlier in taken.items():
             odd = odd ^ earlier if odd[cocycle] else odd
-        own = int(np.flatnonzero(odd)[-1]) if odd.any() else None
-        if own is not None:
-            taken[own] = odd
-        yield own
+        if odd.any():
+            taken[int(np.flatnonzero(odd)[-1])] = odd
+            bars.append(bar)
+    # Among bars that end together, one may have taken the only hole of another. They then trade.
+    pairs = zip(taken, bars, strict=True)
+    owners = {cocycle: bar for cocycle, bar in pairs if parities[bar][cocycle]}
+
+    def claim(bar: int, untried: set[int]) -> bool:
+        for cocycle in np.flatnonzero(parities[bar])[::-1].tolist():
+            if cocycle in untried:
+                untried.remove(cocycle)
+                if cocycle not in owners or claim(owners[cocycle], untried):
+                    owners[cocycle] = bar
+                    return True
+        return False
+
+    for bar in sorted(set(bars) - set(owners.values())):
+        claim(bar, set(taken))
+    own = {bar: cocycle for cocycle, bar in owners.items()}
+    return [own.get(bar) for bar in range(len(parities))]
 
 
 def _oriented(turns: Floats) -> Floats:

@@ -5,6 +5,7 @@ the third. Where no triangle helps, the shortest unknown edge becomes a generato
 free. The triangles that were not used may then tie some generators to others.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -65,18 +66,27 @@ class Classes:
         _retract(self._steps, counts)
         return np.asarray(counts[self._generators] - counts[self._generators ^ 1])
 
-    def fill(self, cycle: Ints) -> bool:
-        """Keeps the classes that are 0 on a cycle, given in generators. False if all were."""
-        used = np.flatnonzero(cycle)
-        values = self.basis[:, used] @ cycle[used]
-        if not values.any():
-            return False
-        values //= np.gcd.reduce(values)
-        changed, basis = np.flatnonzero(values)[::-1], self.basis.copy()
-        dying = changed[np.abs(values[changed]).argmin()]  # The youngest of those with the least.
-        basis[changed] = values[dying] * basis[changed] - np.outer(values[changed], basis[dying])
-        self.basis, self.places = np.delete(basis, dying, axis=0), np.delete(self.places, dying)
-        return True
+    def fill(self, cycles: Iterable[Ints]) -> list[Ints]:
+        """Keeps the classes that are 0 on some cycles, given by their arcs.
+
+        Returns, in generators, those of the cycles that each ended a class.
+        """
+        basis, ending = self.basis, []
+        for cycle in map(self.in_generators, cycles):
+            used = np.flatnonzero(cycle)
+            values = basis[:, used] @ cycle[used]
+            if not values.any():
+                continue
+            values //= np.gcd.reduce(values)
+            rows = np.flatnonzero(values)[::-1]
+            dying = rows[np.abs(values[rows]).argmin()]  # The youngest of those with the least.
+            basis[rows] = values[dying] * basis[rows] - np.outer(values[rows], basis[dying])
+            ending.append(cycle)
+            if len(ending) == len(basis):
+                break
+        is_left = basis.any(axis=1)
+        self.basis, self.places = basis[is_left], self.places[is_left]
+        return ending
 
     def _fill_triangles(self) -> None:
         triangles = self._job.empty((len(self._steps), 3))
@@ -86,8 +96,8 @@ class Classes:
             broken = triangles[: _find_broken(self._graph, values, arc_to, triangles)]
             if not len(broken):
                 return
-            for first in np.unique(np.abs(values[broken].sum(axis=1)), return_index=True)[1]:
-                self.fill(self.in_generators(broken[first]))
+            firsts = np.unique(np.abs(values[broken].sum(axis=1)), return_index=True)[1]
+            self.fill(broken[firsts])
 
 
 @kernel

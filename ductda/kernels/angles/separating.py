@@ -4,6 +4,7 @@ A bar's own cocycle may wind round other loops as well, as the sum of a torus's 
 the shortest cycles that span the homology are found, and the cocycles are made dual to them.
 """
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -16,6 +17,9 @@ from ductda.kernels.job import Flags, Floats, Ints, Job
 
 # Cycles are sought through the place of each birth, and through so many other vertices.
 _OTHER_ROOTS = 16
+# With more classes, most go round small gaps. So the search starts with cycles of a few edges, and
+# doubles their length for the classes that are left.
+_FEW_CLASSES, _FIRST_EDGES = 64, 8
 
 
 class _Tree(NamedTuple):
@@ -33,24 +37,31 @@ def separate(job: Job, graph: Graph, classes: Classes) -> Ints:
 
     `classes` is used up.
     """
-    basis = classes.basis
+    basis, places = classes.basis.copy(), classes.places
     if len(basis) > 1:
-        cycles = []
-        for cycle in map(classes.in_generators, _short_cycles(job, graph, classes)):
-            if classes.fill(cycle):
-                cycles.append(cycle)
-            if not len(classes.basis):
-                break
-        windings = basis @ np.transpose(cycles)
+        count, cycles = len(graph.start) - 1, []
+        others = np.arange(0, count, -(-count // _OTHER_ROOTS))
+        others = np.union1d(others, places[:: -(-len(places) // _FEW_CLASSES)])
+        longest = _FIRST_EDGES * float(graph.lengths[-1])
+        while len(classes.basis):
+            longest = longest if len(classes.basis) > _FEW_CLASSES else math.inf
+            roots = np.union1d(classes.places, others)
+            cycles += classes.fill(_short_cycles(job, graph, classes.mixture(), roots, longest))
+            longest *= 2
+        windings = basis.astype(np.float64) @ np.array(cycles, np.float64).T
         dual = np.linalg.solve(windings, basis) * np.linalg.det(windings)
         basis = np.rint(dual).astype(np.int64)
     return np.asarray(basis // np.gcd.reduce(basis, axis=1, keepdims=True))
 
 
-def _short_cycles(job: Job, graph: Graph, classes: Classes) -> Iterator[Ints]:
-    """The arcs of the shortest cycle found in each class, the shortest first."""
-    count, values = len(graph.start) - 1, classes.mixture()
-    others = np.arange(0, count, -(-count // _OTHER_ROOTS))
+def _short_cycles(
+    job: Job, graph: Graph, values: Ints, roots: Ints, longest: float
+) -> Iterator[Ints]:
+    """The arcs of the shortest cycle found in each class, the shortest first.
+
+    The sum of `values` along a cycle tells its class.
+    """
+    count = len(graph.start) - 1
     tree = _Tree(
         job.empty(count, np.float64),
         job.empty(count),
@@ -61,11 +72,12 @@ def _short_cycles(job: Job, graph: Graph, classes: Classes) -> Iterator[Ints]:
     edges = len(graph.lengths)
     closing = job.empty(edges), job.empty(edges, np.int64), job.empty(edges, np.float64)
     shortest: dict[int, tuple[float, Ints]] = {}
-    for root in np.union1d(classes.places, others).tolist():
-        _grow(graph, values, root, tree)
+    for root in roots.tolist():
+        _grow(graph, values, root, longest / 2, tree)
         found = _close(graph, values, tree, *closing)
         arcs, kinds, lengths = (column[:found] for column in closing)
         order = np.argsort(lengths, kind="stable")
+        order = order[lengths[order] <= longest]
         for at in order[np.unique(kinds[order], return_index=True)[1]]:
             if lengths[at] < shortest.get(kinds[at], (np.inf,))[0]:
                 shortest[kinds[at]] = lengths[at], _cycle(graph, tree, arcs[at])
@@ -82,7 +94,7 @@ def _cycle(graph: Graph, tree: _Tree, closing: int) -> Ints:
 
 
 @kernel
-def _grow(graph: Graph, values: Ints, root: int, tree: _Tree) -> None:
+def _grow(graph: Graph, values: Ints, root: int, reach: float, tree: _Tree) -> None:
     """Bellman-Ford with a queue, which on a neighbourhood graph visits a vertex about twice."""
     count = len(tree.queue)
     for vertex in range(count):
@@ -97,7 +109,7 @@ def _grow(graph: Graph, values: Ints, root: int, tree: _Tree) -> None:
         for at in range(graph.start[vertex], graph.start[vertex + 1]):
             arc, other = graph.arcs[at], graph.heads[at]
             distance = tree.distances[vertex] + graph.lengths[arc >> 1]
-            if distance < tree.distances[other]:
+            if distance <= reach and distance < tree.distances[other]:
                 tree.distances[other], tree.reached_by[other] = distance, arc
                 if not tree.is_queued[other]:
                     tree.queue[tail % count], tree.is_queued[other] = other, True
@@ -118,7 +130,7 @@ def _close(
     for arc in range(0, len(values), 2):
         a, b = graph.tails[arc], graph.tails[arc + 1]
         kind = tree.sums[a] + values[arc] - tree.sums[b]
-        if kind and tree.distances[a] < np.inf:
+        if kind and tree.distances[a] + tree.distances[b] < np.inf:
             arcs[found], kinds[found] = arc, abs(kind)
             lengths[found] = tree.distances[a] + graph.lengths[arc >> 1] + tree.distances[b]
             found += 1

@@ -11,6 +11,8 @@ _TOLERANCE = 1e-9
 _ARCS = 4096
 # Weights fall to 0 a little past the scale, so that the edge that closes a short bar has one.
 _PAST_SCALE = 1.05
+# Slopes are capped at this quantile. The steepest edges are short cuts between two strands.
+_STEEPEST = 0.95
 
 
 def turns_of(job: Job, graph: Graph, cocycle: Ints, scale: float) -> Floats:
@@ -23,7 +25,7 @@ def turns_of(job: Job, graph: Graph, cocycle: Ints, scale: float) -> Floats:
     turns = _least_squares(job, graph, weights, cocycle[::2])
     changes = turns[b] - turns[a] + cocycle[::2]
     begins = np.where(changes > 0, turns[a], turns[b])
-    return _at_even_speed(turns, begins, np.abs(changes), weights * graph.lengths / scale)
+    return _at_even_speed(turns, begins, np.abs(changes), weights, graph.lengths / scale)
 
 
 def _least_squares(job: Job, graph: Graph, weights: Floats, jumps: Ints) -> Floats:
@@ -58,20 +60,32 @@ def _laplacian(graph: Graph, weights: Floats, values: Floats, result: Floats) ->
         result[vertex] = total
 
 
-def _at_even_speed(turns: Floats, begins: Floats, spans: Floats, lengths: Floats) -> Floats:
-    """Stretches the circle so that equal turns are equally long ways through the data.
+def _at_even_speed(
+    turns: Floats, begins: Floats, spans: Floats, weights: Floats, lengths: Floats
+) -> Floats:
+    """Stretches the circle so that equal turns are equally long ways round the hole.
 
     Least squares is an electric flow: it hurries where the loop is thin, as on the inside of a
-    torus. The same current passes each level, so the length of the way at a level is in proportion
-    to the weighted lengths of the edges that cross it.
+    torus. Its speed at a level is the mean slope of the edges that cross that level. They count by
+    their energy, so that a slow detour through a large cloud beside the hole has little say.
     """
+    currents, slopes = weights * spans, spans / np.maximum(lengths, _TOLERANCE)
+    order = np.argsort(slopes, kind="stable")
+    passed = np.cumsum(currents[order])
+    slopes = np.minimum(slopes, slopes[order[np.searchsorted(passed, _STEEPEST * passed[-1])]])
+    energies, steep = (_by_arc(begins, spans, currents * slopes**power) for power in (1, 2))
+    way = np.r_[0, np.cumsum(energies / steep)]
+    return np.asarray(np.interp(turns % 1 * _ARCS, np.arange(_ARCS + 1), way / way[-1]))
+
+
+def _by_arc(begins: Floats, spans: Floats, values: Floats) -> Floats:
+    """For each arc of the circle, the sum over the edges, each times the share that it covers."""
     first = begins % 1 * _ARCS
     last = first + spans * _ARCS
     size = (int(last.max()) // _ARCS + 2) * _ARCS
     steps = np.zeros(size)
     for place, sign in ((first, 1), (last, -1)):
         arc = place.astype(np.int64)
-        late = sign * lengths * (place - arc)
-        steps += np.bincount(arc, sign * lengths - late, size) + np.bincount(arc + 1, late, size)
-    way = np.r_[0, np.cumsum(np.cumsum(steps).reshape(-1, _ARCS).sum(axis=0))]
-    return np.asarray(np.interp(turns % 1 * _ARCS, np.arange(_ARCS + 1), way / way[-1]))
+        late = sign * values * (place - arc)
+        steps += np.bincount(arc, sign * values - late, size) + np.bincount(arc + 1, late, size)
+    return np.asarray(np.cumsum(steps).reshape(-1, _ARCS).sum(axis=0))
