@@ -142,4 +142,7 @@ def _run_side(call: str, repeats: str) -> None:
 
 
 if __name__ == "__main__":
+    # A new program starts with the peak memory of the one that ran it, but a fork starts afresh.
+    if os.fork():
+        sys.exit(os.waitstatus_to_exitcode(os.wait()[1]))
     _run_side(*sys.argv[1:])
