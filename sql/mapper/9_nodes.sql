@@ -3,14 +3,14 @@
 -- Produces: the same columns, for each label
 -- Version: 1
 SELECT
-    label,
-    cell,
+    parts.label,
+    parts.cell,
     {% for lens in lenses %}
-    min(low_{{ lens }}) AS low_{{ lens }},
-    max(high_{{ lens }}) AS high_{{ lens }},
+    min(parts.low_{{ lens }}) AS low_{{ lens }},
+    max(parts.high_{{ lens }}) AS high_{{ lens }},
     {% endfor %}
-    CAST(sum(size) AS BIGINT) AS size,
-    min(first_row) AS first_row
+    CAST(sum(parts.size) AS BIGINT) AS size,
+    min(parts.first_row) AS first_row
 FROM {{ parts }} AS parts
-GROUP BY label, cell
+GROUP BY parts.label, parts.cell
 HAVING sum(parts.size) >= {{ least }}
