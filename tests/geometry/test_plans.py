@@ -111,7 +111,7 @@ def test_groups_in_pieces(small_pieces, plan):
 def test_a_second_run_reuses_the_edges(tmp_path, monkeypatch, options):
     points = cloud(0, "euclidean", 6)
     first = ductda.rips(points, 0.9, db=tmp_path / "a.duckdb", threads=1, **options)
-    monkeypatch.delattr(products.Proposer, "pairs")
+    monkeypatch.setattr(products.Proposer, "pairs", None)
     second = ductda.rips(points, 0.9, db=tmp_path / "a.duckdb", memory="1GB", **options)
     assert {"edges", "dim_2"} <= set(ductda.summary(second)["reused"])
     assert simplices_of(second) == simplices_of(first)

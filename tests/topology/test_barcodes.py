@@ -186,7 +186,7 @@ def test_bad_options_are_refused_before_the_input_is_read(options, message):
 
 
 def test_betti_needs_eps_and_a_group_column_needs_a_free_name():
-    with pytest.raises(ductda.InputError, match="--eps"):
+    with pytest.raises(ductda.InputError, match="eps= is needed"):
         ductda.betti(SQUARE)
     with pytest.raises(ductda.InputError, match="name of a result column"):
         ductda.barcode(table_of(SQUARE, Birth=[1, 1, 2, 2]), by="Birth")

@@ -123,8 +123,8 @@ def test_fences_of_text_ids(tmp_path):
         ({"cover": math.nan}, "must be a distance"),
         ({"broadcast": 0}, "above 0"),
         ({"data": np.column_stack([WHEEL, WHEEL[:, 0]])}, "two coordinates"),
-        ({"metric": "chebyshev"}, "no option metric="),
-        ({"standardize": True}, "no option standardize="),
+        ({"metric": "chebyshev"}, "no option metric;"),
+        ({"standardize": True}, "no option standardize;"),
         ({"data": pairs(WHEEL), "kind": "edges", "plot": "map.png"}, "needs coordinates"),
     ],
 )
