@@ -19,9 +19,8 @@ def _peak(path: Path, points: np.ndarray, *options: Any) -> float:
     return measure(side, rounds=1, repeats=1)[0].peak_gb * 1e9
 
 
-def _hold_to_forecast(count: int, complex: str, *, capped: bool) -> None:
+def _hold_to_forecast(points: np.ndarray, complex: str, *, capped: bool) -> None:
     """The forecast is that of a refusal. It leaves out Python and its libraries, so we do too."""
-    points = uniform_cube(count)[0]
     try:
         ductda.barcode(points, complex=complex, memory="100MB")
     except ductda.LimitError as refusal:
@@ -35,14 +34,14 @@ def _hold_to_forecast(count: int, complex: str, *, capped: bool) -> None:
 
 def case_rips() -> None:
     """the barcode of 7,000 points with no eps and no --memory"""
-    _hold_to_forecast(7000, "rips", capped=False)
+    _hold_to_forecast(uniform_cube(7000)[0], "rips", capped=False)
 
 
 def case_rips_capped() -> None:
     """the same, with no more memory than the forecast"""
-    _hold_to_forecast(7000, "rips", capped=True)
+    _hold_to_forecast(uniform_cube(7000)[0], "rips", capped=True)
 
 
 def case_cech_capped() -> None:
-    """the Čech barcode of 400 points with no eps, with no more memory than the forecast"""
-    _hold_to_forecast(400, "cech", capped=True)
+    """the Čech barcode of 400 points in 4-D with no eps, and no more memory than the forecast"""
+    _hold_to_forecast(np.random.default_rng(0).random((400, 4)), "cech", capped=True)

@@ -24,6 +24,7 @@ _JOIN_OPTIMIZERS = (
 # DuckDB returns freed memory to the system only after freeing 512 MiB at once, whatever its limit.
 # Until then a query that spills holds that on top of the limit; this makes it 1/16 of the limit.
 _FREED_SHARE = 16
+_LARGE_ROWS = 500_000
 _BATCH_ROWS, _BATCH_CELLS = 122_880, 1_000_000
 # Rows with long ids or with vectors come in smaller batches.
 _BATCH_ID_BYTES, _BATCH_VECTORS = 8_000_000, 2048
@@ -215,6 +216,10 @@ class DuckDBEngine(Engine):
             with self._planned(part):
                 rows += self.connection.execute(f"{statement}\n{part.text}").fetchall()[0][0]
             statement = f"INSERT INTO {name}"
+        if rows > _LARGE_ROWS:
+            # Tasks that take turns all hold their memory at once. From here on, queries have tasks
+            # for every thread, so Ctrl-C is noticed without the turns.
+            self._cleanup.enter_context(self.database.settings(scheduler_process_partial=False))
         return Table(name, rows)
 
     def _drop(self, table: Table) -> None:
