@@ -6,7 +6,7 @@
 -- differ in the last digits; the exact one then ranks every point that may be among the k.
 -- Produces: the group if any, id, neighbour, rank (from 0; ties by id), distance
 -- Macro: nearest_neighbours(source, k := 15, id_column := NULL, coordinates := NULL, metric := NULL, group_column := NULL)
--- Version: 2
+-- Version: 3
 -- The linter cannot see which table the last line reads.
 -- noqa: disable=ST03,PRS,references.qualification,references.consistent,structure.using
 {% set count = "CAST(greatest(k, 1) AS BIGINT)" %}
@@ -172,7 +172,7 @@ shortlists AS MATERIALIZED (
     FROM (
 {{ candidates("queries") }}
     ) AS seen
-    WHERE vertex <> neighbour
+    WHERE vertex <> neighbour AND rough <= radius
     GROUP BY vertex
 ),
 
