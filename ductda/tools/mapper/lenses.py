@@ -87,10 +87,9 @@ class Placer:
             elif lens == "eccentricity":
                 columns[column] = self._eccentricity(job, points) * self.unit
             else:
+                axis = self.axes[_axis_number(lens) - 1]
                 with one_thread():
-                    along = (points - self._kept_rows.points.mean(axis=0)) @ self.axes[
-                        _axis_number(lens) - 1
-                    ]
+                    along = (points - self._kept_rows.points.mean(axis=0)) @ axis
                 columns[column] = along * self.unit
         return pa.table({name: arrow_values(values[wanted]) for name, values in columns.items()})
 

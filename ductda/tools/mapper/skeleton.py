@@ -107,12 +107,8 @@ def fit_skeleton(job: Job, rows: Cloud, seed: int, *, prepares: bool, may_even: 
     # With no loop to gain, the survey may set a sparse branch aside, which Mapper should show.
     if trial and any(trial.counts):
         kept, moved, moves = trial.kept, _plain(trial.cloud), trial.step.moves
-    reaches, best, most_loops, last = (
-        _reaches(job, sample.take(kept), _STRAY_NEIGHBOURS),
-        None,
-        -1,
-        0,
-    )
+    reaches = _reaches(job, sample.take(kept), _STRAY_NEIGHBOURS)
+    best, most_loops, last = None, -1, 0
     for ratio in _STRAY_RATIOS:
         reach = _stray_reach(reaches, ratio) if len(sample) >= LEAST_ROWS else math.inf
         if len(staying := np.flatnonzero(reaches <= reach)) == last:
